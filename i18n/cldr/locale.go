@@ -1,0 +1,103 @@
+package cldr
+
+import (
+	"cmp"
+	"strings"
+	"sync"
+	"sync/atomic"
+)
+
+const root = "und"
+
+// Locale is the conventions of one language and place.
+type Locale struct {
+	*conventions
+	currency string
+}
+
+// conventions is the decoded data of one CLDR locale. The parts that many sites never use are decoded apart.
+type conventions struct {
+	id, direction     string
+	cardinal, ordinal plurals
+	numerals
+	lists [len(listNames)]listPatterns
+
+	money     func() *money
+	compacts  func() *compacts
+	calendar  func() *calendar
+	zoneNames func() *zoneNames
+	relatives func() *relatives
+}
+
+// Callers may pass tags from requests, so only so many spellings are remembered.
+const (
+	maxRemembered = 1024
+	maxTagLength  = 64
+)
+
+var (
+	decoded    sync.Map // CLDR id → func() *conventions
+	locales    sync.Map // Locale → *Locale, so that equal locales are one pointer
+	byTag      sync.Map // tag as spelt → *Locale
+	remembered atomic.Int64
+)
+
+// For returns the locale closest to a BCP 47 tag, in any letter case and with hyphens or underscores.
+// Extensions are ignored. A language that CLDR does not know gets the root locale, "und".
+func For(tag string) *Locale {
+	tag = tag[:min(len(tag), maxTagLength)]
+	if l, ok := byTag.Load(tag); ok {
+		return l.(*Locale)
+	}
+	s := parseTag(tag)
+	id := s.closest()
+	found := Locale{conventionsOf(id), cmp.Or(index()["currency/"+s.region], index()["currency/"+index()["region/"+id]], noCurrency)}
+	l, _ := locales.LoadOrStore(found, &found)
+	if remembered.Add(1) <= maxRemembered {
+		byTag.Store(strings.Clone(tag), l)
+	}
+	return l.(*Locale)
+}
+
+func conventionsOf(id string) *conventions {
+	load, _ := decoded.LoadOrStore(id, sync.OnceValue(func() *conventions { return decode(id) }))
+	return load.(func() *conventions)()
+}
+
+func decode(id string) *conventions {
+	t := inherited(id, "")
+	c := &conventions{
+		id:        id,
+		direction: cmp.Or(t["direction"], "ltr"),
+		cardinal:  newPlurals(t.under("cardinal/")),
+		ordinal:   newPlurals(t.under("ordinal/")),
+		numerals:  newNumerals(t),
+		money:     later(id, "", newMoney),
+		compacts:  later(id, "", newCompacts),
+		calendar:  later(id, "", newCalendar),
+		relatives: later(id, "", newRelatives),
+		zoneNames: later(id, ".zones", newZoneNames),
+	}
+	language, _, _ := strings.Cut(id, "-")
+	for i, name := range listNames {
+		c.lists[i] = newListPatterns(t.under("list/"+name+"/"), language)
+	}
+	return c
+}
+
+func later[T any](id, kind string, build func(table) T) func() T {
+	return sync.OnceValue(func() T { return build(inherited(id, kind)) })
+}
+
+// Tag returns the CLDR locale whose data is in use.
+func (l *Locale) Tag() string { return l.id }
+
+// Name returns the locale's name in its own language, as a menu would show it. It is empty if CLDR has none.
+func (l *Locale) Name() string { return index()["name/"+l.id] }
+
+// Direction returns "ltr" or "rtl".
+func (l *Locale) Direction() string { return l.direction }
+
+// Currency returns the ISO 4217 code of the currency of the tag's region, or of the language's likeliest region.
+// Where there is none it returns "XXX".
+func (l *Locale) Currency() string { return l.currency }

@@ -1,0 +1,139 @@
+package cldr
+
+import (
+	"fmt"
+	"math"
+	"regexp"
+	"strings"
+)
+
+// NumberFormat is a parsed ICU number style. The zero value is a plain number.
+type NumberFormat struct {
+	options           NumberOptions
+	percent, currency bool
+	code              string
+	shift             int
+}
+
+// ParseNumberFormat reads the style of an ICU argument {n, number, style}: nothing, "integer", "percent", "currency",
+// a pattern of digits such as "#,##0.00", or "::" and a skeleton such as "currency/EUR precision-integer".
+// As in JavaScript's ICU messages, the skeleton "percent" multiplies by 100, with or without "scale/100".
+func ParseNumberFormat(style string) (NumberFormat, error) {
+	switch style = strings.TrimSpace(style); style {
+	case "":
+		return NumberFormat{}, nil
+	case "integer":
+		return NumberFormat{options: NumberOptions{Fraction: Between(0, 0)}}, nil
+	case "percent":
+		return NumberFormat{percent: true}, nil
+	case "currency":
+		return NumberFormat{currency: true}, nil
+	}
+	skeleton, ok := strings.CutPrefix(style, "::")
+	if !ok {
+		return parseDigitPattern(style)
+	}
+	var f NumberFormat
+	for stem := range strings.FieldsSeq(skeleton) {
+		if !f.applyKeyword(stem) && !f.applyStem(stem) {
+			return NumberFormat{}, fmt.Errorf("number skeleton %q is not supported", stem)
+		}
+	}
+	if f.percent && f.shift == 2 {
+		f.shift = 0
+	}
+	return f, nil
+}
+
+var (
+	digitPattern    = regexp.MustCompile(`^([#,]*)([0,]{0,99})(?:\.(0*)(#*))?(%?)$`)
+	fractionStem    = regexp.MustCompile(`^\.(0*)(#*|[*+])$`)
+	significantStem = regexp.MustCompile(`^(@+)(#*|[*+])$`)
+	widthStem       = regexp.MustCompile(`^(?:integer-width/[*+])?(0{1,99})$`)
+	scaleStem       = regexp.MustCompile(`^scale/(?:1(0{0,99})|0\.(0{0,99}1))$`)
+)
+
+func parseDigitPattern(pattern string) (NumberFormat, error) {
+	m := digitPattern.FindStringSubmatch(pattern)
+	if m == nil || !strings.ContainsAny(pattern, "#0") {
+		return NumberFormat{}, fmt.Errorf("number style %q is not supported: use integer, percent, currency or a ::skeleton", pattern)
+	}
+	return NumberFormat{percent: m[5] != "", options: NumberOptions{
+		Fraction:   stemDigits(m[3], m[4]),
+		MinInteger: uint8(strings.Count(m[2], "0")),
+		NoGrouping: !strings.Contains(pattern, ","),
+	}}, nil
+}
+
+func stemDigits(required, optional string) Digits {
+	if optional == "*" || optional == "+" {
+		return Between(len(required), math.MaxInt)
+	}
+	return Between(len(required), len(required)+len(optional))
+}
+
+func (f *NumberFormat) applyKeyword(stem string) bool {
+	switch o := &f.options; stem {
+	case "percent", "%", "%x100":
+		f.percent = true
+	case "precision-integer":
+		o.Fraction = Between(0, 0)
+	case "precision-unlimited":
+		o.Fraction = Between(0, maxShownDigits)
+	case "compact-short", "K":
+		o.Notation = CompactShort
+	case "compact-long", "KK":
+		o.Notation = CompactLong
+	case "group-off", ",_":
+		o.NoGrouping = true
+	case "unit-width-narrow":
+		o.Currency = CurrencyNarrow
+	case "unit-width-iso-code":
+		o.Currency = CurrencyCode
+	case "sign-always", "+!":
+		o.Sign = SignAlways
+	case "sign-except-zero", "+?":
+		o.Sign = SignExceptZero
+	case "sign-never", "+_":
+		o.Sign = SignNever
+	case "sign-accounting", "()":
+		o.Accounting = true
+	case "sign-accounting-always", "()!":
+		o.Accounting, o.Sign = true, SignAlways
+	case "sign-accounting-except-zero", "()?":
+		o.Accounting, o.Sign = true, SignExceptZero
+	case "notation-simple", "group-auto", "sign-auto", "sign-negative", "unit-width-short", "precision-currency-standard", "rounding-mode-half-up":
+		// These name the defaults.
+	default:
+		return false
+	}
+	return true
+}
+
+func (f *NumberFormat) applyStem(stem string) bool {
+	if code, ok := strings.CutPrefix(stem, "currency/"); ok && keyOf(code) != 0 {
+		f.currency, f.code = true, strings.ToUpper(code)
+	} else if m := fractionStem.FindStringSubmatch(stem); m != nil {
+		f.options.Fraction = stemDigits(m[1], m[2])
+	} else if m := significantStem.FindStringSubmatch(stem); m != nil {
+		f.options.Significant = stemDigits(m[1], m[2])
+	} else if m := widthStem.FindStringSubmatch(stem); m != nil {
+		f.options.MinInteger = uint8(len(m[1]))
+	} else if m := scaleStem.FindStringSubmatch(stem); m != nil {
+		f.shift = len(m[1]) - len(m[2])
+	} else {
+		return false
+	}
+	return true
+}
+
+// AppendFormatted appends n in the given style.
+func (l *Locale) AppendFormatted(dst []byte, n Number, f NumberFormat) []byte {
+	switch n = n.Shift(f.shift); {
+	case f.currency:
+		return l.AppendCurrency(dst, n, f.code, f.options)
+	case f.percent:
+		return l.AppendPercent(dst, n, f.options)
+	}
+	return l.AppendNumber(dst, n, f.options)
+}

@@ -1,0 +1,121 @@
+package cldr
+
+import (
+	"strconv"
+	"unicode/utf8"
+)
+
+// numerals is how a locale writes numbers.
+type numerals struct {
+	zeroDigit         rune // the digits of every default numbering system are consecutive
+	minGrouping       int
+	nan, infinity     string
+	standard, percent layout
+}
+
+var ascii = numerals{zeroDigit: '0', standard: layout{decimal: "."}}
+
+func newNumerals(t table) numerals {
+	symbols := t.under("symbol/")
+	zero, _ := utf8.DecodeRuneInString(t["digits"])
+	return numerals{
+		zeroDigit:   zero,
+		minGrouping: must(strconv.Atoi(t["minimumGrouping"])),
+		nan:         symbols["nan"],
+		infinity:    symbols["infinity"],
+		standard:    newLayout(t["pattern/decimal"], symbols),
+		percent:     newLayout(t["pattern/percent"], symbols),
+	}
+}
+
+// AppendNumber appends n. By default it shows up to three fraction digits, with any trailing zeros that n was parsed with.
+func (l *Locale) AppendNumber(dst []byte, n Number, o NumberOptions) []byte {
+	if n.plain() && !n.is(negative) && o == (NumberOptions{}) {
+		return l.appendCount(dst, n.coefficient)
+	}
+	if o.Notation != Standard {
+		return l.appendCompact(dst, n, l.compacts().numbers(o.Notation), &l.standard, unit{}, o)
+	}
+	return l.appendRounded(dst, n, n.defaultFraction(), &l.standard, unit{}, o)
+}
+
+// AppendPercent appends n as a percentage: 0.25 is 25%.
+func (l *Locale) AppendPercent(dst []byte, n Number, o NumberOptions) []byte {
+	return l.appendRounded(dst, n.Shift(2), Digits{}, &l.percent, unit{}, o)
+}
+
+// appendCount is the short way for the commonest numbers, which need no rounding and have no affixes.
+func (s *numerals) appendCount(dst []byte, count uint64) []byte {
+	if count < 100 {
+		return s.appendPadded(dst, count, 1)
+	}
+	var buf digitBuffer
+	digits := strconv.AppendUint(buf[:0], count, 10)
+	return s.appendWhole(dst, decimal{digits: digits, point: len(digits)}, len(digits), &s.standard, s.minGrouping)
+}
+
+func (s *numerals) appendRounded(dst []byte, n Number, fraction Digits, l *layout, u unit, o NumberOptions) []byte {
+	var buf digitBuffer
+	d := n.decimal(&buf).roundTo(o, fraction)
+	a := l.affixes(n.is(negative), d.zero() && !n.is(infinite), o.Sign)
+	dst = a.appendPrefix(dst, u)
+	switch {
+	case n.is(notANumber):
+		dst = append(dst, s.nan...)
+	case n.is(infinite):
+		dst = append(dst, s.infinity...)
+	default:
+		dst = s.appendDecimal(dst, d, l, o)
+	}
+	return a.appendSuffix(dst, u)
+}
+
+func (s *numerals) appendDecimal(dst []byte, d decimal, l *layout, o NumberOptions) []byte {
+	width, minGrouping := max(d.point, int(o.MinInteger), 1), s.minGrouping
+	if o.NoGrouping {
+		minGrouping = width + 1
+	} else if o.Notation != Standard {
+		minGrouping = 2
+	}
+	dst = s.appendWhole(dst, d, width, l, minGrouping)
+	fraction := d.fractionDigits()
+	if fraction > 0 {
+		dst = append(dst, l.decimal...)
+	}
+	for i := range fraction {
+		dst = s.appendDigit(dst, d.digit(d.point+i))
+	}
+	return dst
+}
+
+// appendWhole writes width digits, in groups if at least minGrouping of them come before the last group.
+func (s *numerals) appendWhole(dst []byte, d decimal, width int, l *layout, minGrouping int) []byte {
+	next := -1 // how many digits follow the next separator
+	if l.primary > 0 && width >= l.primary+minGrouping {
+		for next = l.primary; next+l.secondary < width; {
+			next += l.secondary
+		}
+	}
+	for left := width; left > 0; left-- {
+		if left == next && left >= l.primary {
+			dst = append(dst, l.group...)
+			next -= l.secondary
+		}
+		dst = s.appendDigit(dst, d.digit(d.point-left))
+	}
+	return dst
+}
+
+// appendPadded writes at least width digits, with no groups.
+func (s *numerals) appendPadded(dst []byte, v uint64, width int) []byte {
+	if v >= 100 || width > 2 {
+		dst = s.appendPadded(dst, v/10, width-1)
+	} else if v >= 10 || width == 2 {
+		dst = s.appendDigit(dst, byte(v/10))
+	}
+	return s.appendDigit(dst, byte(v%10))
+}
+
+func (s *numerals) appendDigit(dst []byte, digit byte) []byte {
+	return utf8.AppendRune(dst, s.zeroDigit+rune(digit))
+}

@@ -1,0 +1,120 @@
+package cldr
+
+import (
+	"cmp"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Unit is a unit of relative time.
+type Unit uint8
+
+// The units of relative time.
+const (
+	Second Unit = iota
+	Minute
+	Hour
+	Day
+	Week
+	Month
+	Quarter
+	Year
+)
+
+var unitNames = [...]string{"second", "minute", "hour", "day", "week", "month", "quarter", "year"}
+
+// ParseUnit reads a unit's English name, singular or plural.
+func ParseUnit(s string) (Unit, bool) { return lookup[Unit](unitNames[:], strings.TrimSuffix(s, "s")) }
+
+// RelativeOptions adjusts how a relative time is written.
+type RelativeOptions struct {
+	Numeric bool // "1 day ago", never "yesterday"
+	Short   bool // "in 3 mo."
+}
+
+type relatives struct{ long, short [len(unitNames)]relativeUnit }
+
+// Languages have words for at most this many units either side of now.
+const namedReach = 2
+
+type relativeUnit struct {
+	named        [2*namedReach + 1]string
+	past, future [NumForms]phrase
+}
+
+// phrase is text around a value. Some have no place for it, such as the Arabic for "two days ago".
+type phrase struct {
+	before, after string
+	hasValue      bool
+}
+
+func newPhrase(pattern string) (p phrase) {
+	p.before, p.after, p.hasValue = strings.Cut(pattern, "{0}")
+	return p
+}
+
+func newRelatives(t table) *relatives {
+	r := new(relatives)
+	for u, name := range unitNames {
+		r.long[u] = newRelativeUnit(t.under("relative/" + name + "/"))
+		r.short[u] = newRelativeUnit(t.under("relative/" + name + "-short/"))
+	}
+	return r
+}
+
+func newRelativeUnit(t table) (u relativeUnit) {
+	for i := range u.named {
+		u.named[i] = t[strconv.Itoa(i-namedReach)]
+	}
+	for form, name := range formNames {
+		u.past[form] = newPhrase(cmp.Or(t["past/"+name], t["past/other"]))
+		u.future[form] = newPhrase(cmp.Or(t["future/"+name], t["future/other"]))
+	}
+	return u
+}
+
+// AppendRelative appends a time n units from now, which is in the past if n is negative.
+func (l *Locale) AppendRelative(dst []byte, n Number, u Unit, o RelativeOptions) []byte {
+	units := &l.relatives().long
+	if o.Short {
+		units = &l.relatives().short
+	}
+	words := &units[min(u, Year)]
+	if i, ok := n.Int64(); ok && !o.Numeric && -namedReach <= i && i <= namedReach && words.named[i+namedReach] != "" {
+		return append(dst, words.named[i+namedReach]...)
+	}
+	tense := &words.future
+	if n.is(negative) {
+		tense, n.flags = &words.past, n.flags&^negative
+	}
+	p := &tense[l.Cardinal(n)]
+	dst = append(dst, p.before...)
+	if p.hasValue {
+		dst = l.AppendNumber(dst, n, NumberOptions{})
+	}
+	return append(dst, p.after...)
+}
+
+const (
+	day  = 24 * time.Hour
+	year = 365*day + 97*day/400
+)
+
+// Each natural unit serves while the rounded count stays below its limit.
+var naturalUnits = [...]struct {
+	unit   Unit
+	length time.Duration
+	limit  float64
+}{{Second, time.Second, 60}, {Minute, time.Minute, 60}, {Hour, time.Hour, 24}, {Day, day, 7}, {Week, 7 * day, 4}, {Month, year / 12, 12}}
+
+// RelativeUnit rounds d to a whole number of the unit that a person would use. It knows nothing of the calendar.
+func RelativeUnit(d time.Duration) (Number, Unit) {
+	for _, u := range naturalUnits {
+		if count := math.Round(float64(d) / float64(u.length)); math.Abs(count) < u.limit {
+			return Int(int64(count)), u.unit
+		}
+	}
+	return Int(int64(math.Round(float64(d) / float64(year)))), Year
+}
