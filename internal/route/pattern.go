@@ -1,0 +1,120 @@
+// Package route matches request paths to declared ones, and spells them out again.
+//
+// Every path that leaves this package is rebuilt from a declared pattern and percent-encoded, so
+// nothing that a client sends can turn it into another site's address.
+package route
+
+import (
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+)
+
+const wildcard = "*"
+
+// Pattern is a declared path such as /products/:id or /files/*.
+type Pattern struct {
+	source   string
+	segments []string
+	names    []string
+	encoded  string // the whole path, if there are no parameters
+}
+
+// Parse checks a declared path. A trailing slash is dropped.
+func Parse(path string) (*Pattern, error) {
+	if !strings.HasPrefix(path, "/") {
+		return nil, fmt.Errorf("path %q must start with /", path)
+	}
+	p := &Pattern{segments: strings.FieldsFunc(path, isSlash)}
+	p.source = "/" + strings.Join(p.segments, "/")
+	for i, segment := range p.segments {
+		name, isParam := paramName(segment)
+		switch {
+		case !isParam && !validSegment(segment), isParam && name == "":
+			return nil, fmt.Errorf("path %q: %q is not a valid segment", path, segment)
+		case segment == wildcard && i != len(p.segments)-1:
+			return nil, fmt.Errorf("path %q: * must come last", path)
+		case isParam && slices.Contains(p.names, name):
+			return nil, fmt.Errorf("path %q: parameter %q appears twice", path, name)
+		case isParam:
+			p.names = append(p.names, name)
+		}
+	}
+	if p.Fixed() {
+		p.encoded = string(p.appendSegments(nil, nil))
+	}
+	return p, nil
+}
+
+func paramName(segment string) (string, bool) {
+	if segment == wildcard {
+		return wildcard, true
+	}
+	return strings.CutPrefix(segment, ":")
+}
+
+// String returns the path as declared.
+func (p *Pattern) String() string { return p.source }
+
+// Names returns the names of the parameters, in order.
+func (p *Pattern) Names() []string { return p.names }
+
+// Fixed reports whether the pattern has no parameters.
+func (p *Pattern) Fixed() bool { return len(p.names) == 0 }
+
+// Translate parses slug as this pattern in another language. It must keep the parameters and their order.
+func (p *Pattern) Translate(slug string) (*Pattern, error) {
+	q, err := Parse(slug)
+	if err == nil && !slices.Equal(p.names, q.names) {
+		return nil, fmt.Errorf("slug %q must have the parameters of %q, in the same order", slug, p.source)
+	}
+	return q, err
+}
+
+// Fill returns the percent-encoded path for the given parameter values.
+func (p *Pattern) Fill(values []string) string {
+	if p.Fixed() {
+		return p.encoded
+	}
+	return string(p.Append(make([]byte, 0, 64), values))
+}
+
+// Append appends what Fill returns.
+func (p *Pattern) Append(dst []byte, values []string) []byte {
+	if p.Fixed() {
+		return append(dst, p.encoded...)
+	}
+	return p.appendSegments(dst, values)
+}
+
+func (p *Pattern) appendSegments(dst []byte, values []string) []byte {
+	if len(p.segments) == 0 {
+		return append(dst, '/')
+	}
+	for _, segment := range p.segments {
+		switch {
+		case segment == wildcard:
+			dst = AppendEncoded(dst, values[0])
+		case segment[0] == ':':
+			dst, values = appendSegment(dst, values[0]), values[1:]
+		default:
+			dst = appendSegment(dst, segment)
+		}
+	}
+	return dst
+}
+
+// AppendEncoded appends the segments of a decoded path, each after a slash and percent-encoded.
+func AppendEncoded(dst []byte, path string) []byte {
+	for segment := range strings.SplitSeq(path, "/") {
+		if segment != "" {
+			dst = appendSegment(dst, segment)
+		}
+	}
+	return dst
+}
+
+func appendSegment(dst []byte, segment string) []byte {
+	return append(append(dst, '/'), url.PathEscape(segment)...)
+}
