@@ -1,0 +1,114 @@
+package splice
+
+import "sync"
+
+// A Dictionary is the static text of one kind of page. Add every run before
+// compressing the first page; from then on it is safe for concurrent use.
+// The zero value is empty and ready.
+type Dictionary struct {
+	runs    []*Run
+	prepare sync.Once
+	code    code
+}
+
+// A Run is a piece of static text.
+type Run struct {
+	text  string
+	id    int32
+	until int32 // the runs from this id on cannot count on this one being in the page; 0 if all can
+	steps []step
+}
+
+// A step is some of a run's bits, followed by a match into an earlier run if length is not 0.
+type step struct {
+	bits   word
+	at     int32 // where the match starts in this run
+	source int32 // the other run
+	offset int32 // where the match starts there
+	length int32
+}
+
+// Add registers a run. Runs compress best when added in the order in which pages show them.
+func (d *Dictionary) Add(text string) *Run {
+	run := &Run{text: text, id: int32(len(d.runs))}
+	d.runs = append(d.runs, run)
+	return run
+}
+
+// Optional calls add and notes that a page may lack the runs that it adds, so
+// that later runs do not refer to them. It affects size, never correctness.
+func (d *Dictionary) Optional(add func()) {
+	first := len(d.runs)
+	add()
+	for _, run := range d.runs[first:] {
+		if run.until == 0 {
+			run.until = int32(len(d.runs))
+		}
+	}
+}
+
+// encode fits the code to the runs and turns each into steps.
+func (d *Dictionary) encode() {
+	tokens := tokenize(d.runs)
+	var counts census
+	total := 0
+	for _, run := range tokens {
+		total += len(run)
+		for _, t := range run {
+			if t.length == 0 {
+				counts.literals[t.literal]++
+				continue
+			}
+			symbol, _ := distanceSymbol(int(t.distance))
+			counts.lengths[t.length-minMatch]++
+			counts.distances[symbol]++
+		}
+	}
+	expectDynamicText(&counts, total)
+	d.code.fit(&counts)
+	for i, run := range d.runs {
+		run.steps = d.steps(run, tokens[i])
+	}
+}
+
+// expectDynamicText adds a guess at the text between runs to a census of that many static tokens.
+func expectDynamicText(counts *census, tokens int) {
+	unit := uint32(1 + tokens/1500)
+	for _, b := range []byte("0123456789012345678901234567890123456789,,..--     eeeeaaatttooiinnssrrllabcdefghijklmnopqrstuvwxyz") {
+		counts.literals[b] += unit
+	}
+	for b := 'A'; b <= 'Z'; b++ {
+		counts.literals[b] += (unit + 1) / 2
+	}
+	for length := 4; length <= maxMatch; length += 1 + length/8 {
+		counts.lengths[length-minMatch] += unit
+	}
+	for symbol := 10; symbol < 26; symbol++ {
+		counts.distances[symbol] += 2 * unit
+	}
+}
+
+func (d *Dictionary) steps(run *Run, tokens []token) []step {
+	var steps []step
+	var pending word
+	at := int32(0)
+	for _, t := range tokens {
+		var next word
+		switch {
+		case t.length == 0:
+			next = d.code.literals[t.literal]
+		case t.source == run.id:
+			next = d.code.match(int(t.length), int(t.distance))
+		default:
+			steps = append(steps, step{pending, at, t.source, t.offset, int32(t.length)})
+			pending = 0
+		}
+		if pending.size()+next.size() > maxWord {
+			steps = append(steps, step{bits: pending})
+			pending = 0
+		}
+		pending = pending.then(next)
+		at += int32(max(t.length, 1))
+	}
+	return append(steps, step{bits: pending})
+}

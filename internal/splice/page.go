@@ -1,0 +1,51 @@
+package splice
+
+import (
+	"encoding/binary"
+	"hash/crc32"
+)
+
+// A Page is text that remembers which parts of it are static runs.
+type Page struct {
+	// Bytes is the text. Append dynamic text to it, and leave what WriteRun wrote as it is.
+	Bytes []byte
+
+	dictionary *Dictionary
+	marks      []mark
+}
+
+// A mark is an appearance of a run.
+type mark struct {
+	at       int
+	id       int32
+	distance int32 // to the run's previous appearance; the encoder sets it
+}
+
+var emptyDictionary Dictionary
+
+// Reset empties the page, which will hold runs of d only. d may be nil.
+func (p *Page) Reset(d *Dictionary) {
+	p.Bytes, p.marks, p.dictionary = p.Bytes[:0], p.marks[:0], d
+}
+
+// WriteRun appends a run of the page's dictionary.
+func (p *Page) WriteRun(run *Run) {
+	p.marks = append(p.marks, mark{at: len(p.Bytes), id: run.id})
+	p.Bytes = append(p.Bytes, run.text...)
+}
+
+// AppendGzip appends the page to dst as one gzip member. Equal pages give equal bytes.
+func (p *Page) AppendGzip(dst []byte) []byte {
+	d := p.dictionary
+	if d == nil {
+		d = &emptyDictionary
+	}
+	d.prepare.Do(d.encode)
+
+	e := encoders.Get().(*encoder)
+	dst = append(dst, "\x1f\x8b\x08\x00\x00\x00\x00\x00\x00\xff"...) // deflate; no name, time or system
+	dst = append(dst, e.deflate(d, p.Bytes, p.marks)...)
+	e.release()
+	dst = binary.LittleEndian.AppendUint32(dst, crc32.ChecksumIEEE(p.Bytes))
+	return binary.LittleEndian.AppendUint32(dst, uint32(len(p.Bytes)))
+}
