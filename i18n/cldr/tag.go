@@ -36,7 +36,7 @@ func (s subtags) closest() string {
 	script := cmp.Or(s.script, index()["script/"+s.language+"-"+s.region], usual)
 	candidates := [][]string{{script, s.region}, {script}, {s.region}, {}}
 	if script == usual {
-		candidates = [][]string{{s.region, s.variant}, {s.variant}, {s.region}, {script, s.region}, {s.script}, {}}
+		candidates = [][]string{{s.region, s.variant}, {s.variant}, {s.script, s.region}, {s.region}, {script, s.region}, {s.script}, {}}
 	}
 	for _, rest := range candidates {
 		id := strings.Join(append([]string{s.language}, rest...), "-")

@@ -53,7 +53,11 @@ func (r *release) addNumbers(t table, numbers node) {
 	t["pattern/accounting"] = part("currencyFormats").text("accounting")
 	t.addCompact("short", part("decimalFormats").at("short", "decimalFormat"))
 	t.addCompact("long", part("decimalFormats").at("long", "decimalFormat"))
-	t.addCompact("currency", part("currencyFormats").at("short", "standard"))
+	prices := part("currencyFormats").at("short", "standard")
+	if prices.value == nil { // other numbering systems inherit these from the Latin one
+		prices = numbers.at("currencyFormats-numberSystem-latn", "short", "standard")
+	}
+	t.addCompact("currency", prices)
 }
 
 // addCompact turns keys such as "1000-count-one" into "compact/short/3/one".
