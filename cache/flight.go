@@ -1,0 +1,108 @@
+package cache
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"runtime/debug"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/singleflight"
+)
+
+// fly starts or joins the load of key. The fence is part of the flight's name, so that a caller
+// who comes after an invalidation never joins a load that began before it.
+func (c *Cache[V]) fly(caller context.Context, key string, load func(context.Context) (V, error)) <-chan singleflight.Result {
+	key = strings.Clone(key) // a web framework may reuse the bytes when its handler returns
+	fence := c.memory.fence(key)
+	ctx := WithTally(c.ctx, TallyFrom(caller))
+	return c.flights.DoChan(fmt.Sprint(fence, key), func() (any, error) {
+		if ctx.Err() != nil {
+			return nil, ErrClosed
+		}
+		// The previous flight may have landed between the caller's miss and this one's start.
+		if e := c.memory.fresh(key); e != nil {
+			return e.Item, nil
+		}
+		item, err := c.read(ctx, key, load)
+		if err == nil {
+			c.memory.put(key, item, fence)
+		}
+		return item, err
+	})
+}
+
+func (c *Cache[V]) await(ctx context.Context, flight <-chan singleflight.Result) (Item[V], error) {
+	select {
+	case result := <-flight:
+		item, _ := result.Val.(Item[V])
+		return item, result.Err
+	case <-ctx.Done():
+		return Item[V]{}, ctx.Err()
+	}
+}
+
+// read takes the value from Redis, or else from the source, leaving a copy in Redis.
+func (c *Cache[V]) read(ctx context.Context, key string, load func(context.Context) (V, error)) (Item[V], error) {
+	var found sharedEntry
+	start := time.Now()
+	if c.shared != nil {
+		found = c.shared.read(ctx, key)
+		var value V
+		if found.data != nil && json.Unmarshal(found.data, &value) == nil {
+			c.redisHits.Add(1)
+			return c.item(value, start.Add(min(found.left-c.config.freshFor(), 0))), nil
+		}
+	}
+	c.loads.Add(1)
+	value, err := c.call(ctx, load)
+	if err != nil {
+		c.loadErrors.Add(1)
+		return Item[V]{}, err
+	}
+	item := c.item(value, start)
+	if found.lease != "" {
+		c.share(ctx, key, found.lease, item)
+	}
+	return item, nil
+}
+
+func (c *Cache[V]) item(value V, read time.Time) Item[V] {
+	return Item[V]{Value: value, Refresh: read.Add(c.config.freshFor()), Expires: read.Add(c.config.Lifetime)}
+}
+
+func (c *Cache[V]) share(ctx context.Context, key, lease string, item Item[V]) {
+	data, err := json.Marshal(item.Value)
+	if err != nil {
+		c.config.Logger.Warn("a cached value cannot be shared through Redis", "cache", c.config.Name, "error", err)
+		return
+	}
+	c.shared.write(ctx, key, lease, data, time.Until(item.Refresh))
+}
+
+// call runs load apart from the flight, so that neither a panic nor a loader that ignores its
+// context can keep the key from being loaded again.
+func (c *Cache[V]) call(ctx context.Context, load func(context.Context) (V, error)) (V, error) {
+	ctx, cancel := context.WithTimeout(ctx, c.config.LoadTimeout)
+	defer cancel()
+	var value, none V
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		defer func() {
+			if cause := recover(); cause != nil {
+				c.config.Logger.Error("a cache's loader panicked", "cache", c.config.Name, "panic", cause, "stack", string(debug.Stack()))
+				err = fmt.Errorf("cache: the loader panicked: %v", cause)
+			}
+			done <- err
+		}()
+		value, err = load(ctx)
+	}()
+	select {
+	case err := <-done:
+		return value, err
+	case <-ctx.Done():
+		return none, fmt.Errorf("cache: load: %w", ctx.Err())
+	}
+}
