@@ -5,8 +5,16 @@ import (
 	"io/fs"
 )
 
-//go:embed errors
-var errorFiles embed.FS
+var (
+	//go:embed errors
+	errorFiles embed.FS
+	//go:embed demo
+	demoFiles embed.FS
+)
+
+// Demo is a whole site in five languages: what "weir serve" shows when it has no
+// folder, and what "weir new" writes.
+var Demo = folder(demoFiles, "demo")
 
 // Errors holds the views errors/404, errors/500 and errors/busy, which serve a
 // site that has none of its own, and their messages, whose keys start with "weir.".
