@@ -85,7 +85,7 @@ func (e *encoder) start(d *Dictionary, text []byte) {
 	}
 	e.latest = slices.Grow(e.latest[:0], len(d.runs))[:len(d.runs)]
 	for i := range e.latest {
-		e.latest[i] = -window - 1
+		e.latest[i] = -1 << 30 // out of reach, whatever offset is added
 	}
 	e.dictionary, e.text, e.done, e.cursor = d, text, 0, cursor{}
 	e.counts, e.searched, e.reviewed, e.interval = census{}, 0, 0, firstReview
