@@ -1,0 +1,108 @@
+// Package database opens and migrates Weir's SQL database, and hides from the store and the jobs
+// the little in which SQLite and PostgreSQL differ. Statements use $1 placeholders on both.
+package database
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/riverqueue/river/riverdriver"
+	"modernc.org/sqlite"
+)
+
+// appConnections is the size of the application's pool, until it sets another.
+const appConnections = 10
+
+// DB is an open database at the current schema.
+type DB struct {
+	// Writer and Reader are Weir's own pools, and App is the application's. They are apart so that
+	// an application that holds all its connections stalls neither edits nor jobs.
+	Writer, Reader, App *sql.DB
+	River               riverdriver.Driver[*sql.Tx]
+	Dialect             Dialect
+	Where               string // for people; holds no secret
+
+	locker  *sql.DB // a transaction here that has run Dialect.lock keeps other processes from migrating
+	closers []func() error
+}
+
+// Dialect holds the statements that differ by engine.
+type Dialect struct {
+	Tables     string // lists the names of all tables
+	LastJobID  string // selects the highest job ID ever given out
+	SkipJobIDs string // makes all later job IDs exceed $1
+	Exclusive  string // bars other writers until the transaction ends; empty if a transaction does that anyway
+	Impatient  string // ends the transaction if this process stops talking; empty if there is no server to do it
+
+	name        string // as goose knows it
+	lock        string // waits for the turn to migrate; empty if a transaction does that anyway
+	setup       string // runs before the migrations
+	placeholder func(n int) string
+}
+
+// Open connects to the PostgreSQL database at url or, if that is empty, to the SQLite file in dir.
+func Open(ctx context.Context, url, dir string) (*DB, error) {
+	db := new(DB)
+	var err error
+	if url != "" {
+		err = db.openPostgres(ctx, url)
+	} else {
+		err = db.openSQLite(dir)
+	}
+	if err == nil {
+		if err = db.migrate(ctx); err != nil {
+			err = fmt.Errorf("open %s: %w", db.Where, err)
+		}
+	}
+	if err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	return db, nil
+}
+
+// pool sizes a pool and makes Close responsible for it.
+func (db *DB) pool(p *sql.DB, size int) *sql.DB {
+	p.SetMaxOpenConns(size)
+	p.SetMaxIdleConns(size)
+	db.closers = append(db.closers, p.Close)
+	return p
+}
+
+// Close closes all connections.
+func (db *DB) Close() error {
+	var err error
+	for _, closer := range slices.Backward(db.closers) {
+		err = errors.Join(err, closer())
+	}
+	return err
+}
+
+// Write runs fn in a transaction. When it returns nil, what fn wrote is on disk.
+func (db *DB) Write(ctx context.Context, fn func(*sql.Tx) error) error {
+	err := transact(ctx, db.Writer, nil, fn)
+	// SQLite says that a disk is full or a file read-only, but not which.
+	if _, ok := errors.AsType[*sqlite.Error](err); ok {
+		return fmt.Errorf("%s: %w", db.Where, err)
+	}
+	return err
+}
+
+// Read runs fn on one consistent view of the database, and holds up no writer.
+func (db *DB) Read(ctx context.Context, fn func(*sql.Tx) error) error {
+	return transact(ctx, db.Reader, &sql.TxOptions{ReadOnly: true, Isolation: sql.LevelRepeatableRead}, fn)
+}
+
+func transact(ctx context.Context, pool *sql.DB, opts *sql.TxOptions, fn func(*sql.Tx) error) error {
+	tx, err := pool.BeginTx(ctx, opts)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = tx.Rollback() }()
+	if err := fn(tx); err != nil {
+		return err
+	}
+	return tx.Commit()
+}

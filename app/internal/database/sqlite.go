@@ -1,0 +1,67 @@
+package database
+
+import (
+	"database/sql"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/riverqueue/river/riverdriver/riversqlite"
+)
+
+var sqliteDialect = Dialect{
+	Tables:     `SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite\_%' ESCAPE '\' ORDER BY 1`,
+	LastJobID:  `SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = 'river_job'`,
+	SkipJobIDs: `UPDATE sqlite_sequence SET seq = max(seq, $1) WHERE name = 'river_job'`,
+
+	name:        "sqlite3",
+	setup:       `PRAGMA journal_mode = WAL`,
+	placeholder: func(int) string { return "?" },
+}
+
+// sqliteOptions make a commit survive a power cut, and a writer wait for another instead of failing.
+const sqliteOptions = "_busy_timeout=10000&_synchronous=FULL&_foreign_keys=1&_txlock=immediate&_time_format=sqlite&_error_rc=1"
+
+func (db *DB) openSQLite(dir string) error {
+	path, err := filepath.Abs(filepath.Join(dir, "weir.db"))
+	if err == nil {
+		err = createPrivate(path)
+	}
+	if err != nil {
+		return fmt.Errorf("the data folder must be writable: %w", err)
+	}
+	db.Where, db.Dialect = path, sqliteDialect
+	db.Writer = db.pool(sqlitePool(path, sqliteOptions), 1) // writers queue fairly here; in SQLite they would poll
+	db.Reader = db.pool(sqlitePool(path, sqliteOptions+"&_query_only=1"), 4)
+	db.App = db.pool(sqlitePool(path, sqliteOptions), appConnections)
+	db.River = riversqlite.New(db.Writer)
+	// A transaction on a second, empty database is a file lock that works on every system.
+	db.locker = db.pool(sqlitePool(path+".lock", "_busy_timeout=120000&_txlock=immediate"), 1)
+	return nil
+}
+
+// createPrivate makes the file for its owner alone; SQLite gives its other files the same mode.
+// It opens no existing file, because closing that would drop the locks that this process has on it.
+func createPrivate(path string) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	f, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
+	if errors.Is(err, fs.ErrExist) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	return f.Close()
+}
+
+func sqlitePool(path, options string) *sql.DB {
+	uri := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: options}
+	pool, _ := sql.Open("sqlite", uri.String()) // fails only for an unknown driver
+	return pool
+}

@@ -1,0 +1,119 @@
+package store
+
+import (
+	"compress/gzip"
+	"context"
+	"database/sql"
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/riverqueue/river"
+	"github.com/riverqueue/river/rivertype"
+
+	"github.com/weir/weir/app/internal/database"
+)
+
+// backupFormat must grow with every change to the columns that a backup holds.
+const backupFormat = 1
+
+// A backup is gzipped JSON lines: a header, then records. Gzip's checksum proves it whole.
+type header struct {
+	Format    int       `json:"weir_backup"`
+	Time      time.Time `json:"time"`
+	LastJobID int64     `json:"last_job_id"`
+	Summary   Summary   `json:"summary"`
+}
+
+// A record is a row of a table, or a job.
+type record struct {
+	Table string     `json:"table,omitempty"`
+	Row   []any      `json:"row,omitempty"`
+	Job   *jobRecord `json:"job,omitempty"`
+}
+
+type jobRecord struct {
+	ID          int64                    `json:"id"`
+	Kind        string                   `json:"kind"`
+	Queue       string                   `json:"queue"`
+	Args        json.RawMessage          `json:"args"`
+	State       rivertype.JobState       `json:"state"`
+	Attempt     int                      `json:"attempt"`
+	MaxAttempts int                      `json:"max_attempts"`
+	Errors      []rivertype.AttemptError `json:"errors,omitempty"`
+	Created     time.Time                `json:"created"`
+	Scheduled   time.Time                `json:"scheduled"`
+	Finalized   *time.Time               `json:"finalized,omitempty"`
+}
+
+// Backup writes edits, history, tokens, unfinished jobs, dead letters and idempotency keys as they
+// were at one moment, in a form that both engines restore. Servers may keep running meanwhile.
+func (s *Store) Backup(ctx context.Context, w io.Writer) (Summary, error) {
+	zipper := gzip.NewWriter(w)
+	out := json.NewEncoder(zipper)
+	head := header{Format: backupFormat, Time: time.Now().UTC()}
+	err := s.db.Read(ctx, func(tx *sql.Tx) (err error) {
+		if head.Summary, err = s.summarize(ctx, tx); err != nil {
+			return err
+		}
+		if err := tx.QueryRowContext(ctx, s.db.Dialect.LastJobID).Scan(&head.LastJobID); err != nil {
+			return err
+		}
+		if err := out.Encode(head); err != nil {
+			return err
+		}
+		for _, t := range backedUp {
+			if err := backUpTable(ctx, tx, out, t); err != nil {
+				return err
+			}
+		}
+		return s.backUpJobs(ctx, tx, out)
+	})
+	// After an error the stream stays unfinished, so that it cannot pass for a whole backup.
+	if err == nil {
+		err = zipper.Close()
+	}
+	if err != nil {
+		return Summary{}, fmt.Errorf("store: backup: %w", err)
+	}
+	return head.Summary, nil
+}
+
+func backUpTable(ctx context.Context, tx *sql.Tx, out *json.Encoder, t table) error {
+	row := make([]any, len(t.columns))
+	for i := range row {
+		row[i] = new(any)
+	}
+	return database.Each(ctx, tx, func(rows *sql.Rows) error {
+		if err := rows.Scan(row...); err != nil {
+			return err
+		}
+		return out.Encode(record{Table: t.name, Row: row})
+	}, "SELECT "+strings.Join(t.columns, ", ")+" FROM "+t.name)
+}
+
+func (s *Store) backUpJobs(ctx context.Context, tx *sql.Tx, out *json.Encoder) error {
+	client, err := river.NewClient(s.db.River, &river.Config{})
+	if err != nil {
+		return err
+	}
+	params := river.NewJobListParams().First(200).Where(`state <> 'completed'`)
+	for {
+		page, err := client.JobListTx(ctx, tx, params)
+		if err != nil || len(page.Jobs) == 0 {
+			return err
+		}
+		for _, j := range page.Jobs {
+			job := jobRecord{j.ID, j.Kind, j.Queue, j.EncodedArgs, j.State, j.Attempt, j.MaxAttempts, j.Errors, j.CreatedAt, j.ScheduledAt, j.FinalizedAt}
+			if j.State == rivertype.JobStateRunning { // its worker does not come along
+				job.State, job.Attempt = rivertype.JobStateAvailable, j.Attempt-1
+			}
+			if err := out.Encode(record{Job: &job}); err != nil {
+				return err
+			}
+		}
+		params = params.After(page.LastCursor)
+	}
+}

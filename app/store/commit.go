@@ -1,0 +1,134 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"time"
+
+	"github.com/weir/weir/app/internal/database"
+	"github.com/weir/weir/i18n"
+)
+
+// Commit applies the changes in order, all or none, and returns the events that it logged.
+func (s *Store) Commit(ctx context.Context, changes []i18n.Change) ([]i18n.Event, error) {
+	for _, c := range changes {
+		if !storable(c.Locale, c.Context, c.Key, c.Syntax, c.Text, c.Author, c.SourceHash, c.FileHash) {
+			return nil, fmt.Errorf("%w: message %.80q", ErrText, c.Key)
+		}
+	}
+	c := commit{db: s.db, messages: map[string]*standing{}}
+	err := s.write(ctx, func(ctx context.Context, tx *sql.Tx) error {
+		if err := c.begin(ctx, tx, changes); err != nil {
+			return err
+		}
+		for _, change := range changes {
+			if err := c.apply(change); err != nil {
+				return err
+			}
+		}
+		return c.save(ctx, tx)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return c.events, nil
+}
+
+// A commit reads what its changes touch, applies them in memory and writes the result in bulk,
+// so that a large import holds the lock briefly.
+type commit struct {
+	db       *database.DB
+	time     time.Time
+	revision int64
+	messages map[string]*standing // by messageID
+	events   []i18n.Event
+}
+
+// standing is a row of weir_messages.
+type standing struct {
+	locale string
+	edit   i18n.Edit // its Revision is 0 if there is none
+	order  int64
+}
+
+func messageID(c i18n.Change) string { return database.Digest(c.Locale, c.Context, c.Key) }
+
+func touchesMessage(c i18n.Change) bool { return c.Kind == i18n.Saved || c.Kind == i18n.Reverted }
+
+// begin locks the head, and then reads how the messages stand.
+func (c *commit) begin(ctx context.Context, tx *sql.Tx, changes []i18n.Change) error {
+	// A server that freezes while it holds the lock must not stop the others' edits.
+	if err := database.Exec(ctx, tx, c.db.Dialect.Impatient); err != nil {
+		return err
+	}
+	if err := tx.QueryRowContext(ctx, `UPDATE weir_head SET revision = revision RETURNING revision`).Scan(&c.revision); err != nil {
+		return err
+	}
+	c.time = time.Now().UTC().Truncate(time.Microsecond)
+	var ids [][]any
+	for _, change := range changes {
+		if touchesMessage(change) {
+			id := messageID(change)
+			c.messages[id], ids = &standing{locale: change.Locale}, append(ids, []any{id})
+		}
+	}
+	return c.db.Bulk(ctx, tx, func(rows *sql.Rows) error {
+		var id string
+		m := new(standing)
+		err := rows.Scan(append(editFields(&m.edit), &id, &m.locale, &m.order)...)
+		c.messages[id] = m
+		return err
+	}, `SELECT `+editColumns("e")+`, m.id, m.locale, m.ordinal
+		FROM weir_messages m LEFT JOIN weir_events e ON e.revision = m.revision WHERE m.id IN (%s)`, ids)
+}
+
+func (c *commit) apply(change i18n.Change) error {
+	event := change.Event
+	event.Revision, event.Time, event.Previous = c.revision+1, c.time, nil
+	if touchesMessage(change) {
+		m := c.messages[messageID(change)]
+		if change.IfVersion != nil && *change.IfVersion != m.edit.Revision {
+			return i18n.ErrStale
+		}
+		if change.Order > 0 && change.Order <= m.order {
+			return nil
+		}
+		m.order = max(m.order, change.Order)
+		if m.edit.Revision != 0 {
+			event.Previous = new(m.edit)
+		} else if change.Kind == i18n.Reverted {
+			return nil
+		}
+		if m.edit = event.Edit; change.Kind == i18n.Reverted {
+			m.edit = i18n.Edit{}
+		}
+	}
+	c.revision++
+	c.events = append(c.events, event)
+	return nil
+}
+
+func (c *commit) save(ctx context.Context, tx *sql.Tx) error {
+	var events, messages [][]any
+	for _, e := range c.events {
+		var previous int64
+		if e.Previous != nil {
+			previous = e.Previous.Revision
+		}
+		events = append(events, []any{e.Revision, string(e.Kind), database.Digest(e.Context, e.Key), e.Locale, e.Context, e.Key,
+			e.Syntax, e.Text, e.Author, e.SourceHash, e.FileHash, e.Time.UnixMicro(), previous, listColumn(e.Tags), listColumn(e.Paths)})
+	}
+	for id, m := range c.messages {
+		messages = append(messages, []any{id, m.locale, m.edit.Revision, m.order})
+	}
+	if err := c.db.Bulk(ctx, tx, nil, eventsTable.insert(), events); err != nil {
+		return err
+	}
+	upsert := messagesTable.insert() + ` ON CONFLICT (id) DO UPDATE SET revision = excluded.revision, ordinal = excluded.ordinal`
+	if err := c.db.Bulk(ctx, tx, nil, upsert, messages); err != nil {
+		return err
+	}
+	_, err := tx.ExecContext(ctx, `UPDATE weir_head SET revision = $1`, c.revision)
+	return err
+}
