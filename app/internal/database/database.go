@@ -32,6 +32,7 @@ type DB struct {
 // Dialect holds the statements that differ by engine.
 type Dialect struct {
 	Tables     string // lists the names of all tables
+	Micros     string // turns the time in place of its %s into microseconds since 1970
 	LastJobID  string // selects the highest job ID ever given out
 	SkipJobIDs string // makes all later job IDs exceed $1
 	Exclusive  string // bars other writers until the transaction ends; empty if a transaction does that anyway

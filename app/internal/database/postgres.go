@@ -18,6 +18,7 @@ import (
 
 var postgresDialect = Dialect{
 	Tables:     `SELECT tablename::text FROM pg_tables WHERE schemaname = current_schema() ORDER BY 1`,
+	Micros:     `(extract(epoch FROM %s) * 1000000)::bigint`,
 	LastJobID:  `SELECT last_value FROM river_job_id_seq`,
 	SkipJobIDs: `SELECT setval('river_job_id_seq', greatest(nextval('river_job_id_seq'), $1))`,
 	Exclusive:  `LOCK TABLE weir_head, weir_tokens, weir_job_keys, river_job IN EXCLUSIVE MODE`,

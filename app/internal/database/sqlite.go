@@ -15,6 +15,7 @@ import (
 
 var sqliteDialect = Dialect{
 	Tables:     `SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite\_%' ESCAPE '\' ORDER BY 1`,
+	Micros:     `CAST(unixepoch(%s, 'subsec') * 1000000 AS INTEGER)`,
 	LastJobID:  `SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = 'river_job'`,
 	SkipJobIDs: `UPDATE sqlite_sequence SET seq = max(seq, $1) WHERE name = 'river_job'`,
 
