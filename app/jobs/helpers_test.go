@@ -57,7 +57,7 @@ func drained(t *testing.T, r *jobs.Runner) {
 	testenv.Eventually(t, "no job waits or runs", func() bool {
 		left := 0
 		for _, q := range must(r.Stats(t.Context())).Queues {
-			left += q.Depth + q.Running
+			left += q.Depth + q.Claimed
 		}
 		return left == 0
 	})

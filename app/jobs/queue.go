@@ -129,10 +129,17 @@ func (q *queue) reserve(places int) bool {
 	return true
 }
 
+func (q *queue) began() {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.totals.Running++
+}
+
 func (q *queue) ran(took time.Duration, err error) {
 	q.runTime.Observe(took)
 	q.mu.Lock()
 	defer q.mu.Unlock()
+	q.totals.Running--
 	now := q.recent.at(time.Now())
 	now.runs++
 	now.busy += took

@@ -29,11 +29,12 @@ type QueueStats struct {
 
 	// These come from the database, and cover all servers.
 	Depth     int           `json:"depth"` // jobs that wait, delayed ones and retries included
-	Running   int           `json:"running"`
+	Claimed int `json:"claimed"` // taken by a server, and not yet recorded as ended
 	Dead      int           `json:"dead"`
 	OldestAge time.Duration `json:"oldest_age_ns"` // how long the first job that is due has waited
 
 	// These cover this server. Counts run from its start.
+	Running int `json:"running"`
 	Enqueued      uint64             `json:"enqueued"`
 	Refused       uint64             `json:"refused"`
 	Succeeded     uint64             `json:"succeeded"`
@@ -79,7 +80,7 @@ func (r *Runner) Stats(ctx context.Context) (Stats, error) {
 func (s *QueueStats) add(state rivertype.JobState, count int, earliest time.Time) {
 	switch state {
 	case rivertype.JobStateRunning:
-		s.Running += count
+		s.Claimed += count
 	case rivertype.JobStateCancelled, rivertype.JobStateDiscarded:
 		s.Dead += count
 	default:

@@ -44,6 +44,7 @@ func (w *worker) NextRetry(job *river.Job[envelope]) time.Time {
 }
 
 func (w *worker) Work(ctx context.Context, job *river.Job[envelope]) error {
+	w.queue.began()
 	start := time.Now()
 	err := w.attempt(ctx, job)
 	w.queue.ran(time.Since(start), err)

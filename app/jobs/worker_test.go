@@ -86,7 +86,7 @@ func TestWorkersAreLimitedAndStopLosesNothing(t *testing.T) {
 		start(t, first)
 		<-apart
 		testenv.Eventually(t, "two jobs run", func() bool { return begun.Load() >= 2 })
-		if q := defaultQueue(t, first); q.Running != 2 || q.Depth != 3 {
+		if q := defaultQueue(t, first); q.Running != 2 || q.Claimed != 2 || q.Depth != 3 {
 			t.Errorf("%+v", q)
 		}
 		expired, cancel := context.WithCancel(ctx)
