@@ -1,0 +1,131 @@
+package format
+
+import (
+	"fmt"
+	"maps"
+	"sync"
+
+	"github.com/weir/weir/i18n/message"
+)
+
+type identity struct{ context, key string }
+
+// index finds a locale's records by key, for messages that refer to others. It is built on first use.
+type index struct {
+	parts   []*part
+	records func() map[string]*record
+}
+
+func newIndex(parts []*part) *index {
+	return &index{parts: parts, records: sync.OnceValue(func() map[string]*record {
+		records := map[string]*record{}
+		for _, p := range parts {
+			for i := range p.records {
+				if r := &p.records[i]; r.context == "" && !r.empty() && (p.format == I18next || p.format == Rails) {
+					records[r.key] = r
+				}
+			}
+		}
+		for _, p := range parts {
+			for alias, key := range p.aliases {
+				if records[alias] == nil {
+					records[alias] = records[key]
+				}
+			}
+		}
+		return records
+	})}
+}
+
+// compiler parses the records of one locale.
+type compiler struct {
+	locale   string
+	isSource bool
+	source   *index
+	own      *index
+
+	entries  []Entry
+	problems []Problem
+	seen     map[identity]int
+}
+
+func (c *compiler) compile(parts []*part) {
+	c.own = newIndex(parts)
+	count := 0
+	for _, p := range parts {
+		count += len(p.records)
+	}
+	c.entries, c.seen = make([]Entry, 0, count), make(map[identity]int, count)
+	for _, p := range parts {
+		parser := c.parser(p)
+		for i := range p.records {
+			// Translation tools write "" for what is not translated yet; Rails uses it for "no separator".
+			if r := &p.records[i]; !r.empty() || p.format == Rails || c.isSource && p.format != Gettext {
+				c.add(p, r, parser)
+			}
+		}
+	}
+	c.seen = nil
+}
+
+func (c *compiler) parser(p *part) *message.Parser {
+	parser, _ := message.NewParser(message.Syntax(p.format), c.locale) // every Format is a Syntax
+	parser.Nested = func(key string) (message.Source, bool) {
+		keys := []string{key}
+		if p.namespace != "" {
+			keys = []string{p.namespace + ":" + key, key}
+		}
+		for _, from := range []*index{c.own, c.source} {
+			for _, key := range keys {
+				// A plural of the default locale cannot be inlined: it would count by this language's rules.
+				if r := from.records()[key]; r != nil && (from == c.own || r.more == nil) {
+					return r.source(), true
+				}
+			}
+		}
+		return message.Source{}, false
+	}
+	return parser
+}
+
+// resolve returns the record with what it takes from other records and files.
+func (c *compiler) resolve(p *part, r *record) *record {
+	if r.more != nil && r.more.link != "" {
+		if target := c.own.records()[r.more.link]; target != nil {
+			return target
+		}
+	}
+	if p.format != ARB {
+		return r
+	}
+	styles := map[string]string{}
+	for _, template := range c.source.parts {
+		maps.Copy(styles, template.styles[r.key])
+	}
+	maps.Copy(styles, p.styles[r.key])
+	return &record{text: r.text, more: &details{source: message.Source{Styles: styles}}}
+}
+
+func (c *compiler) add(p *part, r *record, parser *message.Parser) {
+	m, err := c.resolve(p, r).parse(parser)
+	if err != nil {
+		c.problems = append(c.problems, Problem{c.locale, r.context, r.key, r.written(), p.file, r.line, err, false})
+		return
+	}
+	e := Entry{Context: r.context, Key: r.key, Message: m, File: p.file, Line: r.line}
+	id := identity{r.context, r.key}
+	i, taken := c.seen[id]
+	if !taken {
+		c.seen[id] = len(c.entries)
+		c.entries = append(c.entries, e)
+		return
+	}
+	// gettext takes the first catalog that has a message; the other libraries let later ones override.
+	if p.format != Gettext {
+		c.entries[i], e = e, c.entries[i]
+	}
+	if kept := c.entries[i]; kept.Message.ICU() != e.Message.ICU() {
+		err := fmt.Errorf("the key is also defined at %s, whose text is used", place(kept.File, kept.Line))
+		c.problems = append(c.problems, Problem{c.locale, e.Context, e.Key, e.Message.ICU(), e.File, e.Line, err, true})
+	}
+}

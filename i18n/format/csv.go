@@ -1,0 +1,160 @@
+package format
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/csv"
+	"errors"
+	"io"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// headerSearch is how many lines may come before the header.
+const headerSearch = 50
+
+// notText matches what a spreadsheet would run as a formula or turn into a number, a date, a time or a truth value.
+var notText = regexp.MustCompile(`(?i)^(?:[\t\r\n']|\s*[=+@＝＋－＠-]|[^\pL]*\d[^\pL]*(?:e[+-]?\d+|[ap]m)?\s*$|\s*(?:true|false)\s*$|#[a-z/0]+[!?]?$` +
+	`|[\d\s,./-]*(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[\s,./-]*\d[\d\s,./-]*$|\d[\d\s./-]*(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*$)`)
+
+// guard keeps a cell text with the apostrophe that spreadsheets use for that.
+func guard(cell string) string {
+	if notText.MatchString(cell) {
+		return "'" + cell
+	}
+	return cell
+}
+
+func unguard(cell string) string {
+	if rest, ok := strings.CutPrefix(cell, "'"); ok && notText.MatchString(rest) {
+		return rest
+	}
+	return cell
+}
+
+func writeCSV(doc Document) ([]byte, error) {
+	rows := [][]string{{"key", "context", "source", "translation", "locale", "revision"}}
+	for _, u := range doc.Units {
+		row := []string{u.Key, u.Context, strings.ToValidUTF8(u.Source, "\ufffd"), u.Text, doc.Locale}
+		for i, cell := range row {
+			// Reading drops one carriage return before each line feed.
+			row[i] = strings.ReplaceAll(guard(cell), "\r\n", "\r\r\n")
+		}
+		rows = append(rows, append(row, strconv.FormatInt(doc.Revision, 10)))
+	}
+	b := bytes.NewBufferString("\ufeff") // without it, Excel does not read UTF-8
+	err := csv.NewWriter(b).WriteAll(rows)
+	return b.Bytes(), err
+}
+
+// csvTable is a file's header.
+type csvTable struct {
+	separator rune
+	columns   map[string]int
+	width     int
+}
+
+var columnNames = map[string]string{"id": "key", "text": "translation", "message": "translation", "target": "translation"}
+
+func readCSV(f *file) ([]*part, error) {
+	text, err := decode(f.data, "")
+	if err != nil {
+		return nil, err
+	}
+	line := 0
+	for header := range strings.Lines(text) {
+		if line++; line > headerSearch {
+			break
+		}
+		text = text[len(header):]
+		for _, separator := range ",;\t|" {
+			if t, err := readHeader(header, separator, f.locale); err != nil {
+				return nil, &FileError{Line: line, Err: err}
+			} else if t != nil {
+				return t.read(text, line)
+			}
+		}
+	}
+	return nil, errors.New(`no header row has the columns "key" and "translation"`)
+}
+
+func newCSVReader(text string, separator rune) *csv.Reader {
+	r := csv.NewReader(strings.NewReader(text))
+	r.Comma, r.FieldsPerRecord = separator, -1
+	return r
+}
+
+// readHeader returns nil if the line is not a header.
+func readHeader(line string, separator rune, locale string) (*csvTable, error) {
+	names, _ := newCSVReader(line, separator).Read()
+	t := &csvTable{separator: separator, columns: map[string]int{}, width: len(names)}
+	var twice string
+	for i, name := range names {
+		name = strings.ToLower(strings.TrimSpace(name))
+		if name = cmp.Or(columnNames[name], name); locale != "" && canonical(name) == locale {
+			name = "translation"
+		}
+		if _, taken := t.columns[name]; taken && slices.Contains([]string{"key", "context", "translation"}, name) {
+			twice = name
+		}
+		t.columns[name] = i
+	}
+	_, hasKey := t.columns["key"]
+	if _, hasText := t.columns["translation"]; !hasKey || !hasText {
+		return nil, nil
+	}
+	if twice != "" {
+		return nil, errors.New("two columns could be the " + twice + ": remove or rename one")
+	}
+	return t, nil
+}
+
+func (t *csvTable) cell(row []string, column string) string {
+	if i, ok := t.columns[column]; ok && i < len(row) {
+		return unguard(row[i])
+	}
+	return ""
+}
+
+// read reads the rows of text, which starts after the given line.
+func (t *csvTable) read(text string, after int) ([]*part, error) {
+	p := &part{format: ICU}
+	for r := newCSVReader(text, t.separator); ; {
+		row, err := r.Read()
+		if errors.Is(err, io.EOF) {
+			return []*part{p}, nil
+		} else if e, ok := errors.AsType[*csv.ParseError](err); ok {
+			return nil, errorAt(after+e.Line, "invalid CSV: %w", e.Err)
+		} else if err != nil {
+			return nil, err
+		}
+		line, _ := r.FieldPos(0)
+		if err := t.add(p, row, after+line); err != nil {
+			return nil, &FileError{Line: after + line, Err: err}
+		}
+	}
+}
+
+func (t *csvTable) add(p *part, row []string, line int) error {
+	r := record{context: t.cell(row, "context"), key: t.cell(row, "key"), text: t.cell(row, "translation"), line: line}
+	named := strings.TrimSpace(t.cell(row, "locale"))
+	locale := cmp.Or(canonical(named), named, p.locale)
+	switch {
+	case len(row) > t.width && strings.TrimSpace(strings.Join(row[t.width:], "")) != "":
+		return errors.New("the row has more cells than the header: put a text that contains the separator in quotes")
+	case r.text == "":
+		return nil
+	case r.key == "":
+		return errors.New("the row has a translation but no key")
+	case p.locale != "" && locale != p.locale:
+		return errors.New("the file mixes the locales " + p.locale + " and " + locale)
+	}
+	if revision, err := strconv.ParseInt(strings.TrimSpace(t.cell(row, "revision")), 10, 64); err == nil && (p.revision == 0 || revision < p.revision) {
+		p.revision = revision
+	}
+	r.more = &details{note: t.cell(row, "source")}
+	p.locale, p.records = locale, append(p.records, r)
+	return nil
+}

@@ -1,0 +1,122 @@
+package format
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/weir/weir/i18n/message"
+)
+
+// The header fields of an exported PO file.
+const (
+	syntaxField   = "X-Message-Syntax"
+	sourceField   = "X-Source-Language"
+	revisionField = "X-Weir-Revision"
+)
+
+var (
+	declaredCharset = regexp.MustCompile(`(?i)Content-Type:[^\n]*?charset=([\w.:-]+)`)
+	pluralHeader    = regexp.MustCompile(`(?i)\bplural\s*=([^;]*)`)
+	// germanic is gettext's rule where a file gives none, and for untranslated text.
+	germanic, _ = message.ParseRule("n != 1")
+)
+
+// gettextEntry is an entry of a PO or MO file.
+type gettextEntry struct {
+	context, id, plural string
+	texts               []string
+	note                string
+	line                int
+	fuzzy, verbatim     bool
+}
+
+// charsetOf returns the charset that a header declares. A template has the placeholder CHARSET.
+func charsetOf(header []byte) string {
+	if m := declaredCharset.FindSubmatch(header); m != nil && string(m[1]) != "CHARSET" {
+		return string(m[1])
+	}
+	return ""
+}
+
+func gettextPart(entries []gettextEntry) ([]*part, error) {
+	p, rule := &part{format: Gettext, records: make([]record, 0, len(entries))}, germanic
+	isHeader := func(e gettextEntry) bool { return e.id == "" && e.context == "" }
+	if i := slices.IndexFunc(entries, isHeader); i >= 0 {
+		var err error
+		if rule, err = p.readHeader(entries[i].texts[0]); err != nil {
+			return nil, &FileError{Line: entries[i].line, Err: err}
+		}
+	}
+	for _, e := range entries {
+		if !isHeader(e) {
+			p.records = append(p.records, e.record(rule))
+		}
+	}
+	return []*part{p}, nil
+}
+
+func (p *part) readHeader(header string) (*message.Rule, error) {
+	fields := map[string]string{}
+	for line := range strings.Lines(header) {
+		name, value, _ := strings.Cut(line, ":")
+		fields[strings.ToLower(strings.TrimSpace(name))] = strings.TrimSpace(value)
+	}
+	field := func(name string) string { return fields[strings.ToLower(name)] }
+	p.locale, p.sourceLocale = canonical(field("Language")), canonical(field(sourceField))
+	p.revision, _ = strconv.ParseInt(field(revisionField), 10, 64)
+	if field(syntaxField) == string(ICU) {
+		p.format = ICU
+	}
+	m := pluralHeader.FindStringSubmatch(field("Plural-Forms"))
+	if m == nil || m[1] == "EXPRESSION" {
+		return germanic, nil
+	}
+	return message.ParseRule(m[1])
+}
+
+func (e *gettextEntry) record(rule *message.Rule) record {
+	r := record{context: e.context, key: e.id, line: e.line, more: &details{note: e.note, originalPlural: e.plural}}
+	r.more.source.Verbatim = e.verbatim
+	switch {
+	case e.fuzzy || e.texts[0] == "":
+	case e.plural == "":
+		r.text = e.texts[0]
+	default:
+		r.more.source.Rule = rule
+		for _, text := range e.texts {
+			r.more.source.Forms = append(r.more.source.Forms, message.Form{Text: text})
+		}
+	}
+	return r
+}
+
+// originals returns the msgids that the default locale has no text for, since gettext shows those as they are.
+func originals(all, own []*part, locale string) (parts []*part) {
+	if !slices.ContainsFunc(all, func(p *part) bool { return p.format == Gettext }) {
+		return nil
+	}
+	known := map[identity]bool{}
+	for _, p := range own {
+		for _, r := range p.records {
+			known[identity{r.context, r.key}] = known[identity{r.context, r.key}] || !r.empty()
+		}
+	}
+	for _, p := range slices.Concat(own, all) {
+		if p.format != Gettext {
+			continue
+		}
+		stand := &part{file: p.file, locale: locale, format: Gettext}
+		for _, r := range p.records {
+			if id := (identity{r.context, r.key}); !known[id] {
+				known[id] = true
+				e := gettextEntry{context: r.context, id: r.key, plural: r.more.originalPlural, line: r.line, verbatim: r.more.source.Verbatim}
+				e.texts = []string{e.id, e.plural}
+				stand.records = append(stand.records, e.record(germanic))
+			}
+		}
+		parts = append(parts, stand)
+	}
+	return parts
+}

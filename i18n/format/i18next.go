@@ -1,0 +1,153 @@
+package format
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/weir/weir/i18n/cldr"
+	"github.com/weir/weir/i18n/message"
+)
+
+// readI18next joins key_one, key_other, key_ordinal_two and so on into one message under key.
+func (p *part) readI18next(root *node, locale string) error {
+	if err := p.flatten(root, "", nil); err != nil {
+		return err
+	}
+	groups := suffixGroups(p.records)
+	if len(groups) == 0 {
+		return nil
+	}
+	var records []record
+	for _, r := range p.records {
+		base, _, _ := splitSuffix(r.key)
+		g, isForm := groups[base]
+		if own := groups[r.key]; own != nil {
+			base, g, isForm = r.key, own, false
+		}
+		if g == nil || isForm && g.alsoPlain() {
+			records = append(records, r)
+		}
+		if g != nil && !g.added {
+			g.added = true
+			records = append(records, record{key: base, text: g.source.Text, line: r.line, more: &details{source: g.complete(locale)}})
+		}
+	}
+	p.records = records
+	return nil
+}
+
+// splitSuffix returns an empty form for a key that has no plural suffix.
+func splitSuffix(key string) (base, form string, ordinal bool) {
+	i := strings.LastIndexByte(key, '_')
+	if i <= 0 || key[i+1:] != "plural" && !slices.Contains(pluralForms, key[i+1:]) {
+		return key, "", false
+	}
+	base, ordinal = strings.CutSuffix(key[:i], "_ordinal")
+	return base, key[i+1:], ordinal
+}
+
+type suffixGroup struct {
+	source    message.Source
+	usesCount bool
+	plural    bool // it has a suffix that an ordinary key, like step_one, would not
+	added     bool
+}
+
+func suffixGroups(records []record) map[string]*suffixGroup {
+	groups := map[string]*suffixGroup{}
+	for _, r := range records {
+		base, form, ordinal := splitSuffix(r.key)
+		if form == "" {
+			continue
+		}
+		if groups[base] == nil {
+			groups[base] = &suffixGroup{}
+		}
+		groups[base].add(message.Form{Selector: form, Text: r.text}, ordinal)
+	}
+	for _, r := range records {
+		if g := groups[r.key]; g != nil {
+			g.source.Text = r.text
+		}
+	}
+	maps.DeleteFunc(groups, func(_ string, g *suffixGroup) bool {
+		return !g.plural && !g.usesCount || g.oldStyle() && g.source.Text == ""
+	})
+	return groups
+}
+
+func (g *suffixGroup) add(form message.Form, ordinal bool) {
+	g.usesCount = g.usesCount || strings.Contains(form.Text, "{{count") || strings.Contains(form.Text, "{{ count")
+	g.plural = g.plural || ordinal || !slices.Contains(pluralForms[:3], form.Selector)
+	switch {
+	case form.Text == "":
+	case ordinal:
+		g.source.Ordinals = append(g.source.Ordinals, form)
+	default:
+		g.source.Forms = append(g.source.Forms, form)
+	}
+}
+
+func (g *suffixGroup) has(form string) bool {
+	return slices.ContainsFunc(g.source.Forms, func(f message.Form) bool { return f.Selector == form })
+}
+
+// oldStyle reports the key and key_plural of i18next's third JSON format.
+func (g *suffixGroup) oldStyle() bool { return len(g.source.Forms) == 1 && g.has("plural") }
+
+// alsoPlain reports a lone key like gender_other, which may be a plural with one form or no plural at all.
+func (g *suffixGroup) alsoPlain() bool {
+	return !g.usesCount && len(g.source.Forms) == 1 && g.has("other")
+}
+
+// complete returns the source in which, as in i18next, the key without a suffix answers for a missing form.
+func (g *suffixGroup) complete(locale string) message.Source {
+	src := g.source
+	if g.oldStyle() {
+		src.Forms = []message.Form{{Selector: "one", Text: src.Text}, {Selector: "other", Text: src.Forms[0].Text}}
+		return src
+	}
+	src.Forms = slices.DeleteFunc(slices.Clone(src.Forms), func(f message.Form) bool { return f.Selector == "plural" })
+	if len(src.Forms) == 0 || src.Text == "" {
+		return src
+	}
+	for _, sample := range cldr.For(locale).CardinalForms() {
+		if form := sample.Form.String(); !g.has(form) {
+			src.Forms = append(src.Forms, message.Form{Selector: form, Text: src.Text})
+		}
+	}
+	return src
+}
+
+// applyNamespaces prefixes the keys of each i18next namespace but the default one, as in "errors:notFound".
+// Either kind of key also answers to the other spelling.
+func applyNamespaces(parts []*part) {
+	var names []string
+	for _, p := range parts {
+		if p.format == I18next {
+			p.namespace = namespaceOf(p.file, p.locale)
+			names = append(names, p.namespace)
+		}
+	}
+	if len(names) == 0 {
+		return
+	}
+	main := slices.Min(names)
+	for _, usual := range []string{"common", "translation", ""} {
+		if slices.Contains(names, usual) {
+			main = usual
+		}
+	}
+	for _, p := range parts {
+		for i := 0; p.namespace != "" && i < len(p.records); i++ {
+			r := &p.records[i]
+			if full := p.namespace + ":" + r.key; p.namespace == main {
+				p.alias(full, r.key)
+			} else {
+				p.alias(r.key, full)
+				r.key = full
+			}
+		}
+	}
+}

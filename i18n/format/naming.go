@@ -1,0 +1,93 @@
+package format
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/language"
+
+	"github.com/weir/weir/i18n/cldr"
+)
+
+var (
+	localeName = regexp.MustCompile(`(?i)^[a-z]{2,3}([-_][a-z]{4})?([-_]([a-z]{2}|\d{3}))?([-_][a-z\d]{5,8})?$`)
+	modifiers  = strings.NewReplacer("@latin", "-Latn", "@Latn", "-Latn", "@cyrillic", "-Cyrl", "@valencia", "-valencia", "@euro", "")
+	// lateScript matches gettext's order, sr_RS@latin, once the modifier is replaced.
+	lateScript = regexp.MustCompile(`([-_][A-Z]{2})(-Latn|-Cyrl)$`)
+)
+
+// canonical returns the BCP 47 tag for a name such as "pt_BR" or "sr@latin", or "" if it is not a locale's.
+func canonical(name string) string {
+	name = lateScript.ReplaceAllString(modifiers.Replace(strings.TrimSpace(name)), "$2$1")
+	if !localeName.MatchString(name) {
+		return ""
+	}
+	tag, err := language.Parse(name)
+	if err != nil || tag == language.Und {
+		return ""
+	}
+	return tag.String()
+}
+
+func baseLanguage(tag string) string {
+	base, _, _ := strings.Cut(tag, "-")
+	return base
+}
+
+func stem(name string) string {
+	return strings.TrimSuffix(path.Base(name), path.Ext(name))
+}
+
+// localeOf finds the locale in a path: de.json, active.de.toml, intl_pt_BR.arb, de/LC_MESSAGES/app.po.
+// Many short words are also language codes, so common languages come before rare ones, and then folders before files.
+func localeOf(name string) string {
+	names := localeCandidates(name)
+	for _, common := range []func(tag string) bool{
+		func(tag string) bool { return len(baseLanguage(tag)) == 2 },
+		func(tag string) bool { return cldr.For(tag).Tag() != "und" },
+	} {
+		for _, name := range names {
+			if tag := canonical(name); tag != "" && common(tag) {
+				return tag
+			}
+		}
+	}
+	top, _, _ := strings.Cut(strings.TrimSuffix(name, path.Ext(name)), "/")
+	return canonical(top)
+}
+
+func localeCandidates(name string) (names []string) {
+	for _, folder := range slices.Backward(strings.Split(path.Dir(name), "/")) {
+		folder, _, _ = strings.Cut(folder, ".") // de_DE.UTF-8
+		names = append(names, folder)
+	}
+	for _, word := range slices.Backward(strings.Split(stem(name), ".")) {
+		names = append(names, word)
+		if tag := canonical(word); tag != "" && cldr.For(tag).Tag() != "und" {
+			continue // fil_BE is not Belarusian with a prefix
+		}
+		for i, c := range word {
+			if c == '_' || c == '-' {
+				names = append(names, word[i+1:])
+			}
+		}
+	}
+	return names
+}
+
+// namespaceOf returns the i18next namespace of de/common.json or common/de.json, and "" for de.json.
+func namespaceOf(name, locale string) string {
+	var words []string
+	for word := range strings.SplitSeq(strings.TrimSuffix(name, path.Ext(name)), "/") {
+		if canonical(word) == locale {
+			continue
+		}
+		if rest := strings.TrimSuffix(word, path.Ext(word)); rest != word && canonical(word[len(rest)+1:]) == locale {
+			word = rest
+		}
+		words = append(words, word)
+	}
+	return strings.Join(words, "/")
+}

@@ -1,0 +1,150 @@
+package format
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"path"
+	"strings"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/weir/weir/i18n/message"
+)
+
+// file is what a reader is given.
+type file struct {
+	name   string
+	data   []byte
+	locale string // as the name tells it, if it does
+	format Format
+}
+
+// part is what one file holds for one locale.
+type part struct {
+	file    string
+	locale  string // as the content tells it, if it does
+	format  Format // of the messages' syntax
+	records []record
+
+	namespace    string // of i18next, if the keys carry it
+	sourceLocale string
+	revision     int64
+	aliases      map[string]string            // other names for keys
+	styles       map[string]map[string]string // ARB's placeholder formats, by key
+	mismatch     *mismatch
+	native       bool // some message could only be in this format
+}
+
+// record is a message that is not yet parsed.
+type record struct {
+	context, key string
+	text         string
+	line         int
+	more         *details // nil if text is all there is
+}
+
+type details struct {
+	source message.Source
+	// originalPlural is gettext's msgid_plural.
+	originalPlural string
+	// link is the key whose text this one shares, as a symbol does in Rails.
+	link string
+	// note is the source text that an exchange file shows to translators.
+	note string
+	err  error
+}
+
+func (r *record) source() message.Source {
+	if r.more == nil {
+		return message.Source{Text: r.text}
+	}
+	src := r.more.source
+	src.Text = r.text
+	return src
+}
+
+func (r *record) empty() bool {
+	return r.text == "" && (r.more == nil || r.more.err == nil && r.more.source.Forms == nil && r.more.source.Ordinals == nil)
+}
+
+// written returns the record's text, or that of its forms, for a report.
+func (r *record) written() string {
+	src := r.source()
+	var texts []string
+	if src.Text != "" {
+		texts = append(texts, src.Text)
+	}
+	for _, forms := range [][]message.Form{src.Forms, src.Ordinals} {
+		for _, form := range forms {
+			texts = append(texts, form.Text)
+		}
+	}
+	return strings.Join(texts, " | ")
+}
+
+func (r *record) parse(p *message.Parser) (*message.Message, error) {
+	switch {
+	case r.more == nil:
+		return p.Parse(r.text)
+	case r.more.err != nil:
+		return nil, r.more.err
+	}
+	return p.Build(r.source())
+}
+
+type reader func(f *file) ([]*part, error)
+
+// readerFor returns nil for a file that is not a catalog.
+func readerFor(name string) reader {
+	switch strings.ToLower(path.Ext(name)) {
+	case ".json":
+		return readJSON
+	case ".arb":
+		return readARB
+	case ".yaml", ".yml":
+		return readYAML
+	case ".toml":
+		return readTOML
+	case ".po", ".pot":
+		return readPO
+	case ".mo":
+		return readMO
+	case ".xlf", ".xliff":
+		return readXLIFF
+	}
+	return nil
+}
+
+// readAll reads up to MaxFileSize. size is a hint.
+func readAll(r io.Reader, size int64) ([]byte, error) {
+	if size > MaxFileSize {
+		return nil, errLarge
+	}
+	buf := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
+	n, err := buf.ReadFrom(io.LimitReader(r, MaxFileSize+1))
+	if n > MaxFileSize {
+		return nil, errLarge
+	}
+	return buf.Bytes(), err
+}
+
+// decode returns the text of a file in the charset that it declares, or in UTF-8 if that is "".
+func decode(data []byte, charset string) (string, error) {
+	decoder := encoding.UTF8Validator
+	if charset != "" && !strings.EqualFold(charset, "utf-8") {
+		declared, err := htmlindex.Get(charset)
+		if err != nil {
+			return "", fmt.Errorf("unknown charset %q", charset)
+		}
+		decoder = declared.NewDecoder()
+	}
+	text, _, err := transform.Bytes(unicode.BOMOverride(decoder), data)
+	if err != nil {
+		return "", errorAt(1+bytes.Count(text, []byte("\n")), "the text is not valid UTF-8: save the file as UTF-8")
+	}
+	return string(text), nil
+}

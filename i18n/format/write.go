@@ -1,0 +1,121 @@
+package format
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"encoding/xml"
+	"fmt"
+	"strings"
+)
+
+// writeJSON writes a flat ICU catalog.
+func writeJSON(doc Document) ([]byte, error) {
+	root := node{kind: object}
+	for _, u := range doc.Units {
+		key := u.Key
+		if u.Context != "" || strings.Contains(key, contextSeparator) || strings.HasPrefix(key, "@@") {
+			key = u.Context + contextSeparator + key
+		}
+		if u.Text != "" {
+			root.children = append(root.children, node{kind: scalar, key: key, text: u.Text})
+		}
+	}
+	if cmp.Or(doc.Format.dialect(), ICU) != ICU || survey(&root, doc.Locale).against(ICU) != nil {
+		root.children = append([]node{{key: syntaxKey, text: string(ICU)}}, root.children...)
+	}
+	var b bytes.Buffer
+	encoder := json.NewEncoder(&b)
+	encoder.SetEscapeHTML(false)
+	write := func(before, text string) {
+		b.WriteString(before)
+		_ = encoder.Encode(text) // a string into a buffer cannot fail
+		b.Truncate(b.Len() - 1)
+	}
+	b.WriteByte('{')
+	for i, n := range root.children {
+		if i > 0 {
+			b.WriteByte(',')
+		}
+		write("\n  ", n.key)
+		write(": ", n.text)
+	}
+	b.WriteString("\n}\n")
+	return b.Bytes(), nil
+}
+
+// writePO puts the key in msgid and the source text in a comment.
+func writePO(doc Document) ([]byte, error) {
+	var b bytes.Buffer
+	header := fmt.Sprintf("Language: %s\nMIME-Version: 1.0\nContent-Type: text/plain; charset=UTF-8\nContent-Transfer-Encoding: 8bit\n%s: %s\n%s: %s\n%s: %d\n",
+		strings.ReplaceAll(doc.Locale, "-", "_"), syntaxField, ICU, sourceField, doc.SourceLocale, revisionField, doc.Revision)
+	writePOField(&b, "msgid", "")
+	writePOField(&b, "msgstr", header)
+	for _, u := range doc.Units {
+		b.WriteByte('\n')
+		for line := range strings.Lines(strings.ToValidUTF8(u.Source, "\ufffd")) {
+			b.WriteString(notePrefix + strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\r", " ") + "\n")
+		}
+		if u.Context != "" {
+			writePOField(&b, "msgctxt", u.Context)
+		}
+		writePOField(&b, "msgid", u.Key)
+		writePOField(&b, "msgstr", u.Text)
+	}
+	return b.Bytes(), nil
+}
+
+var poEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`, "\t", `\t`, "\x00", `\000`)
+
+func writePOField(b *bytes.Buffer, keyword, text string) {
+	b.WriteString(keyword + " ")
+	if text == "" || strings.Contains(strings.TrimSuffix(text, "\n"), "\n") {
+		b.WriteString("\"\"\n")
+	}
+	for line := range strings.Lines(text) {
+		b.WriteString(`"` + poEscapes.Replace(line) + "\"\n")
+	}
+}
+
+// writeXLIFF writes version 1.2, which every translation tool reads.
+func writeXLIFF(doc Document) ([]byte, error) {
+	var b bytes.Buffer
+	b.WriteString(xml.Header + `<xliff version="1.2" xmlns="urn:oasis:names:tc:xliff:document:1.2">` + "\n")
+	fmt.Fprintf(&b, `  <file original="messages" datatype="%s" source-language="%s" target-language="%s" build-num="%d">`+"\n    <body>\n",
+		icuDatatype, xmlText(cmp.Or(doc.SourceLocale, "en")), xmlText(doc.Locale), doc.Revision)
+	for i, u := range doc.Units {
+		if strings.ContainsFunc(u.Context+u.Key, outsideXML) {
+			return nil, fmt.Errorf("the key %q has a control character, which XLIFF cannot hold", u.Key)
+		}
+		fmt.Fprintf(&b, "      <trans-unit id=\"%d\" resname=\"%s\" xml:space=\"preserve\">\n", i+1, xmlText(u.Key))
+		fmt.Fprintf(&b, "        <source>%s</source>\n", xmlText(cmp.Or(u.Source, u.Key)))
+		if u.Text != "" {
+			fmt.Fprintf(&b, "        <target>%s</target>\n", xmlText(u.Text))
+		}
+		if u.Context != "" {
+			fmt.Fprintf(&b, "        <context-group><context context-type=\"%s\">%s</context></context-group>\n", contextType, xmlText(u.Context))
+		}
+		b.WriteString("      </trans-unit>\n")
+	}
+	b.WriteString("    </body>\n  </file>\n</xliff>\n")
+	return b.Bytes(), nil
+}
+
+func outsideXML(c rune) bool {
+	return c < ' ' && c != '\t' && c != '\n' && c != '\r' || c == 0xfffe || c == 0xffff
+}
+
+// xmlText escapes text, with a placeholder element for each character that XML has no way to write.
+func xmlText(text string) string {
+	var b strings.Builder
+	start := 0
+	for i, c := range text {
+		if outsideXML(c) {
+			_ = xml.EscapeText(&b, []byte(text[start:i])) // writing to a builder cannot fail
+			fmt.Fprintf(&b, `<x id="c%d" ctype="%s" equiv-text="%04X"/>`, i, charType, c)
+			start = i + len(string(c))
+		}
+	}
+	_ = xml.EscapeText(&b, []byte(text[start:]))
+	return b.String()
+}

@@ -1,0 +1,141 @@
+package format
+
+import (
+	"cmp"
+	"errors"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+const (
+	// icuDomain in a file's name is how Symfony says that its messages are ICU.
+	icuDomain = "+intl-icu"
+	// icuDatatype, contextType and charType are how an exported file marks its syntax, contexts and control characters.
+	icuDatatype = "x-icu"
+	contextType = "x-context"
+	charType    = "x-char"
+)
+
+// readXLIFF reads versions 1.2 and 2.x.
+func readXLIFF(f *file) ([]*part, error) {
+	document, err := parseXML(f.data)
+	if err != nil {
+		return nil, err
+	}
+	root := document.child("xliff")
+	if root.name == "" {
+		return nil, errors.New("the file has no <xliff> element")
+	}
+	var parts []*part
+	for _, e := range root.children {
+		if e.name != "file" {
+			continue
+		}
+		p := &part{format: XLIFF, sourceLocale: canonical(cmp.Or(e.attribute("source-language"), root.attribute("srcLang")))}
+		p.locale = cmp.Or(canonical(cmp.Or(e.attribute("target-language"), root.attribute("trgLang"))), f.locale, p.sourceLocale)
+		exported := e.attribute("datatype") == icuDatatype
+		if exported || strings.Contains(f.name, icuDomain) {
+			p.format = ICU
+		}
+		if exported {
+			p.revision, _ = strconv.ParseInt(e.attribute("build-num"), 10, 64)
+		}
+		untranslated := !exported && baseLanguage(cmp.Or(f.locale, p.locale)) == baseLanguage(p.sourceLocale)
+		xliffFile{p, untranslated, exported}.units(e)
+		parts = append(parts, p)
+	}
+	return parts, nil
+}
+
+type xliffFile struct {
+	*part
+	inSourceLanguage bool // so that a unit's source stands in for its target
+	exported         bool
+}
+
+func (x xliffFile) units(parent *element) {
+	for _, e := range parent.children {
+		switch e.name {
+		case "body", "group":
+			x.units(e)
+		case "trans-unit", "unit":
+			x.unit(e)
+		}
+	}
+}
+
+func (x xliffFile) unit(e *element) {
+	source, target, state := segments(e)
+	original := inlineText(source, e, false)
+	text := inlineText(target, e, x.format == ICU)
+	switch waiting := state == "new" || state == "needs-translation" || state == "initial"; {
+	case x.inSourceLanguage && text == "":
+		text = inlineText(source, e, x.format == ICU)
+	case !x.inSourceLanguage && !x.exported && waiting && text == original:
+		text = ""
+	}
+	if !x.exported && e.attribute("space") != "preserve" {
+		text = layoutSpace.ReplaceAllString(text, "")
+	}
+	r := record{key: x.key(e, original), text: text, line: e.line, more: &details{note: original}}
+	if context := e.child("context-group").child("context"); context.attribute("context-type") == contextType {
+		r.context = context.content()
+	}
+	if r.key != "" && text != "" {
+		x.records = append(x.records, r)
+	}
+}
+
+var (
+	// layoutSpace matches the line breaks and indentation that a formatter puts around a text.
+	layoutSpace = regexp.MustCompile(`^\s*\n\s*|\s*\n\s*$`)
+	keyLike     = regexp.MustCompile(`^\w+([._-]\w+)+$`)
+	serial      = regexp.MustCompile(`^\d{0,6}$`)
+)
+
+// key prefers the unit's name. Without one, Symfony looks a unit up by its source and other tools by its id, so both work.
+func (x xliffFile) key(e *element, source string) string {
+	if name := cmp.Or(e.attribute("resname"), e.attribute("name")); name != "" {
+		return name
+	}
+	key, alias := e.attribute("id"), source
+	if source != "" && (serial.MatchString(key) || keyLike.MatchString(source)) {
+		key, alias = alias, key
+	}
+	if alias != key && alias != "" {
+		x.alias(alias, key)
+	}
+	return key
+}
+
+// segments returns the inline content of a unit's source and target. The target is empty if any segment lacks one.
+func segments(unit *element) (source, target []*element, state string) {
+	if unit.name == "trans-unit" {
+		return unit.child("source").children, unit.child("target").children, unit.child("target").attribute("state")
+	}
+	type piece struct {
+		order   int
+		content []*element
+	}
+	var pieces []piece
+	complete := true
+	for _, s := range unit.children {
+		if s.name != "segment" && s.name != "ignorable" {
+			continue
+		}
+		from, to := s.child("source"), s.child("target")
+		if to.name == "" && s.name == "ignorable" {
+			to = from
+		}
+		order, _ := strconv.Atoi(to.attribute("order"))
+		pieces = append(pieces, piece{cmp.Or(order, len(pieces)+1), to.children})
+		source, state, complete = append(source, from.children...), cmp.Or(state, s.attribute("state")), complete && to.name != ""
+	}
+	slices.SortStableFunc(pieces, func(a, b piece) int { return cmp.Compare(a.order, b.order) })
+	for i := 0; complete && i < len(pieces); i++ {
+		target = append(target, pieces[i].content...)
+	}
+	return source, target, state
+}

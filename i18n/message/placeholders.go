@@ -1,0 +1,129 @@
+package message
+
+import (
+	"cmp"
+	"errors"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// scan reads text whose placeholders a pattern finds. convert gets each match with its groups.
+func scan(text string, pattern *regexp.Regexp, convert func(groups []string) (Node, error)) ([]Node, error) {
+	var s sequence
+	groups := make([]string, pattern.NumSubexp()+1)
+	at := 0
+	for _, m := range pattern.FindAllStringSubmatchIndex(text, -1) {
+		for i := range groups {
+			groups[i] = ""
+			if m[2*i] >= 0 {
+				groups[i] = text[m[2*i]:m[2*i+1]]
+			}
+		}
+		n, err := convert(groups)
+		if err != nil {
+			return nil, syntaxError(text, m[0], "%v", err)
+		}
+		s.text(text[at:m[0]])
+		s.add(n)
+		at = m[1]
+	}
+	s.text(text[at:])
+	return s.done(), nil
+}
+
+const namePattern = `[\pL\d_][\pL\d_.-]*`
+
+var railsPlaceholder = regexp.MustCompile(`%%|%\{(` + namePattern + `)\}|%<(` + namePattern + `)>(` + verbPattern + `)`)
+
+// readRails leaves "%%" alone in a text with no placeholders, which Ruby's i18n does not interpolate.
+func readRails(p *Parser, text string, src *Source) ([]Node, error) {
+	if src.single() && !strings.Contains(text, "%{") && !strings.Contains(text, "%<") {
+		return appendText(nil, text), nil
+	}
+	return scan(text, railsPlaceholder, func(g []string) (Node, error) {
+		switch {
+		case g[1] != "":
+			return Node{Kind: Insert, Text: g[1]}, nil
+		case g[2] != "":
+			return p.printf(g[2], "%"+g[3])
+		}
+		return Node{Text: "%"}, nil
+	})
+}
+
+// positions numbers the placeholders that have no name.
+type positions int
+
+// name returns the argument for "%2$s" if explicit is "2", and the next in turn if it is empty.
+func (p *positions) name(explicit string) string {
+	if n, err := strconv.Atoi(explicit); err == nil {
+		return strconv.Itoa(n - 1)
+	}
+	*p++
+	return strconv.Itoa(int(*p) - 1)
+}
+
+var (
+	gettextPlaceholder = regexp.MustCompile(`%%|\{\{|\}\}` +
+		`|%(?:\((` + namePattern + `)\)|([1-9]\d?)\$)?(` + verbPattern + `)` +
+		`|%?\{(` + namePattern + `)?(?:![rs])?(?::([^{}]*))?\}`)
+	bracePlaceholder = regexp.MustCompile(`(?:^|[^{])\{(?:` + namePattern + `)?(?:![rs])?(?::[^{}]*)?\}`)
+	// notPrintf finds strftime patterns and percent-encoding, whose "%d" and "%20s" are not arguments.
+	notPrintf = regexp.MustCompile(`(?:^|[^%])%-?[YymbBHIM](?:[^\pL]|[\p{Han}\p{Hangul}]|$)|://\S*%[0-9A-F]{2}`)
+)
+
+// readGettext reads the placeholders of C, Python, PHP and Ruby, since gettext itself has none.
+func readGettext(p *Parser, text string, _ *Source) ([]Node, error) {
+	var next positions
+	literalPercent := strings.Contains(text, "%") && notPrintf.MatchString(text)
+	braces := hasAny(text, "{") && bracePlaceholder.MatchString(text)
+	return scan(text, gettextPlaceholder, func(g []string) (Node, error) {
+		name, position, conversion, braced, spec := g[1], g[2], g[3], g[7], g[8]
+		switch {
+		case g[0] == "%%", braces && (g[0] == "{{" || g[0] == "}}"):
+			return Node{Text: g[0][:1]}, nil
+		case name != "":
+			return p.printf(name, "%"+conversion)
+		case conversion != "" && !literalPercent:
+			return p.printf(next.name(position), "%"+conversion)
+		case conversion != "", !braces, g[0] == "{{", g[0] == "}}", strings.HasPrefix(spec, " "):
+			return Node{Text: g[0]}, nil
+		case braced == "":
+			braced = next.name("")
+		}
+		return p.pythonField(braced, spec)
+	})
+}
+
+var pythonSpec = regexp.MustCompile(`^([+]?0?\d{0,2})(,?)(?:\.(\d))?([dfsnx]?)$`)
+
+// pythonField reads a field of Python's str.format.
+func (p *Parser) pythonField(name, spec string) (Node, error) {
+	m := pythonSpec.FindStringSubmatch(spec)
+	if m == nil {
+		return Node{}, errors.New("unsupported format " + strconv.Quote(spec))
+	}
+	width, grouped, precision, letter := m[1], m[2] != "" || m[4] == "n", m[3], cmp.Or(m[4], "s")
+	if grouped {
+		digits, _ := strconv.Atoi(precision)
+		return p.styled(name, "number", fractionSkeleton(digits, digits))
+	}
+	if precision != "" {
+		width += "." + precision
+	}
+	return p.printf(name, "%"+width+letter)
+}
+
+func (p *Parser) styled(name, kind, detail string) (Node, error) {
+	s, err := p.style(kind, detail)
+	return Node{Kind: Insert, Text: name, style: s}, err
+}
+
+// fractionSkeleton returns the ICU skeleton for a range of fraction digits, or "" for the default.
+func fractionSkeleton(least, most int) string {
+	if most == 0 {
+		return ""
+	}
+	return "::." + strings.Repeat("0", least) + strings.Repeat("#", most-least)
+}
