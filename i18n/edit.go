@@ -1,0 +1,224 @@
+package i18n
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/weir/weir/i18n/message"
+)
+
+// maxNewKeyLength limits the context and key of a message that no file has.
+const maxNewKeyLength = 1000
+
+// ErrReadOnly means that the catalog has no [Store] to keep edits in.
+var ErrReadOnly = errors.New("i18n: the catalog has no store for edits")
+
+// A Draft is an edit to be made.
+type Draft struct {
+	Locale  string `json:"locale"`
+	Context string `json:"context,omitempty"`
+	Key     string `json:"key"`
+	Syntax  string `json:"syntax,omitempty"` // empty means ICU
+	Text    string `json:"message"`
+	Author  string `json:"author,omitempty"`
+	// IfVersion, unless nil, is the [Entry.Version] that the author saw. If that has changed the edit fails with [ErrStale].
+	IfVersion *int64 `json:"if_version,omitempty"`
+}
+
+// An InvalidError says why a draft was refused.
+type InvalidError struct {
+	Locale   string            `json:"locale"`
+	Context  string            `json:"context,omitempty"`
+	Key      string            `json:"key"`
+	Problems []message.Problem `json:"problems"`
+
+	cause error
+}
+
+func (e *InvalidError) Error() string {
+	var faults []string
+	for _, problem := range e.Problems {
+		if isError(problem) {
+			faults = append(faults, problem.Error())
+		}
+	}
+	return fmt.Sprintf("i18n: %s: %q: %s", clip(e.Locale), clip(e.Key), strings.Join(faults, "; "))
+}
+
+// Unwrap returns [ErrUnknownLocale] if that is what is wrong.
+func (e *InvalidError) Unwrap() error { return e.cause }
+
+func (d Draft) name() name { return name{d.Context, d.Key} }
+
+func (d Draft) invalid(problems ...message.Problem) *InvalidError {
+	return &InvalidError{Locale: d.Locale, Context: d.Context, Key: d.Key, Problems: problems}
+}
+
+func isError(p message.Problem) bool { return p.Severity == message.Error }
+
+func fault(code, text string) message.Problem {
+	return message.Problem{Severity: message.Error, Code: code, Text: text, Offset: -1}
+}
+
+// Check validates a draft against the source message without saving it. It returns the parsed
+// message and any warnings, or an [*InvalidError].
+func (c *Catalog) Check(ctx context.Context, d Draft) (*message.Message, []message.Problem, error) {
+	t, err := c.tableFor(ctx, d)
+	if err != nil {
+		return nil, nil, err
+	}
+	return t.check(d)
+}
+
+func (c *Catalog) tableFor(ctx context.Context, d Draft) (*Table, error) {
+	locale, err := c.offered(d.Locale)
+	if err != nil {
+		invalid := d.invalid(fault("unknown-locale", fmt.Sprintf("the site has no locale %q", clip(d.Locale))))
+		invalid.cause = err
+		return nil, invalid
+	}
+	return c.loadedTable(ctx, locale)
+}
+
+func (t *Table) check(d Draft) (*message.Message, []message.Problem, error) {
+	id := t.index.id(d.name())
+	model := t.model(id)
+	if model == nil && !t.layers[0].has(id) && !validNewName(d.name()) {
+		return nil, nil, d.invalid(fault("key", fmt.Sprintf("a new key must be 1 to %d bytes of text without control characters", maxNewKeyLength)))
+	}
+	if !utf8.ValidString(d.Text) || strings.ContainsRune(d.Text, 0) {
+		return nil, nil, d.invalid(fault("encoding", "the message must be UTF-8 text without NUL"))
+	}
+	if blank(d.Text) && (model == nil || !blank(model.ICU())) {
+		return nil, nil, d.invalid(fault("blank", "the message is blank; revert it to return to the file's text"))
+	}
+	m, err := message.Parse(message.Syntax(d.Syntax), d.Text, t.locale)
+	if err != nil {
+		problem := fault("syntax", err.Error())
+		if syntax, ok := errors.AsType[*message.SyntaxError](err); ok {
+			problem.Text, problem.Offset = syntax.Reason, syntax.Offset
+		}
+		return nil, nil, d.invalid(problem)
+	}
+	problems := message.Validate(m, model)
+	if slices.ContainsFunc(problems, isError) {
+		return nil, nil, d.invalid(problems...)
+	}
+	if model == nil {
+		// Not an error: during a deploy another server's files may have the key already.
+		problems = append(problems, message.Problem{Severity: message.Warning, Code: "unknown-key", Text: "no catalog file has this key", Offset: -1})
+	}
+	return m, problems, nil
+}
+
+func blank(text string) bool { return strings.TrimSpace(text) == "" }
+
+func validNewName(n name) bool {
+	both := n.context + n.key
+	return n.key != "" && len(both) <= maxNewKeyLength && utf8.ValidString(both) && !strings.ContainsFunc(both, unicode.IsControl)
+}
+
+// model returns the message that says which arguments and tags a translation may use. Files come
+// before edits, since views are written against the files.
+func (t *Table) model(id int) *message.Message {
+	for _, l := range t.layers[t.source:] {
+		if m := l.file(id); m != nil {
+			return m
+		}
+	}
+	if m := t.layers[t.source].message(id); m != nil && t.source != 0 {
+		return m
+	}
+	for _, l := range t.layers[:t.source] {
+		if m := l.file(id); m != nil {
+			return m
+		}
+	}
+	return nil
+}
+
+// change turns a valid draft into what the store needs.
+func (t *Table) change(d Draft) Change {
+	id := t.index.id(d.name())
+	return Change{IfVersion: d.IfVersion, Event: Event{Kind: Saved, Edit: Edit{
+		Locale: t.locale, Context: d.Context, Key: d.Key, Syntax: cmp.Or(d.Syntax, string(message.ICU)), Text: d.Text, Author: d.Author,
+		SourceHash: digest(t.sourceMessage(id)), FileHash: digest(t.layers[0].file(id)),
+	}}}
+}
+
+// Save validates and stores an edit, and returns the message's new state and any warnings.
+// This server shows the edit when Save returns.
+func (c *Catalog) Save(ctx context.Context, d Draft) (Entry, []message.Problem, error) {
+	warnings, err := c.save(ctx, []Draft{d}, 0)
+	if err != nil {
+		return Entry{}, nil, err
+	}
+	return c.entryNow(d), warnings, nil
+}
+
+// SaveAll stores every draft, or none. If order is positive, a message that has had a higher or
+// equal order is left alone: number deliveries as they arrive, and they may be saved in any order, or twice.
+func (c *Catalog) SaveAll(ctx context.Context, drafts []Draft, order int64) error {
+	_, err := c.save(ctx, drafts, order)
+	return err
+}
+
+func (c *Catalog) save(ctx context.Context, drafts []Draft, order int64) (warnings []message.Problem, err error) {
+	if err := c.beginEditing(ctx); err != nil || len(drafts) == 0 {
+		return nil, err
+	}
+	changes := make([]Change, len(drafts))
+	for i, d := range drafts {
+		t, err := c.tableFor(ctx, d)
+		if err != nil {
+			return nil, err
+		}
+		if _, warnings, err = t.check(d); err != nil {
+			return nil, err
+		}
+		changes[i] = t.change(d)
+		changes[i].Order = order
+	}
+	return warnings, c.commit(ctx, changes)
+}
+
+// Revert removes a message's edit, if it has one, so that the file's text shows. It ignores d.Text.
+func (c *Catalog) Revert(ctx context.Context, d Draft) (Entry, error) {
+	if err := c.beginEditing(ctx); err != nil {
+		return Entry{}, err
+	}
+	t, err := c.tableFor(ctx, d)
+	if err != nil {
+		return Entry{}, err
+	}
+	if t.layers[0].edit(t.index.id(d.name())) == nil {
+		if d.IfVersion != nil && *d.IfVersion != 0 {
+			return Entry{}, ErrStale
+		}
+		return c.entryNow(d), nil
+	}
+	revert := Event{Kind: Reverted, Edit: Edit{Locale: t.locale, Context: d.Context, Key: d.Key, Author: d.Author}}
+	if err := c.commit(ctx, []Change{{Event: revert, IfVersion: d.IfVersion}}); err != nil {
+		return Entry{}, err
+	}
+	return c.entryNow(d), nil
+}
+
+// beginEditing catches up, so that an edit is checked against the latest source message.
+func (c *Catalog) beginEditing(ctx context.Context) error {
+	if c.config.Store == nil {
+		return ErrReadOnly
+	}
+	return c.catchUp(ctx)
+}
+
+func (c *Catalog) entryNow(d Draft) Entry {
+	t := c.Table(d.Locale)
+	return t.entry(t.index.id(d.name()), d.name())
+}

@@ -1,0 +1,147 @@
+package i18n
+
+import (
+	"errors"
+	"fmt"
+	"sync"
+	"sync/atomic"
+
+	"github.com/weir/weir/i18n/message"
+)
+
+// ErrUnknownKey means that neither a locale nor its fallbacks have a message.
+var ErrUnknownKey = errors.New("i18n: unknown key")
+
+// generations numbers the tables of the process.
+var generations atomic.Uint64
+
+// A Table is one locale's messages, fallbacks included, at one revision. It never changes.
+type Table struct {
+	locale     string
+	revision   int64
+	generation uint64
+
+	index  *index
+	layers []*layer // in order of fallback
+	native int      // how many of them are in the locale's own language
+	source int      // which of them is the default locale's
+
+	suffixContexts bool
+	misses         *misses // nil if not counted
+	transform      func(id int, m *message.Message) *message.Message
+}
+
+// Locale returns the table's language tag.
+func (t *Table) Locale() string { return t.locale }
+
+// Revision returns the store's revision when the table last changed, or 0 without a store.
+func (t *Table) Revision() int64 { return t.revision }
+
+// Generation is a number that no other table in this process has: a key for caching what was made from it.
+func (t *Table) Generation() uint64 { return t.generation }
+
+// T returns a message as plain text. The arguments are name, value pairs, or one map.
+// An unknown key gives the key itself, and a missing argument shows as {name}.
+func (t *Table) T(key string, args ...any) string { return t.TC("", key, args...) }
+
+// TC is T for a message that has a context.
+func (t *Table) TC(context, key string, args ...any) string {
+	m := t.Lookup(t.contextOf(context, args), key)
+	if m == nil {
+		return key
+	}
+	text, _ := m.Format(args...)
+	return text
+}
+
+// Format is TC for a caller that wants to hear of an unknown key or a missing argument.
+func (t *Table) Format(context, key string, args map[string]any) (string, error) {
+	m := t.Lookup(t.contextOf(context, []any{args}), key)
+	if m == nil {
+		return key, fmt.Errorf("%w %q", ErrUnknownKey, key)
+	}
+	return m.Format(args)
+}
+
+// contextOf lets i18next catalogs take the context as an argument, as their own library does.
+func (t *Table) contextOf(context string, args []any) string {
+	if !t.suffixContexts || context != "" {
+		return context
+	}
+	for i, arg := range args {
+		switch arg := arg.(type) {
+		case map[string]any:
+			context, _ = arg["context"].(string)
+		case map[string]string:
+			context = arg["context"]
+		case string:
+			if arg == "context" && i%2 == 0 && i+1 < len(args) {
+				context, _ = args[i+1].(string)
+			}
+		}
+	}
+	return context
+}
+
+// Lookup returns a message, or nil, and counts a miss unless the locale's own language has it.
+// A message keeps its pointer from table to table until it is edited or the files are reread.
+func (t *Table) Lookup(context, key string) *message.Message {
+	m, miss := t.Peek(context, key)
+	miss.Count()
+	return m
+}
+
+// Peek is Lookup for a caller that resolves a message once and uses it many times. It counts
+// nothing, and returns the [Miss] to count at each use, which is nil if the message is not missing.
+func (t *Table) Peek(context, key string) (*message.Message, *Miss) {
+	m, id, depth := t.find(name{context, key})
+	if m != nil && t.transform != nil {
+		m = t.transform(id, m)
+	}
+	if depth < t.native || t.misses == nil {
+		return m, nil
+	}
+	return m, t.misses.counter(t.locale, name{context, key}, m != nil && (context == "" || !t.suffixContexts))
+}
+
+// find returns a message, its number, and the place in the chain of the layer that has it.
+func (t *Table) find(n name) (m *message.Message, id, depth int) {
+	ids := append(make([]int, 0, 3), t.index.id(n))
+	if t.suffixContexts && n.context != "" {
+		ids = append(ids, t.index.id(name{key: n.key + "_" + n.context}), t.index.id(name{key: n.key}))
+	}
+	for depth, l := range t.layers {
+		for _, id := range ids {
+			if m := l.message(id); m != nil {
+				return m, id, depth
+			}
+		}
+	}
+	return nil, -1, len(t.layers)
+}
+
+// Transform returns a table whose messages have been through change, each on its first use.
+// It counts no misses.
+func (t *Table) Transform(change func(context, key string, m *message.Message) *message.Message) *Table {
+	var changed sync.Map
+	next := t.As(t.locale)
+	next.transform = func(id int, m *message.Message) *message.Message {
+		result, ok := changed.Load(id)
+		if !ok {
+			if t.transform != nil {
+				m = t.transform(id, m)
+			}
+			n := t.index.names[id]
+			result, _ = changed.LoadOrStore(id, change(n.context, n.key, m))
+		}
+		return result.(*message.Message)
+	}
+	return next
+}
+
+// As returns the same messages under another tag, such as a pseudo-locale's. It counts no misses.
+func (t *Table) As(locale string) *Table {
+	next := *t
+	next.locale, next.generation, next.misses = locale, generations.Add(1), nil
+	return &next
+}
