@@ -1,0 +1,133 @@
+package cache
+
+import (
+	"crypto/x509"
+	"encoding/pem"
+	"fmt"
+	"net"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/redis/go-redis/v9"
+
+	"github.com/weir/weir/internal/testenv"
+)
+
+func port(addr string) string {
+	_, port, _ := net.SplitHostPort(addr)
+	return port
+}
+
+func writeFile(t *testing.T, name string, data []byte) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), name)
+	if err := os.WriteFile(path, data, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func TestTLS(t *testing.T) {
+	t.Parallel()
+	donor := httptest.NewTLSServer(nil) // for its certificate, which is valid for 127.0.0.1
+	donor.Close()
+	key, err := x509.MarshalPKCS8PrivateKey(donor.TLS.Certificates[0].PrivateKey)
+	if err != nil {
+		t.Fatal(err)
+	}
+	certFile := writeFile(t, "cert.pem", pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: donor.Certificate().Raw}))
+	keyFile := writeFile(t, "key.pem", pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key}))
+	addr := testenv.FreeAddr(t)
+	testenv.Redis(t, "--tls-port", port(addr), "--tls-cert-file", certFile, "--tls-key-file", keyFile, "--tls-auth-clients", "no")
+	testenv.Listening(t, addr)
+
+	sharesAndInvalidates(t, "rediss://"+addr+"?ca_file="+certFile)
+	err = connect(t, RedisConfig{URL: "rediss://" + addr}).Client().Ping(t.Context()).Err()
+	if err == nil || !strings.Contains(err.Error(), "certificate") {
+		t.Errorf("an unknown authority gave %v", err)
+	}
+}
+
+func TestSentinelFailover(t *testing.T) {
+	t.Parallel()
+	primary := testenv.Redis(t, "--requirepass", "pw", "--repl-diskless-sync-delay", "0")
+	replica := testenv.Redis(t, "--requirepass", "pw", "--masterauth", "pw", "--replicaof", "127.0.0.1", port(primary.Addr))
+	onReplica := connect(t, RedisConfig{URL: "redis://:pw@" + replica.Addr}).Client()
+	testenv.Eventually(t, "the replica is in step", func() bool {
+		return strings.Contains(onReplica.Info(t.Context(), "replication").Val(), "master_link_status:up")
+	})
+	url := "redis+sentinel://" + startSentinel(t, primary.Addr) + "?master_name=main&password=pw"
+	sharesAndInvalidates(t, url)
+
+	url += "&namespace=failover"
+	a, b, o := server(t, url), server(t, url), &origin{value: "before"}
+	o.through(b)
+	primary.Kill()
+	o.set("during", nil, nil)
+	_ = a.Invalidate(t.Context(), "k")
+	equal(t, "on A", o.through(a), "during")
+	testenv.Eventually(t, "B hears through the new primary", func() bool { return o.through(b) == "during" })
+
+	o.set("after", nil, nil)
+	testenv.Eventually(t, "A can invalidate", func() bool { return a.Invalidate(t.Context(), "k") == nil })
+	testenv.Eventually(t, "B hears again", func() bool { return o.through(b) == "after" })
+}
+
+// startSentinel returns the address of a Sentinel that knows the primary's replica.
+func startSentinel(t *testing.T, primary string) string {
+	addr := testenv.FreeAddr(t)
+	config := writeFile(t, "sentinel.conf", fmt.Appendf(nil, `bind 127.0.0.1
+port %s
+sentinel monitor main 127.0.0.1 %s 1
+sentinel auth-pass main pw
+sentinel down-after-milliseconds main 2000
+sentinel failover-timeout main 3000
+`, port(addr), port(primary)))
+	cmd := exec.Command(testenv.Program(t, "redis-server"), config, "--sentinel")
+	if err := cmd.Start(); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		_ = cmd.Process.Kill()
+		_ = cmd.Wait()
+	})
+	testenv.Listening(t, addr)
+	sentinel := redis.NewSentinelClient(&redis.Options{Addr: addr})
+	defer sentinel.Close()
+	testenv.Eventually(t, "Sentinel knows the replica", func() bool {
+		replicas := sentinel.Replicas(t.Context(), "main").Val()
+		return len(replicas) == 1 && replicas[0]["master-link-status"] == "ok"
+	})
+	return addr
+}
+
+func TestCluster(t *testing.T) {
+	t.Parallel()
+	var nodes []redis.UniversalClient
+	var first, firstBus string
+	for i, slots := range [][2]int{{0, 5000}, {5001, 10000}, {10001, 16383}} {
+		bus := port(testenv.FreeAddr(t))
+		process := testenv.Redis(t, "--cluster-enabled", "yes", "--cluster-port", bus)
+		node := connect(t, RedisConfig{URL: process.URL}).Client()
+		equal(t, "slots", node.ClusterAddSlotsRange(t.Context(), slots[0], slots[1]).Err(), nil)
+		if i == 0 {
+			first, firstBus = process.Addr, bus
+		} else {
+			equal(t, "meet", node.Do(t.Context(), "cluster", "meet", "127.0.0.1", port(first), firstBus).Err(), nil)
+		}
+		nodes = append(nodes, node)
+	}
+	for _, node := range nodes {
+		testenv.Eventually(t, "the cluster is whole", func() bool {
+			return strings.Contains(node.ClusterInfo(t.Context()).Val(), "cluster_state:ok")
+		})
+	}
+	// Namespaces move the channels from node to node.
+	for _, namespace := range []string{"a", "b", "c", "d"} {
+		sharesAndInvalidates(t, "redis+cluster://"+first+"?namespace="+namespace)
+	}
+}

@@ -1,0 +1,74 @@
+package testenv
+
+import (
+	"net"
+	"sync"
+	"sync/atomic"
+	"testing"
+)
+
+// A Link is a TCP relay that can fail as a network does: silently, closing nothing.
+type Link struct {
+	Addr string
+	// turns is odd while the link is cut. A connection carries data only in the turn that it began in.
+	turns atomic.Int64
+}
+
+// NewLink relays connections to target until the test ends.
+func NewLink(t testing.TB, target string) *Link {
+	t.Helper()
+	ln, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	l := &Link{Addr: ln.Addr().String()}
+	var conns []net.Conn
+	var accepting, relaying sync.WaitGroup
+	accepting.Go(func() {
+		for {
+			in, err := ln.Accept()
+			if err != nil {
+				return
+			}
+			out, err := net.Dial("tcp", target)
+			if err != nil {
+				in.Close()
+				continue
+			}
+			conns = append(conns, in, out)
+			turn := l.turns.Load()
+			relaying.Go(func() { l.relay(out, in, turn) })
+			relaying.Go(func() { l.relay(in, out, turn) })
+		}
+	})
+	t.Cleanup(func() {
+		ln.Close()
+		accepting.Wait()
+		for _, conn := range conns {
+			conn.Close()
+		}
+		relaying.Wait()
+	})
+	return l
+}
+
+// Cut makes every connection swallow its data from now on, and new ones until Mend.
+func (l *Link) Cut() { l.turns.Add(1) }
+
+// Mend lets new connections work again after Cut.
+func (l *Link) Mend() { l.turns.Add(1) }
+
+func (l *Link) relay(to, from net.Conn, turn int64) {
+	buf := make([]byte, 32<<10)
+	for {
+		n, err := from.Read(buf)
+		if turn%2 == 0 && turn == l.turns.Load() {
+			if _, failed := to.Write(buf[:n]); err != nil || failed != nil {
+				to.Close()
+			}
+		}
+		if err != nil {
+			return
+		}
+	}
+}
