@@ -1,0 +1,59 @@
+package i18n_test
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/weir/weir/i18n"
+)
+
+func export(t *testing.T, c *i18n.Catalog, format string) string {
+	t.Helper()
+	var file bytes.Buffer
+	is(t, "Export", c.Export(t.Context(), &file, i18n.ExportOptions{Locale: "de", Format: format}), nil)
+	return file.String()
+}
+
+func TestExportAndImport(t *testing.T) {
+	for _, format := range []string{"json", "po", "xliff", "csv"} {
+		t.Run(format, func(t *testing.T) {
+			c := open(t, i18n.Config{Store: newStore(t)})
+			load := func(file string, options i18n.ImportOptions) string {
+				options.Locale, options.Format = "de", format
+				r, err := c.Import(t.Context(), strings.NewReader(file), options)
+				is(t, "Import", err, nil)
+				return fmt.Sprintf("%d same, %d changed, %d conflicts", r.Unchanged, len(r.Changes), len(r.Conflicts))
+			}
+			save(t, c, "de", "seats", `{n, plural, one {# "Platz"} other {# Plätze, =1+1}}`)
+			file := export(t, c, format)
+			equal(t, "round trip", load(file, i18n.ImportOptions{}), "3 same, 0 changed, 0 conflicts")
+
+			save(t, c, "de", "trial", "live")
+			file = strings.Replace(file, "Hallo", "Moin", 1)
+			equal(t, "dry run", load(file, i18n.ImportOptions{DryRun: true}), "1 same, 1 changed, 1 conflicts")
+			equal(t, "revision", c.Stats().Revision, 2)
+			equal(t, "an older file", load(file, i18n.ImportOptions{}), "1 same, 1 changed, 1 conflicts")
+			equal(t, "texts", c.Table("de").T("hello")+", "+c.Table("de").T("trial"), "Moin {name}, live")
+			equal(t, "overwriting", load(file, i18n.ImportOptions{Overwrite: true}), "2 same, 1 changed, 0 conflicts")
+
+			if format != "json" {
+				file = strings.Replace(export(t, c, format), "Moin", "Tag", 1)
+				equal(t, "a file newer than the edit", load(file, i18n.ImportOptions{}), "2 same, 1 changed, 0 conflicts")
+			}
+		})
+	}
+}
+
+func TestAnImportIsAllOrNothing(t *testing.T) {
+	c := open(t, i18n.Config{Store: newStore(t)})
+	options := i18n.ImportOptions{Locale: "de", Format: "json"}
+	report, err := c.Import(t.Context(), strings.NewReader(`{"trial": "gut", "hello": "{nmae}", "only": "{"}`), options)
+	if err == nil || report.Applied || len(report.Invalid) != 2 {
+		t.Errorf("got %+v, %v", report, err)
+	}
+	_, err = c.Import(t.Context(), strings.NewReader(`{"trial": `), options)
+	is(t, "a broken file", err, i18n.ErrBadFile)
+	equal(t, "revision", c.Stats().Revision, 0)
+}

@@ -1,0 +1,230 @@
+package i18n_test
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"strconv"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/weir/weir/i18n"
+	"github.com/weir/weir/internal/testenv"
+)
+
+func warm(t *testing.T, c *i18n.Catalog) *i18n.Catalog {
+	t.Helper()
+	_, err := c.Entry(t.Context(), "de", "", "trial")
+	is(t, "loading", err, nil)
+	return c
+}
+
+func TestServersShareLoadsAndEdits(t *testing.T) {
+	t.Parallel()
+	url, s := testenv.Redis(t).URL, newStore(t)
+	a := warm(t, open(t, i18n.Config{Store: s, Redis: connect(t, url)}))
+	db, redis := watch(s), connect(t, url)
+	b := warm(t, open(t, i18n.Config{Store: db, Redis: redis}))
+	equal(t, "B's loads from the database", db.snapshots.Load(), 0)
+
+	before := redis.Stats().Commands
+	for range 1000 {
+		b.Table("de").T("trial")
+	}
+	equal(t, "commands when warm", redis.Stats().Commands, before)
+	equal(t, "queries when warm", db.snapshots.Load()+db.logReads.Load(), 0)
+
+	events := make(chan string, 10)
+	b.OnEvent(func(e i18n.Event) {
+		events <- fmt.Sprintf("%d %s %v %s", e.Revision, e.Kind, e.Tags, b.Table("de").T("trial"))
+	})
+	db.down.Store(true) // the bus alone must carry these
+	save(t, a, "de", "trial", "neu")
+	is(t, "Purge", a.Purge(t.Context(), []string{"prices"}, nil), nil)
+	equal(t, "edit", <-events, "1 edit [] neu")
+	equal(t, "purge", <-events, "2 purge [prices] neu")
+	_, _, err := b.Save(t.Context(), i18n.Draft{Locale: "de", Key: "trial", Text: "lost"})
+	is(t, "an edit that cannot be stored", err, errDown)
+}
+
+func TestInvalidateRereadsFilesAndEditsEverywhere(t *testing.T) {
+	t.Parallel()
+	url, s, files := testenv.Redis(t).URL, newStore(t), shop()
+	a := open(t, i18n.Config{Store: s, Redis: connect(t, url)})
+	db := watch(s)
+	b := warm(t, open(t, i18n.Config{Files: files, Store: db, Redis: connect(t, url)}))
+	files["de.json"].Data = []byte(`{"trial": "deployed"}`)
+	b.OnEvent(func(i18n.Event) {}) // orders the write above before the follower's read
+	is(t, "Invalidate", a.Invalidate(t.Context(), "de"), nil)
+	shows(t, b, "de", "trial", "deployed")
+	testenv.Eventually(t, "de is read again, and en is not", func() bool { return db.snapshots.Load() == 3 })
+}
+
+func TestASlowLoadThatRacesAnEditComesBackInNoTier(t *testing.T) {
+	t.Parallel()
+	url, s := testenv.Redis(t).URL, newStore(t)
+	a := open(t, i18n.Config{Store: s, Redis: connect(t, url)})
+	save(t, a, "de", "only", "to be reverted")
+	save(t, a, "de", "trial", "old")
+
+	db, read, release := watch(s), make(chan struct{}), make(chan struct{})
+	db.afterSnapshot = func(locale string) {
+		if locale == "de" {
+			close(read)
+			<-release
+		}
+	}
+	b := open(t, i18n.Config{Store: db, Redis: connect(t, url)})
+	var request sync.WaitGroup
+	request.Go(func() { b.Table("de") })
+	<-read
+	save(t, a, "de", "trial", "new")
+	_, err := a.Revert(t.Context(), i18n.Draft{Locale: "de", Key: "only"})
+	is(t, "Revert", err, nil)
+	testenv.Eventually(t, "B has the news", func() bool { return b.Stats().Revision == 4 })
+	close(release)
+	request.Wait()
+
+	for name, c := range map[string]*i18n.Catalog{"A": a, "B": b, "a new server": open(t, i18n.Config{Store: s, Redis: connect(t, url)})} {
+		table := warm(t, c).Table("de")
+		equal(t, name, table.T("trial")+", "+table.T("only"), "new, Only English")
+	}
+}
+
+func TestEditsArriveWithoutRedis(t *testing.T) {
+	t.Parallel()
+	redis, s := testenv.Redis(t), newStore(t)
+	redis.Kill()
+	a := open(t, i18n.Config{Store: s, Redis: connect(t, redis.URL)})
+	b := warm(t, open(t, i18n.Config{Store: s, Redis: connect(t, redis.URL), Lifetime: time.Hour}))
+	purged := make(chan i18n.Event, 2)
+	b.OnEvent(func(e i18n.Event) { purged <- e })
+	is(t, "Purge", a.Purge(t.Context(), nil, []string{"/de/"}), nil)
+	save(t, a, "de", "trial", "meanwhile")
+	equal(t, "on A", a.Table("de").T("trial"), "meanwhile")
+	is(t, "Close", a.Close(), nil) // as if it had crashed before publishing
+
+	shows(t, b, "de", "trial", "meanwhile")
+	equal(t, "the purge", fmt.Sprint((<-purged).Paths), "[/de/]")
+}
+
+func TestNewsAfterAGap(t *testing.T) {
+	t.Parallel()
+	url, s := testenv.Redis(t).URL, newStore(t)
+	silent, a := open(t, i18n.Config{Store: s}), open(t, i18n.Config{Store: s, Redis: connect(t, url)})
+	db := watch(s)
+	b := warm(t, open(t, i18n.Config{Store: db, Redis: connect(t, url)}))
+
+	db.logDown.Store(true)
+	save(t, silent, "de", "only", "unannounced")
+	save(t, silent, "de", "trial", "older")
+	save(t, a, "de", "trial", "newer")
+	shows(t, b, "de", "trial", "newer")
+	equal(t, "the reported revision", b.Stats().Revision, 0)
+
+	db.logDown.Store(false)
+	save(t, a, "pl", "trial", "any news")
+	shows(t, b, "de", "only", "unannounced")
+	equal(t, "after the gap is filled", b.Table("de").T("trial"), "newer")
+}
+
+func TestUnderConcurrentEditsNoPageIsTornAndNoServerGoesBack(t *testing.T) {
+	t.Parallel()
+	url, s := testenv.Redis(t).URL, newStore(t)
+	var servers []*i18n.Catalog
+	for range 3 {
+		servers = append(servers, open(t, i18n.Config{Store: s, Redis: connect(t, url), Lifetime: 20 * time.Millisecond}))
+	}
+	deliver := func(c *i18n.Catalog, n int) {
+		text := strconv.Itoa(n)
+		drafts := []i18n.Draft{{Locale: "de", Key: "trial", Text: text}, {Locale: "en", Key: "only", Text: text}}
+		equal(t, "SaveAll", c.SaveAll(t.Context(), drafts, int64(n)), nil)
+	}
+	deliver(servers[0], 1)
+
+	ctx, stop := context.WithCancel(t.Context())
+	var readers, writers sync.WaitGroup
+	for _, c := range servers {
+		warm(t, c)
+		readers.Go(func() {
+			for last, revision := 0, int64(0); ctx.Err() == nil; time.Sleep(100 * time.Microsecond) {
+				table := c.Table("de")
+				n, _ := strconv.Atoi(table.T("trial"))
+				if table.T("only") != table.T("trial") || n < last || table.Revision() < revision {
+					t.Errorf("after %d at revision %d: %s and %s at revision %d", last, revision, table.T("trial"), table.T("only"), table.Revision())
+					return
+				}
+				last, revision = n, table.Revision()
+			}
+		})
+	}
+	const last = 241
+	for w := range 3 {
+		writers.Go(func() {
+			random := rand.New(rand.NewPCG(1, uint64(w)))
+			for n := 2 + w; n <= last; n += 3 {
+				c := servers[random.IntN(3)]
+				if deliver(c, n); random.IntN(10) == 0 {
+					equal(t, "Invalidate", c.Invalidate(t.Context(), ""), nil)
+				}
+			}
+		})
+	}
+	writers.Wait()
+	for _, c := range servers {
+		shows(t, c, "de", "trial", strconv.Itoa(last))
+	}
+	stop()
+	readers.Wait()
+}
+
+func TestRollCall(t *testing.T) {
+	t.Parallel()
+	url, s := testenv.Redis(t).URL, newStore(t)
+	a := open(t, i18n.Config{Server: "a", Store: s, Redis: connect(t, url)})
+	b := open(t, i18n.Config{Server: "b", Store: s, Redis: connect(t, url)})
+	save(t, a, "de", "trial", "neu")
+	testenv.Eventually(t, "B reports the edit", func() bool {
+		servers := a.Servers(t.Context())
+		return len(servers) == 2 && servers[0].Self && servers[1].Name == "b" && servers[1].Answered && servers[1].Revision == 1
+	})
+	is(t, "Close", b.Close(), nil)
+	testenv.Eventually(t, "B has left", func() bool { return len(a.Servers(t.Context())) == 1 })
+}
+
+func TestAServerWithAnotherDatabase(t *testing.T) {
+	t.Parallel()
+	redis, other := testenv.Redis(t), newStore(t)
+	a := open(t, i18n.Config{Store: newStore(t), Redis: connect(t, redis.URL)})
+	testenv.Eventually(t, "it is refused", func() bool {
+		c, err := i18n.New(i18n.Config{Files: shop(), Store: other, Redis: connect(t, redis.URL)})
+		if err == nil { // on a starved machine A may answer too late
+			return c.Close() != nil
+		}
+		is(t, "New", err, i18n.ErrOtherDatabase)
+		return true
+	})
+	open(t, i18n.Config{Store: other, Redis: connect(t, redis.URL+"?namespace=other")})
+
+	redis.Kill()
+	b := open(t, i18n.Config{Store: other, Redis: connect(t, redis.URL)})
+	redis.Start()
+	testenv.Eventually(t, "both report it", func() bool { return a.Stats().OtherDatabases > 0 && b.Stats().OtherDatabases > 0 })
+}
+
+func TestARestoreUnderARunningServer(t *testing.T) {
+	t.Parallel()
+	url, db, restored := testenv.Redis(t).URL, watch(newStore(t)), newStore(t)
+	a := open(t, i18n.Config{Store: db, Redis: connect(t, url)})
+	save(t, a, "de", "only", "gone with the restore")
+	save(t, a, "de", "trial", "before")
+	save(t, open(t, i18n.Config{Store: restored}), "de", "trial", "restored")
+
+	db.store.Store(restored)
+	save(t, a, "pl", "trial", "after")
+	shows(t, a, "de", "trial", "restored")
+	equal(t, "an edit that the backup lacks", a.Table("de").T("only"), "Only English")
+	save(t, open(t, i18n.Config{Store: restored, Redis: connect(t, url)}), "de", "trial", "from another server")
+	shows(t, a, "de", "trial", "from another server")
+}
