@@ -201,6 +201,7 @@ func (c *Catalog) adopt(ctx context.Context, head Position) {
 	c.forgetRevisions()
 	c.mu.Unlock()
 	_ = c.apply(ctx, []Event{{Kind: Invalidated}}, "")
+	signal(c.follower.missed) // it has to move to the new epoch's channel
 }
 
 // apply makes the tables show events, and tells the listeners. The caller has the follower's turn.

@@ -141,12 +141,11 @@ func (c *Catalog) joinServers() error {
 	return nil
 }
 
-// answer reports when asked, now and then, and on leaving. A lost report is made up for by the next.
+// answer reports when asked, now and then, and on leaving.
 func (c *Catalog) answer(asked, rejoined <-chan struct{}) {
 	tick := time.NewTicker(reportEvery)
 	defer tick.Stop()
 	for r := (report{}); !r.Leaving; {
-		r = report{}
 		select {
 		case <-asked:
 		case <-tick.C:
@@ -155,9 +154,10 @@ func (c *Catalog) answer(asked, rejoined <-chan struct{}) {
 		case <-c.ctx.Done():
 			r.Leaving = true
 		}
-		if _, err := c.report(context.Background(), r); r.Asking && errors.Is(err, cache.ErrUnavailable) {
-			tick.Reset(retryGap) // the subscription came back a moment before the breaker closed
+		if _, err := c.report(context.Background(), r); err != nil {
+			tick.Reset(retryGap)
 		} else {
+			r.Asking = false
 			tick.Reset(reportEvery)
 		}
 	}

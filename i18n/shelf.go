@@ -70,7 +70,7 @@ func (c *Catalog) tend(ctx context.Context, s *shelf) (*flight, time.Duration) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.due.Load() && s.flight == nil {
-		c.launch(ctx, s, true)
+		c.launch(ctx, s)
 	}
 	now := time.Now()
 	if s.flight == nil || now.Before(s.expires) {
@@ -93,11 +93,11 @@ func (c *Catalog) patienceFor(s *shelf) time.Duration {
 }
 
 // launch starts a flight in place of any other. The caller holds s.mu.
-func (c *Catalog) launch(caller context.Context, s *shelf, mayCatchUp bool) *flight {
+func (c *Catalog) launch(caller context.Context, s *shelf) *flight {
 	f := &flight{done: make(chan struct{})}
 	ctx := cache.WithTally(c.ctx, cache.TallyFrom(caller))
 	s.flight = f
-	if !c.spawn(func() { c.fly(ctx, s, f, mayCatchUp) }) {
+	if !c.spawn(func() { c.fly(ctx, s, f) }) {
 		s.flight, f.err = nil, cache.ErrClosed
 		s.due.Store(false)
 		close(f.done)
@@ -155,7 +155,7 @@ func (c *Catalog) reread(ctx context.Context, wanted func(locale string) bool) {
 		s := slot.shelves[0]
 		s.mu.Lock()
 		if wanted(s.locale) && (s.loaded.Load() || s.flight != nil) {
-			flights = append(flights, c.launch(ctx, s, false))
+			flights = append(flights, c.launch(ctx, s))
 		}
 		s.mu.Unlock()
 	}
@@ -172,7 +172,7 @@ func (c *Catalog) loadedTable(ctx context.Context, locale string) (*Table, error
 			s.mu.Lock()
 			f := s.flight
 			if f == nil {
-				f = c.launch(ctx, s, true)
+				f = c.launch(ctx, s)
 			}
 			s.mu.Unlock()
 			select {
@@ -185,8 +185,9 @@ func (c *Catalog) loadedTable(ctx context.Context, locale string) (*Table, error
 			}
 		}
 	}
+	c.TableContext(ctx, locale) // starts any refresh that is due
 	// A shelf is marked as loaded a moment before its table is published, both under mu.
 	c.mu.Lock()
-	c.mu.Unlock() //nolint:staticcheck // a barrier
-	return c.TableContext(ctx, locale), nil
+	defer c.mu.Unlock()
+	return c.lineup.Load().nearest(locale).table.Load(), nil
 }

@@ -10,8 +10,7 @@ import (
 var errEpochChanged = errors.New("i18n: the database was replaced")
 
 // fly reads a locale's edits through the cache and takes them in, unless the flight was replaced.
-// A flight that the follower awaits must not wait for the follower in turn, hence mayCatchUp.
-func (c *Catalog) fly(ctx context.Context, s *shelf, f *flight, mayCatchUp bool) {
+func (c *Catalog) fly(ctx context.Context, s *shelf, f *flight) {
 	defer close(f.done)
 	// The key names the latest news that this server has, so no tier can answer with anything older.
 	key := s.locale + "@" + c.follower.progress.Load().version()
@@ -19,8 +18,9 @@ func (c *Catalog) fly(ctx context.Context, s *shelf, f *flight, mayCatchUp bool)
 	if err != nil || c.config.Store == nil {
 		c.noteSource(err)
 	}
-	if at := c.position(); err == nil && mayCatchUp && (item.Value.Epoch != at.Epoch || item.Value.Revision > at.Revision) {
-		_ = c.catchUp(ctx) // brings the other locales to the snapshot's revision; the next poll retries
+	var ahead []Event
+	if err == nil {
+		ahead = c.eventsBefore(ctx, item.Value.Position)
 	}
 
 	c.mu.Lock()
@@ -29,6 +29,7 @@ func (c *Catalog) fly(ctx context.Context, s *shelf, f *flight, mayCatchUp bool)
 		return
 	}
 	if err == nil {
+		c.layEdits(ahead)
 		err = c.takeIn(s, item.Value)
 	}
 	s.mu.Lock()
@@ -37,6 +38,21 @@ func (c *Catalog) fly(ctx context.Context, s *shelf, f *flight, mayCatchUp bool)
 		f.err = err
 		s.land(item, err)
 	}
+}
+
+// eventsBefore returns the events that a snapshot includes and this server has yet to hear of.
+// Without them a table could mix a locale at one revision with its fallback at another.
+func (c *Catalog) eventsBefore(ctx context.Context, snapshot Position) []Event {
+	at := c.position()
+	if snapshot.Epoch == at.Epoch && snapshot.Revision <= at.Revision {
+		return nil
+	}
+	signal(c.follower.missed)
+	if snapshot.Epoch != at.Epoch {
+		return nil
+	}
+	events, _ := c.readLog(ctx, at.Revision) // if the log cannot be read, the snapshot is still better than none
+	return events
 }
 
 func (s *shelf) flying(f *flight) bool {
