@@ -1,0 +1,71 @@
+package view
+
+import (
+	"bytes"
+	"net/url"
+	"reflect"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/weir/weir/render/view/internal/escape"
+	"github.com/weir/weir/render/view/internal/value"
+)
+
+// pathText is a part of a URL that the view spells out, which needs no escaping.
+type pathText string
+
+var pathTextType = reflect.TypeFor[pathText]()
+
+func appendURL(e *env, dst []byte, args []reflect.Value) ([]byte, error) {
+	// The path is put together at the end of dst, and the URL then takes its place.
+	start := len(dst)
+	dst = append(dst, textOf(args[0])...)
+	for _, part := range args[1:] {
+		switch part = value.Concrete(part); {
+		case part.CanInt() && value.Plain(part):
+			dst = strconv.AppendInt(dst, part.Int(), 10)
+		case part.IsValid() && part.Type() == pathTextType:
+			dst = append(dst, part.String()...)
+		case bytes.IndexByte(dst[start:], '?') >= 0:
+			dst = append(dst, url.QueryEscape(textOf(part))...)
+		default:
+			dst = append(dst, url.PathEscape(textOf(part))...)
+		}
+	}
+	site, ok := e.site.(URLAppender)
+	if !ok {
+		return append(dst[:start], e.site.URL(e.Table.Locale(), string(dst[start:]))...), nil
+	}
+	end := len(dst)
+	dst = site.AppendURL(dst, e.Table.Locale(), value.Borrow(dst[start:]))
+	return append(dst[:start], dst[end:]...), nil
+}
+
+func appendAsset(e *env, dst []byte, args []reflect.Value) ([]byte, error) {
+	address, err := e.site.Asset(strings.Clone(textOf(args[0])))
+	return append(dst, address...), err
+}
+
+var (
+	attributeChain = sync.OnceValue(func() *escape.Chain { return escape.For(escape.Attr) })
+	hrefChain      = sync.OnceValue(func() *escape.Chain { return must(escape.ForAttribute("link", "href")) })
+)
+
+func appendAlternates(e *env, dst []byte, _ []reflect.Value) ([]byte, error) {
+	start := len(dst)
+	link := func(tag, address string) {
+		if len(dst) > start {
+			dst = append(dst, '\n')
+		}
+		dst = attributeChain().Append(append(dst, `<link rel="alternate" hreflang="`...), tag)
+		dst = append(hrefChain().Append(append(dst, `" href="`...), address), `">`...)
+	}
+	for i := range e.Links.Languages {
+		link(e.Links.Languages[i].Tag, e.Links.Languages[i].Absolute)
+	}
+	if e.Links.Default != "" {
+		link("x-default", e.Links.Default)
+	}
+	return dst, nil
+}

@@ -1,0 +1,67 @@
+package view
+
+import (
+	"slices"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/bidi"
+)
+
+// The isolates of Unicode Standard Annex #9. Unlike <bdi>, they are text, and so also work inside <option>.
+const (
+	firstIsolate = '\u2066' // left-to-right, then right-to-left
+	openIsolate  = '\u2068' // direction from the first strong character
+	closeIsolate = '\u2069'
+)
+
+// isolate wraps the value at buf[from:] so that it cannot reorder the sentence around it.
+// In left-to-right text, most values cannot, and stay as they are.
+func isolate(buf []byte, from int, rtl bool) []byte {
+	if rtl && isNumeral(buf[from:]) || !rtl && !reorders(buf[from:]) {
+		return buf
+	}
+	// The value's own isolates are balanced, or they would end ours early or leave it open.
+	open := 1
+	for at := from; at < len(buf); {
+		r, size := utf8.DecodeRune(buf[at:])
+		switch {
+		case r == closeIsolate && open == 1:
+			copy(buf[at:], "\u2060") // a word joiner: as long, and as invisible
+		case r == closeIsolate:
+			open--
+		case firstIsolate <= r && r <= openIsolate:
+			open++
+		}
+		at += size
+	}
+	buf = slices.Insert(buf, from, []byte(string(openIsolate))...)
+	for range open {
+		buf = utf8.AppendRune(buf, closeIsolate)
+	}
+	return buf
+}
+
+func isNumeral(text []byte) bool {
+	for _, r := range string(text) {
+		if !unicode.IsDigit(r) && r != '.' && r != ',' {
+			return false
+		}
+	}
+	return true
+}
+
+// reorders reports whether text has right-to-left characters or directional controls.
+func reorders(text []byte) bool {
+	const firstRTLByte = 0xd6 // starts U+0580 to U+05BF, where Hebrew begins
+	for at, b := range text {
+		if b < firstRTLByte {
+			continue
+		}
+		properties, size := bidi.Lookup(text[at:])
+		if class := properties.Class(); size > 1 && (class == bidi.R || class == bidi.AL || class >= bidi.Control) {
+			return true
+		}
+	}
+	return false
+}

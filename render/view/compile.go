@@ -1,0 +1,162 @@
+package view
+
+import (
+	"slices"
+	"strings"
+	"text/template/parse"
+
+	"github.com/weir/weir/i18n"
+	"github.com/weir/weir/i18n/cldr"
+	"github.com/weir/weir/i18n/message"
+)
+
+// A compiler turns a view's escaped trees into a program.
+type compiler struct {
+	view     *View
+	program  *program
+	folder   frame // evaluates constant expressions
+	routines map[string]*routine
+	known    map[[2]string]lookedUp // by context and key
+	missed   int                    // how many dependencies are misses
+	nodes    int                    // compiled so far, which limits inlining and unrolling
+
+	builder
+	names
+	routine     *routine
+	inlined     []string // the templates being inlined, outermost first
+	variables   int      // slots in use
+	temporaries int
+}
+
+// A builder collects one block.
+type builder struct {
+	steps   block
+	pending []byte // static text that is not yet a step
+	misses  []int  // to count whenever the block runs
+}
+
+type lookedUp struct {
+	message *message.Message
+	miss    int // an index into a binding's misses, or -1
+}
+
+func (v *View) compile(table *i18n.Table, locale *cldr.Locale, links *Links) *program {
+	v.set.compiles.Add(1)
+	p := &program{root: v.trees[v.name].Root, site: v.set.site, locale: locale, links: links}
+	c := &compiler{view: v, program: p, routines: map[string]*routine{}, known: map[[2]string]lookedUp{}}
+	c.folder.env.enter(&Scope{Table: table, Links: links}, p.site, locale)
+	c.folder.env.peek = c.depend
+	p.main = c.subroutine(v.name)
+	return p
+}
+
+// depend looks up a message and notes that the program is right only while it stays the same.
+func (c *compiler) depend(context, key string) *message.Message {
+	found, ok := c.known[[2]string{context, key}]
+	if !ok {
+		m, miss := c.folder.env.Table.Peek(context, key)
+		found = lookedUp{m, -1}
+		if miss != nil {
+			found.miss = c.missed
+			c.missed++
+		}
+		d := dependency{strings.Clone(context), strings.Clone(key), m, miss != nil}
+		c.known[[2]string{d.context, d.key}] = found
+		c.program.dependencies = append(c.program.dependencies, d)
+	}
+	if found.miss >= 0 {
+		c.misses = append(c.misses, found.miss)
+	}
+	return found.message
+}
+
+// text adds static text.
+func (c *compiler) text(s string) { c.pending = append(c.pending, s...) }
+
+func (c *compiler) flush() {
+	if len(c.pending) > 0 {
+		c.steps = append(c.steps, step{text: c.program.dictionary.Add(string(c.pending))})
+		c.pending = c.pending[:0]
+	}
+}
+
+// emit adds code.
+func (c *compiler) emit(code func(*frame)) {
+	c.flush()
+	if last := len(c.steps) - 1; last >= 0 && c.steps[last].code == nil {
+		c.steps[last].code = code
+	} else {
+		c.steps = append(c.steps, step{code: code})
+	}
+}
+
+// before adds code that writes nothing. It goes ahead of the pending text, which can then go on growing.
+func (c *compiler) before(code func(*frame)) {
+	pending := c.pending
+	c.pending = nil
+	c.emit(code)
+	c.pending = pending
+}
+
+// block returns what build adds, apart from the block under way.
+func (c *compiler) block(build func()) block {
+	c.flush()
+	outer := c.builder
+	c.builder = builder{}
+	build()
+	c.flush()
+	steps := c.steps
+	if misses := c.misses; len(misses) > 0 {
+		steps = slices.Insert(steps, 0, step{code: func(f *frame) {
+			for _, i := range misses {
+				f.misses[i].Count()
+			}
+		}})
+	}
+	c.builder = outer
+	return steps
+}
+
+// optional is block for code that may not run.
+func (c *compiler) optional(build func()) (b block) {
+	c.flush()
+	c.program.dictionary.Optional(func() { b = c.block(build) })
+	return b
+}
+
+// list compiles nodes in order. A nil list is empty.
+func (c *compiler) list(list *parse.ListNode) {
+	if list == nil {
+		return
+	}
+	for _, node := range list.Nodes {
+		c.nodes++
+		temporaries := c.temporaries
+		switch n := node.(type) {
+		case *parse.TextNode:
+			c.pending = append(c.pending, n.Text...)
+		case *parse.ActionNode:
+			c.action(n)
+		case *parse.IfNode:
+			c.scoped(func() { c.conditional(&n.BranchNode) })
+		case *parse.WithNode:
+			c.scoped(func() { c.conditional(&n.BranchNode) })
+		case *parse.RangeNode:
+			c.scoped(func() { c.loop(n) })
+		case *parse.TemplateNode:
+			c.template(n)
+		case *parse.BreakNode:
+			c.emit(func(f *frame) { f.jump = breakLoop })
+		case *parse.ContinueNode:
+			c.emit(func(f *frame) { f.jump = continueLoop })
+		}
+		c.temporaries = temporaries
+	}
+}
+
+// temporary reserves n adjacent places in a frame's values and strings until the end of the action.
+func (c *compiler) temporary(n int) int {
+	c.temporaries += n
+	c.program.temporaries = max(c.program.temporaries, c.temporaries)
+	return c.temporaries - n
+}

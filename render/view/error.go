@@ -1,0 +1,101 @@
+package view
+
+import (
+	"errors"
+	"fmt"
+	"html/template"
+	"regexp"
+	"strconv"
+	"strings"
+	"text/template/parse"
+)
+
+// An Error is a fault in a view, found by [Load] or [View.Render].
+type Error struct {
+	File string // within Config.Files
+	Line int
+	Err  error
+}
+
+func (e *Error) Error() string { return fmt.Sprintf("%s:%d: %v", e.File, e.Line, e.Err) }
+
+func (e *Error) Unwrap() error { return e.Err }
+
+// errorAt places err at a node that the parser made.
+func errorAt(node parse.Node, err error) *Error {
+	file, line := position(node)
+	return &Error{file, line, err}
+}
+
+var location = regexp.MustCompile(`^(.+?):(\d+)(?::\d+)?(?:: |$)`)
+
+func position(node parse.Node) (file string, line int) {
+	text, _ := new(parse.Tree).ErrorContext(node)
+	file, line, _ = cutLocation(text)
+	return file, line
+}
+
+// cutLocation parts "file:line: rest", the only form in which text/template gives positions.
+func cutLocation(text string) (file string, line int, rest string) {
+	found := location.FindStringSubmatch(text)
+	if found == nil {
+		return "", 0, text
+	}
+	line, _ = strconv.Atoi(found[2])
+	return found[1], line, text[len(found[0]):]
+}
+
+// A reworded error has new text and its old causes.
+type reworded struct {
+	text  string
+	cause error
+}
+
+func (r reworded) Error() string { return r.text }
+
+func (r reworded) Unwrap() error { return r.cause }
+
+// templateError turns an error of text/template into an Error, in fallback if it names no file.
+func templateError(err error, fallback string) *Error {
+	file, line, rest := cutLocation(strings.TrimPrefix(err.Error(), "template: "))
+	if file == "" {
+		file, line = fallback, 1
+	}
+	return &Error{file, line, reworded{strings.ReplaceAll(rest, isolating, ""), err}}
+}
+
+var quoted = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
+
+// escapeError places an error of html/template's analysis. files starts with the view's own.
+func escapeError(err *template.Error, files []*file) *Error {
+	cause := reworded{err.Description, err}
+	if err.Node != nil {
+		return errorAt(err.Node, cause)
+	}
+	// Errors in text have no position, but quote the text.
+	if quotes := quoted.FindAllString(err.Description, -1); len(quotes) > 0 {
+		snippet, _ := strconv.Unquote(quotes[len(quotes)-1])
+		for _, f := range files {
+			if before, _, found := strings.Cut(f.text, snippet); found {
+				return &Error{f.path, 1 + strings.Count(before, "\n"), cause}
+			}
+		}
+	}
+	if err.ErrorCode == template.ErrEndContext {
+		cause.text = "a tag, quote, comment, script or style is left open: " + cause.text
+	}
+	return &Error{files[0].path, 1 + strings.Count(strings.TrimSpace(files[0].text), "\n"), cause}
+}
+
+// joinDistinct joins errors, once each: a fault in a layout shows in every view that uses it.
+func joinDistinct(errs []error) error {
+	seen := map[string]bool{}
+	var distinct []error
+	for _, err := range errs {
+		if text := err.Error(); !seen[text] {
+			seen[text] = true
+			distinct = append(distinct, err)
+		}
+	}
+	return errors.Join(distinct...)
+}

@@ -1,0 +1,132 @@
+package view
+
+import (
+	"errors"
+	"fmt"
+	"html/template"
+	"reflect"
+
+	"github.com/weir/weir/render/view/internal/value"
+)
+
+// A function is a view function, in the one form that both executors call.
+// It has text or value. text must not keep its arguments.
+type function struct {
+	usage    string
+	min, max int // arguments; a max of -1 is no limit
+	needs    need
+	text     func(e *env, dst []byte, args []reflect.Value) ([]byte, error)
+	markup   bool // the text is HTML
+	value    func(e *env, args []reflect.Value) (any, error)
+	wording  *wording // set if the function shows a message
+}
+
+// A need is what a function's result depends on, besides its arguments and the table.
+type need uint8
+
+const (
+	needsNothing need = iota
+	needsLinks
+	needsRequest
+	needsClock
+	needsMemory // the result can be changed, so each call must make its own
+)
+
+// Functions that specialize writes into a view's tree.
+const (
+	isolating = "_isolating_" // before the name of a function whose message lands in HTML text
+	verbatim  = "_verbatim"
+)
+
+var functions = withIsolating(map[string]*function{
+	"t":    wordingFunction("t KEY [NAME VALUE]...", wording{}),
+	"tc":   wordingFunction("tc CONTEXT KEY [NAME VALUE]...", wording{context: true}),
+	"rich": wordingFunction("rich KEY [NAME VALUE]...", wording{rich: true}),
+	"tag":  {usage: "tag ELEMENT [ATTRIBUTE VALUE]...", min: 1, max: -1, value: makeTag},
+
+	"locale": property("locale", needsNothing, func(e *env) string { return e.Table.Locale() }),
+	"dir":    property("dir", needsNothing, func(e *env) string { return e.locale.Direction() }),
+
+	"number":   formatter("number VALUE", 1, 1, appendNumber),
+	"percent":  formatter("percent VALUE", 1, 1, appendPercent),
+	"currency": formatter("currency VALUE CODE", 2, 2, appendCurrency),
+	"date":     formatter("date TIME [STYLE [ZONE]]", 1, 3, appendDate),
+	"time":     formatter("time TIME [STYLE [ZONE]]", 1, 3, appendTime),
+	"list":     formatter("list ITEMS [TYPE]", 1, 2, appendList),
+	"relative": {usage: "relative TIME, or relative NUMBER UNIT", min: 1, max: 2, needs: needsClock, text: unlessAbsent(appendRelative)},
+
+	"url":        {usage: "url PATH [PART]...", min: 1, max: -1, text: appendURL},
+	verbatim:     {min: 1, max: 1, value: func(_ *env, args []reflect.Value) (any, error) { return pathText(args[0].String()), nil }},
+	"asset":      {usage: "asset PATH", min: 1, max: 1, text: appendAsset},
+	"canonical":  property("canonical", needsLinks, func(e *env) string { return e.Links.Canonical }),
+	"alternates": {usage: "alternates", needs: needsLinks, text: appendAlternates, markup: true},
+	"languages":  {usage: "languages", needs: needsLinks, value: func(e *env, _ []reflect.Value) (any, error) { return e.Links.Languages, nil }},
+
+	"field":      formLookup("field NAME", func(f *Form, name string) string { return f.Values.Get(name) }),
+	"fieldError": formLookup("fieldError NAME", func(f *Form, name string) string { return f.Errors[name] }),
+	"requestID":  property("requestID", needsRequest, func(e *env) string { return e.RequestID }),
+
+	"dict": {usage: "dict [NAME VALUE]...", max: -1, needs: needsMemory, value: makeDict},
+})
+
+func withIsolating(all map[string]*function) map[string]*function {
+	for _, name := range []string{"t", "tc", "rich"} {
+		w := *all[name].wording
+		w.isolate = true
+		all[isolating+name] = wordingFunction(all[name].usage, w)
+	}
+	return all
+}
+
+func property(name string, needs need, get func(*env) string) *function {
+	return &function{usage: name, needs: needs, text: func(e *env, dst []byte, _ []reflect.Value) ([]byte, error) {
+		return append(dst, get(e)...), nil
+	}}
+}
+
+func formLookup(usage string, get func(*Form, string) string) *function {
+	return &function{usage: usage, min: 1, max: 1, needs: needsRequest, text: func(e *env, dst []byte, args []reflect.Value) ([]byte, error) {
+		return append(dst, get(e.Form, textOf(args[0]))...), nil
+	}}
+}
+
+// call gives the function's result as a value of its own.
+func (fn *function) call(e *env, args []reflect.Value) (any, error) {
+	if fn.value != nil {
+		return fn.value(e, args)
+	}
+	text, err := fn.text(e, nil, args)
+	if fn.markup {
+		return template.HTML(text), err
+	}
+	return string(text), err
+}
+
+var errPairs = errors.New("names and values must come in pairs")
+
+func makeDict(_ *env, args []reflect.Value) (any, error) {
+	if len(args)%2 != 0 {
+		return nil, errPairs
+	}
+	dict := make(map[string]any, len(args)/2)
+	for i := 0; i < len(args); i += 2 {
+		dict[textOf(args[i])] = value.Any(args[i+1])
+	}
+	return dict, nil
+}
+
+// textOf returns a key, a name or the like as text. A missing value is empty.
+func textOf(v reflect.Value) string {
+	if v = value.Concrete(v); v.Kind() == reflect.String && value.Plain(v) {
+		return v.String()
+	}
+	return string(messageValue(v).Append(nil))
+}
+
+// describe names a value in an error by its type, since the value may be private.
+func describe(v reflect.Value) string {
+	if v = value.Concrete(v); !v.IsValid() {
+		return "nothing"
+	}
+	return fmt.Sprintf("this %s", v.Type())
+}

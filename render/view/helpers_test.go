@@ -1,0 +1,88 @@
+package view
+
+import (
+	"bytes"
+	"compress/gzip"
+	"encoding/json"
+	"io"
+	"log/slog"
+	"testing"
+	"testing/fstest"
+
+	"github.com/weir/weir/i18n"
+)
+
+type texts = map[string]string
+
+func folder(files texts) fstest.MapFS {
+	fsys := fstest.MapFS{}
+	for name, text := range files {
+		fsys[name] = &fstest.MapFile{Data: []byte(text)}
+	}
+	return fsys
+}
+
+func load(t testing.TB, config Config, files texts) *Set {
+	t.Helper()
+	config.Files, config.Logger = folder(files), slog.New(slog.DiscardHandler)
+	set, err := Load(config)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return set
+}
+
+// catalog has ICU messages by locale and key.
+func catalog(t testing.TB, locales map[string]texts) *i18n.Catalog {
+	t.Helper()
+	files := texts{}
+	for locale, messages := range locales {
+		files[locale+".json"] = string(must(json.Marshal(messages)))
+	}
+	c, err := i18n.New(i18n.Config{Files: folder(files)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if problems := c.Problems(); len(problems) > 0 {
+		t.Fatal(problems)
+	}
+	t.Cleanup(func() { c.Close() })
+	return c
+}
+
+// render returns the page, once sure that both executors and both encodings agree on it.
+func render(t testing.TB, v *View, scope Scope, data any) string {
+	t.Helper()
+	var compiled, stock Output
+	if err := v.Render(&compiled, &scope, data); err != nil {
+		t.Fatal(err)
+	}
+	if err := v.renderStock(&stock, &scope, data); err != nil {
+		t.Fatal(err)
+	}
+	if !bytes.Equal(compiled.Bytes(), stock.Bytes()) {
+		t.Fatalf("compiled: %q\n   stock: %q", compiled.Bytes(), stock.Bytes())
+	}
+	checkGzip(t, &compiled)
+	return string(compiled.AppendTo(nil))
+}
+
+func checkGzip(t testing.TB, out *Output) {
+	t.Helper()
+	r, err := gzip.NewReader(bytes.NewReader(out.AppendGzip(nil)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if plain, err := io.ReadAll(r); err != nil || !bytes.Equal(plain, out.Bytes()) {
+		t.Fatalf("gzip decodes to other text (%v)", err)
+	}
+}
+
+func testLinks(locale string, fixed bool) *Links {
+	links := &Links{Canonical: "https://example.com/" + locale + "/page", Default: "https://example.com/page", Fixed: fixed}
+	for _, l := range [][3]string{{"en", "English", "ltr"}, {"de", "Deutsch", "ltr"}, {"pl", "Polski", "ltr"}, {"ar", "العربية", "rtl"}, {"ja", "日本語", "ltr"}} {
+		path := "/" + l[0] + "/page"
+		links.Languages = append(links.Languages, Language{l[0], l[1], l[2], path, "https://example.com" + path, path + "?lang", l[0] == locale})
+	}
+	return links
+}

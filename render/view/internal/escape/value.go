@@ -1,0 +1,112 @@
+package escape
+
+import (
+	"encoding/json"
+	"fmt"
+	"html/template"
+	"math"
+	"reflect"
+	"strconv"
+
+	"github.com/weir/weir/render/view/internal/value"
+)
+
+var (
+	stringType   = reflect.TypeFor[string]()
+	htmlType     = reflect.TypeFor[template.HTML]()
+	urlType      = reflect.TypeFor[template.URL]()
+	jsType       = reflect.TypeFor[template.JS]()
+	stringerType = reflect.TypeFor[fmt.Stringer]()
+)
+
+// AppendValue appends any value, escaped. It fails only if a method of v panics.
+func (c *Chain) AppendValue(dst []byte, v reflect.Value) ([]byte, error) {
+	v = value.Concrete(v)
+	if v.Kind() == reflect.String && v.Type() == stringType {
+		return c.Append(dst, v.String()), nil
+	}
+	if out, ok := c.appendCommon(dst, v); ok {
+		return out, nil
+	}
+	escaped, err := c.ask(boxed(v))
+	return append(dst, escaped...), err
+}
+
+// boxed keeps Execute from opening a value that is itself a reflect.Value.
+func boxed(v reflect.Value) any {
+	if !v.IsValid() {
+		return nil
+	}
+	return reflect.ValueOf(v.Interface())
+}
+
+func (c *Chain) appendCommon(dst []byte, v reflect.Value) ([]byte, bool) {
+	script := c.first == jsValue
+	if v.Kind() == reflect.Pointer && !v.IsNil() && value.Plain(v) {
+		v = v.Elem()
+	}
+	switch {
+	case !v.IsValid():
+		return append(dst, c.empty...), !script
+	case !value.Plain(v):
+		if script || !v.Type().Implements(stringerType) || v.Kind() == reflect.Interface {
+			return dst, false
+		}
+		return c.Rewrite(fmt.Append(dst, v.Interface()), len(dst)), true
+	case v.Kind() == reflect.String:
+		return c.appendTyped(dst, v)
+	case script:
+		return c.appendScriptValue(dst, v)
+	}
+	out, ok := appendScalar(dst, v, 'g')
+	if !ok {
+		return dst, false
+	}
+	return c.Rewrite(out, len(dst)), true
+}
+
+// appendTyped appends a string whose type may vouch for its content.
+func (c *Chain) appendTyped(dst []byte, v reflect.Value) ([]byte, bool) {
+	switch t := v.Type(); {
+	case t == htmlType && c.single && c.first == HTML, t == jsType && c.single && c.first == jsValue:
+		return append(dst, v.String()...), true
+	case t == urlType && c.trusted != nil:
+		return c.trusted().Append(dst, v.String()), true
+	case t.PkgPath() == htmlType.PkgPath():
+		return dst, false
+	}
+	return c.Append(dst, v.String()), true
+}
+
+func (c *Chain) appendScriptValue(dst []byte, v reflect.Value) ([]byte, bool) {
+	switch v.Kind() {
+	case reflect.Struct, reflect.Map, reflect.Slice:
+		if !c.single {
+			return dst, false
+		}
+		encoded, err := json.Marshal(v.Interface())
+		return append(dst, encoded...), err == nil && encoded[0] != 'n'
+	case reflect.Float32, reflect.Float64:
+		// Outside this range JSON has an exponent, or no number at all.
+		if size := math.Abs(v.Float()); size != 0 && !(1e-5 < size && size < 1e20) {
+			return dst, false
+		}
+	}
+	out, ok := appendScalar(append(dst, c.pad...), v, 'f')
+	return append(out, c.pad...), ok
+}
+
+// appendScalar appends a number or a boolean.
+func appendScalar(dst []byte, v reflect.Value, floatFormat byte) ([]byte, bool) {
+	switch {
+	case v.CanInt():
+		return strconv.AppendInt(dst, v.Int(), 10), true
+	case v.CanUint():
+		return strconv.AppendUint(dst, v.Uint(), 10), true
+	case v.CanFloat():
+		return strconv.AppendFloat(dst, v.Float(), floatFormat, -1, v.Type().Bits()), true
+	case v.Kind() == reflect.Bool:
+		return strconv.AppendBool(dst, v.Bool()), true
+	}
+	return dst, false
+}

@@ -1,0 +1,137 @@
+package value
+
+import (
+	"fmt"
+	"reflect"
+	"sync"
+	"sync/atomic"
+)
+
+// A Member is the Name of one .Name in a view: a field, a map key or a method,
+// depending on the value. It is safe for concurrent use.
+type Member struct {
+	name   string
+	key    reflect.Value
+	latest atomic.Pointer[plan]
+	plans  sync.Map // by reflect.Type
+}
+
+// A plan is what a name means in one type.
+type plan struct {
+	typ       reflect.Type
+	direct    int   // the index of a field that is not embedded and that no method hides, or -1
+	path      []int // of any exported field
+	keyed     bool  // the type is a map that takes the name as a key
+	onValue   *Func
+	onPointer *Func
+}
+
+var noPlan = &plan{direct: -1}
+
+// NewMember returns the member with that name.
+func NewMember(name string) *Member {
+	m := &Member{name: name, key: reflect.ValueOf(name)}
+	m.latest.Store(noPlan)
+	return m
+}
+
+// Get evaluates the member of v, without arguments.
+func (m *Member) Get(v reflect.Value) (reflect.Value, error) {
+	held := v
+	if held.Kind() == reflect.Pointer || held.Kind() == reflect.Interface {
+		held = held.Elem()
+	}
+	switch held.Kind() {
+	case reflect.Struct:
+		if p := m.latest.Load(); p.direct >= 0 && p.typ == held.Type() {
+			return held.Field(p.direct), nil
+		}
+	case reflect.Map:
+		if held.Type() == objectType {
+			return objectEntry(held, m.name), nil
+		}
+	}
+	result, method, err := m.Find(v)
+	if method == nil {
+		return result, err
+	}
+	return method.callMethod(result)
+}
+
+// nilEntry is a map entry that is there and holds nil.
+var nilEntry = reflect.Zero(reflect.TypeFor[any]())
+
+func objectEntry(object reflect.Value, key string) reflect.Value {
+	entries, _ := reflect.TypeAssert[map[string]any](object)
+	entry, ok := entries[key]
+	if ok && entry == nil {
+		return nilEntry
+	}
+	return reflect.ValueOf(entry)
+}
+
+// Find returns the member of v if it is a field or map entry, or else a method and its receiver.
+func (m *Member) Find(v reflect.Value) (reflect.Value, *Func, error) {
+	if !v.IsValid() {
+		return v, nil, nil
+	}
+	held := Indirect(v)
+	if held.Kind() != reflect.Interface {
+		switch p := m.plan(held.Type()); {
+		case p.onPointer != nil && held.CanAddr():
+			return held.Addr(), p.onPointer, nil
+		case p.onValue != nil:
+			return held, p.onValue, nil
+		case p.path != nil:
+			field, err := held.FieldByIndexErr(p.path)
+			return field, nil, err
+		case p.keyed:
+			return held.MapIndex(m.key), nil, nil
+		}
+	}
+	if Absent(held) {
+		return reflect.Value{}, nil, fmt.Errorf("nil pointer evaluating %s.%s", v.Type(), m.name)
+	}
+	return reflect.Value{}, nil, fmt.Errorf("can't evaluate field %s in type %s", m.name, v.Type())
+}
+
+func (m *Member) plan(t reflect.Type) *plan {
+	if p := m.latest.Load(); p.typ == t {
+		return p
+	}
+	p, ok := m.plans.Load(t)
+	if !ok {
+		p, _ = m.plans.LoadOrStore(t, newPlan(t, m.name))
+	}
+	m.latest.Store(p.(*plan))
+	return p.(*plan)
+}
+
+func newPlan(t reflect.Type, name string) *plan {
+	p := &plan{typ: t, direct: -1, onValue: methodOf(t, name)}
+	if t.Kind() != reflect.Pointer {
+		p.onPointer = methodOf(reflect.PointerTo(t), name)
+	}
+	switch t.Kind() {
+	case reflect.Map:
+		p.keyed = stringType.AssignableTo(t.Key())
+	case reflect.Struct:
+		if field, ok := t.FieldByName(name); ok && field.IsExported() {
+			p.path = field.Index
+		}
+		if len(p.path) == 1 && p.onPointer == nil {
+			p.direct = p.path[0]
+		}
+	}
+	return p
+}
+
+func methodOf(t reflect.Type, name string) *Func {
+	method, ok := t.MethodByName(name)
+	if !ok {
+		return nil
+	}
+	f := NewFunc(name, method.Func.Interface())
+	f.receivers, f.getter = 1, getter(method)
+	return f
+}

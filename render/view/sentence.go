@@ -1,0 +1,188 @@
+package view
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/weir/weir/i18n/message"
+	"github.com/weir/weir/render/view/internal/escape"
+	"github.com/weir/weir/render/view/internal/value"
+)
+
+// A sentence is a message being compiled into a view: its literal runs become
+// static text, escaped already, and only its values are left to each render.
+// It must write what a reader would.
+type sentence struct {
+	*compiler
+	wording
+	message *message.Message
+	chain   *escape.Chain
+	rtl     bool
+	names   []string
+	args    []expr
+	tags    map[string]func() (close string) // each emits its start tag
+	first   int                              // of the frame's values
+}
+
+// sentence compiles a call that prints a message, if its key, names and elements are known now.
+func (c *compiler) sentence(call *call, chain *escape.Chain) bool {
+	w := *call.fn.wording
+	leading, pairs := call.args[:w.leading()], call.args[w.leading():]
+	if !chain.Piecewise() || w.rich && chain != htmlChain() || !allConstant(leading) || len(pairs)%2 != 0 {
+		return false
+	}
+	s := &sentence{compiler: c, wording: w, chain: chain, tags: map[string]func() string{}}
+	for i := 0; i < len(pairs); i += 2 {
+		if !pairs[i].constant || slices.Contains(s.names, textOf(pairs[i].value)) {
+			return false
+		}
+		s.names, s.args = append(s.names, textOf(pairs[i].value)), append(s.args, pairs[i+1])
+	}
+	context, key := "", textOf(leading[len(leading)-1].value)
+	if w.context {
+		context = textOf(leading[0].value)
+	}
+	misses := c.misses
+	if s.message = c.depend(context, key); s.message == nil || !s.plain() {
+		c.misses = misses // the reader will count it
+		return false
+	}
+	s.rtl = c.folder.env.rightToLeft(s.message)
+	s.bind()
+	s.nodes(s.message.Nodes())
+	return true
+}
+
+// plain reports whether every name that the message uses can be settled without the data.
+func (s *sentence) plain() bool {
+	for _, arg := range s.message.Args() {
+		i := slices.Index(s.names, arg.Name)
+		if i < 0 && strings.Contains(arg.Name, ".") || i >= 0 && isTagCall(s.args[i]) {
+			return false
+		}
+	}
+	for _, name := range s.message.Tags() {
+		i := slices.Index(s.names, name)
+		if s.rich && (strings.Contains(name, ".") || i >= 0 && !s.args[i].constant && !isTagCall(s.args[i])) {
+			return false
+		}
+	}
+	return true
+}
+
+func isTagCall(e expr) bool { return e.call != nil && e.call.fn == functions["tag"] }
+
+// bind emits the evaluation of every argument, in order, whether the message uses it or not.
+func (s *sentence) bind() {
+	wanted := s.message.Args()
+	s.first = s.temporary(len(wanted))
+	for i, arg := range wanted {
+		if at := s.first + i; !slices.Contains(s.names, arg.Name) {
+			s.before(func(f *frame) { f.values[at] = message.Value{} })
+		}
+	}
+	for i, name := range s.names {
+		arg := s.args[i]
+		if isTagCall(arg) {
+			s.tags[name] = s.tagCall(arg.call)
+			continue
+		}
+		if v := value.Concrete(arg.value); v.IsValid() && v.Type() == tagType {
+			s.tags[name] = s.knownTag(v.Interface().(tag))
+		}
+		eval := s.borrow(arg)
+		if at := slices.IndexFunc(wanted, func(a message.Arg) bool { return a.Name == name }); at >= 0 {
+			at += s.first
+			s.before(func(f *frame) { f.values[at] = messageValue(eval(f)) })
+		} else if !arg.constant {
+			s.before(func(f *frame) { eval(f) })
+		}
+	}
+}
+
+func (s *sentence) knownTag(t tag) func() string {
+	return func() string {
+		s.text(t.open)
+		return t.close
+	}
+}
+
+// tagCall evaluates the attributes of a tag now, and returns what emits it later.
+func (s *sentence) tagCall(call *call) func() string {
+	element, attributes := textOf(call.args[0].value), slices.Clone(call.args[1:])
+	for i := 1; i < len(attributes); i += 2 {
+		if !attributes[i].constant {
+			attributes[i] = s.store(s.slot(), expr{eval: s.borrow(attributes[i])})
+		}
+	}
+	return func() string {
+		s.text("<" + element)
+		for i := 0; i < len(attributes); i += 2 {
+			name := textOf(attributes[i].value)
+			s.text(" " + name + `="`)
+			s.print(call.at, attributes[i+1], must(chainOf(element, name)))
+			s.text(`"`)
+		}
+		s.text(">")
+		return endTag(element)
+	}
+}
+
+func (s *sentence) literal(text string) { s.pending = s.chain.Append(s.pending, text) }
+
+func (s *sentence) nodes(nodes []message.Node) {
+	for i := range nodes {
+		switch n := &nodes[i]; n.Kind {
+		case message.Text:
+			s.literal(decodeEntities(n.Text))
+		case message.Insert:
+			s.insert(n)
+		case message.Choice:
+			s.choice(n)
+		case message.Tag:
+			s.tag(n)
+		}
+	}
+}
+
+func (s *sentence) insert(n *message.Node) {
+	m, first, chain := s.message, s.first, s.chain
+	isolated, rtl := s.isolate && !n.Numeric(), s.rtl
+	s.emit(func(f *frame) {
+		from := len(f.page.Bytes)
+		page := m.AppendValue(f.page.Bytes, n, f.values[first:])
+		if isolated {
+			page = isolate(page, from, rtl)
+		}
+		f.page.Bytes = chain.Rewrite(page, from)
+	})
+}
+
+func (s *sentence) choice(n *message.Node) {
+	m, first := s.message, s.first
+	var cases []block
+	for _, c := range n.Cases() {
+		cases = append(cases, s.optional(func() { s.nodes(c.Nodes) }))
+	}
+	s.emit(func(f *frame) { cases[m.Choose(n, f.values[first:])].run(f) })
+}
+
+func (s *sentence) tag(n *message.Node) {
+	open := s.tags[n.Text]
+	if bare, ok := bareTag(n.Text); ok && open == nil {
+		open = s.knownTag(bare)
+	}
+	if s.rich && open != nil {
+		end := open()
+		s.nodes(n.Children())
+		s.text(end)
+		return
+	}
+	s.literal("<" + n.Text)
+	s.nodes(n.Attributes())
+	s.literal(">")
+	if !n.Void() {
+		s.nodes(n.Children())
+		s.literal("</" + n.Text + ">")
+	}
+}
