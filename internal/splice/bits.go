@@ -51,5 +51,7 @@ func commonPrefix(a, b []byte) int {
 
 func load32(b []byte, at int) uint32 { return binary.LittleEndian.Uint32(b[at : at+4]) }
 
+func load64(b []byte, at int) uint64 { return binary.LittleEndian.Uint64(b[at : at+8]) }
+
 // hash spreads v over a table with 1<<size entries.
-func hash(v uint32, size uint) uint32 { return v * 0x9e3779b1 >> (32 - size) }
+func hash(v uint64, size uint) uint64 { return v * 0x9e3779b97f4a7c15 >> (64 - size) }

@@ -14,6 +14,7 @@ type Dictionary struct {
 // A Run is a piece of static text.
 type Run struct {
 	text  string
+	head  [32]byte // the start of text, for a copy of fixed size
 	id    int32
 	until int32 // the runs from this id on cannot count on this one being in the page; 0 if all can
 	steps []step
@@ -31,6 +32,7 @@ type step struct {
 // Add registers a run. Runs compress best when added in the order in which pages show them.
 func (d *Dictionary) Add(text string) *Run {
 	run := &Run{text: text, id: int32(len(d.runs))}
+	copy(run.head[:], text)
 	d.runs = append(d.runs, run)
 	return run
 }

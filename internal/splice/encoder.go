@@ -12,6 +12,8 @@ const (
 	firstReview, lastReview = 1024, 64 << 10
 	// A new code must promise to save this many bits: its header, the way back, and its time.
 	worthwhile = 8 * 320
+	// slack is the capacity that a page needs past its end, for loads of whole words.
+	slack = 8
 	// maxPooled bounds the buffer that an idle encoder keeps.
 	maxPooled = 16 << 20
 )
@@ -19,7 +21,8 @@ const (
 // An encoder deflates one page at a time.
 type encoder struct {
 	dictionary *Dictionary
-	text       []byte
+	text       []byte // and slack
+	size       int
 	done       int   // how much of text is written
 	latest     []int // where each run last appeared
 
@@ -36,7 +39,7 @@ type encoder struct {
 	// The tables hold positions plus base, which grows so that a page never sees an earlier one's.
 	base      int
 	sequences [1 << sequenceBits]uint32
-	sequels   [1 << sequelBits]uint32
+	sequels   [1 << sequelBits]sequel
 }
 
 var encoders = sync.Pool{New: func() any { return &encoder{base: window + 1} }}
@@ -56,7 +59,7 @@ func (e *encoder) deflate(d *Dictionary, text []byte, marks []mark) []byte {
 		m := &marks[i]
 		run := d.runs[m.id]
 		if distance := m.at - e.latest[m.id]; distance <= window {
-			m.distance = int32(distance)
+			m.distance, m.length = uint16(distance), uint16(len(run.text))
 		} else {
 			e.dynamic(marks[repeats:i], m.at)
 			e.static(run)
@@ -87,7 +90,7 @@ func (e *encoder) start(d *Dictionary, text []byte) {
 	for i := range e.latest {
 		e.latest[i] = -1 << 30 // out of reach, whatever offset is added
 	}
-	e.dictionary, e.text, e.done, e.cursor = d, text, 0, cursor{}
+	e.dictionary, e.text, e.size, e.done, e.cursor = d, text[:len(text)+slack], len(text), 0, cursor{}
 	e.counts, e.searched, e.reviewed, e.interval = census{}, 0, 0, firstReview
 	e.openBlock(&d.code)
 }
@@ -139,7 +142,7 @@ func (e *encoder) static(run *Run) {
 func (e *encoder) review(end int) {
 	e.reviewed += e.searched
 	share := float64(e.reviewed) / float64(e.done)
-	ahead := max(float64(end-e.done), share*float64(len(e.text)-e.done))
+	ahead := max(float64(end-e.done), share*float64(e.size-e.done))
 	// A small sample always looks as if it had a better code.
 	const noise = 100
 	if (e.code.waste(&e.counts)-noise)*ahead/float64(e.searched) > worthwhile {

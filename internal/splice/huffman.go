@@ -13,11 +13,17 @@ func huffman(codes []word, weights []uint32, limit uint8) {
 	var store [literalSymbols]uint64
 	leaves := store[:0] // weight above symbol, so that sorting is by weight
 	for symbol, weight := range weights {
-		if weight > 0 {
+		if weight == 1 { // most do, and need no sorting
+			leaves = append(leaves, 1<<16|uint64(symbol))
+		}
+	}
+	light := len(leaves)
+	for symbol, weight := range weights {
+		if weight > 1 {
 			leaves = append(leaves, uint64(weight)<<16|uint64(symbol))
 		}
 	}
-	slices.Sort(leaves)
+	slices.Sort(leaves[light:])
 
 	var sizes [literalSymbols]uint8
 	for floor := uint64(1); treeDepths(&sizes, leaves, floor) > limit; {

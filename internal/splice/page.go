@@ -3,6 +3,7 @@ package splice
 import (
 	"encoding/binary"
 	"hash/crc32"
+	"slices"
 )
 
 // A Page is text that remembers which parts of it are static runs.
@@ -16,9 +17,11 @@ type Page struct {
 
 // A mark is an appearance of a run.
 type mark struct {
-	at       int
-	id       int32
-	distance int32 // to the run's previous appearance; the encoder sets it
+	at int
+	id int32
+
+	// The encoder sets these if the run has appeared within the window.
+	distance, length uint16
 }
 
 var emptyDictionary Dictionary
@@ -30,7 +33,14 @@ func (p *Page) Reset(d *Dictionary) {
 
 // WriteRun appends a run of the page's dictionary.
 func (p *Page) WriteRun(run *Run) {
-	p.marks = append(p.marks, mark{at: len(p.Bytes), id: run.id})
+	at := len(p.Bytes)
+	p.marks = append(p.marks, mark{at: at, id: run.id})
+	if room := p.Bytes[at:cap(p.Bytes)]; len(run.text) <= len(run.head) && len(room) >= len(run.head) {
+		head := run.head
+		*(*[len(head)]byte)(room) = head
+		p.Bytes = p.Bytes[:at+len(run.text)]
+		return
+	}
 	p.Bytes = append(p.Bytes, run.text...)
 }
 
@@ -42,6 +52,7 @@ func (p *Page) AppendGzip(dst []byte) []byte {
 	}
 	d.prepare.Do(d.encode)
 
+	p.Bytes = slices.Grow(p.Bytes, slack)
 	e := encoders.Get().(*encoder)
 	dst = append(dst, "\x1f\x8b\x08\x00\x00\x00\x00\x00\x00\xff"...) // deflate; no name, time or system
 	dst = append(dst, e.deflate(d, p.Bytes, p.marks)...)

@@ -1,26 +1,28 @@
 package splice
 
+import "math/bits"
+
 const (
-	sequenceBits = 13
-	sequelBits   = 11
+	sequenceBits = 14
+	sequelBits   = 12
+	// sequence is how many bytes are hashed; shorter matches in dynamic text barely pay.
+	sequence = 5
+	// minSearch is the shortest dynamic text that is searched. Shorter values
+	// mostly repeat after the same run, which repeat finds.
+	minSearch = 16
 )
 
 // dynamic writes the text up to end, in which the marked runs are all repeats.
 func (e *encoder) dynamic(repeats []mark, end int) {
 	for _, m := range repeats {
-		runEnd := m.at + len(e.dictionary.runs[m.id].text)
-		if runEnd < max(m.at, e.done)+minMatch {
-			continue // too short, or an earlier match ran on over it
-		}
-		before := e.done
-		if m.at-e.done >= 4 {
+		if m.at-e.done >= minSearch {
 			e.searchLong(m.at, end)
-			before = e.done
 		}
-		if runEnd >= e.done+minMatch {
-			e.repeat(m, runEnd, end)
+		// An earlier match may have run on over the run.
+		if before := e.done; m.at+int(m.length) >= max(m.at, before)+minMatch {
+			e.repeat(m, end)
+			e.account(before, end)
 		}
-		e.account(before, end)
 	}
 	e.searchLong(end, end)
 	before := e.done
@@ -53,46 +55,68 @@ func (e *encoder) searchLong(to, end int) {
 // search writes the matches that start before to, and the literals before
 // each. A match may run on until end.
 func (e *encoder) search(to, end int) {
-	text, base := e.text[:end], e.base
-	for at := e.done; at+4 <= to; {
-		sequence := load32(text, at)
-		slot := &e.sequences[hash(sequence, sequenceBits)]
-		from := int(*slot) - base
+	const unused = 64 - 8*sequence
+	text, base := e.text, e.base
+	for at := e.done; at+sequence <= to; {
+		next := load64(text, at) << unused
+		slot := &e.sequences[hash(next, sequenceBits)]
+		distance := at + base - int(*slot)
 		*slot = uint32(at + base)
-		if uint(at-from-1) >= window || load32(text, from) != sequence {
+		if uint(distance-1) >= window || load64(text, at-distance)<<unused != next {
 			at += 1 + (at-e.done)>>5 // hurry through text that does not match
 			continue
 		}
-		e.match(at, at+4+commonPrefix(text[at+4:], text[from+4:]), at-from)
-		at = e.done
+		e.match(at, extend(text, at+sequence, distance, end), distance)
+		if at = e.done; at+sequence <= end {
+			e.sequences[hash(load64(text, at-2)<<unused, sequenceBits)] = uint32(at - 2 + base)
+		}
 	}
 }
 
-// repeat writes a run as a match against an earlier appearance: the latest, or
-// one that was followed by the same dynamic text, as in a column with few values.
-func (e *encoder) repeat(m mark, runEnd, end int) {
-	text := e.text[:end]
-	at, distance := max(m.at, e.done), int(m.distance)
-	stop := runEnd + commonPrefix(text[runEnd:], text[runEnd-distance:])
+// extend returns how far, up to end, the text from at on repeats what lies distance before it.
+func extend(text []byte, at, distance, end int) int {
+	for ; at < end; at += 8 {
+		if diff := load64(text, at) ^ load64(text, at-distance); diff != 0 {
+			return min(at+bits.TrailingZeros64(diff)>>3, end)
+		}
+	}
+	return end
+}
+
+// repeat writes a run as a match against an earlier appearance: one that was
+// followed by the same dynamic text, as in a column with few values, or else the latest.
+func (e *encoder) repeat(m mark, end int) {
+	text, runEnd, distance := e.text, m.at+int(m.length), int(m.distance)
+	stop := extend(text, runEnd, distance, end)
 	if runEnd+4 <= end {
-		slot := &e.sequels[hash(load32(text, runEnd)+uint32(m.id)*0x10001001, sequelBits)]
-		other := m.at + e.base - int(*slot)
-		*slot = uint32(m.at + e.base)
-		if other != distance && uint(other-1) < window {
+		// The entry names the run, so that the run's own text needs no comparing.
+		slot := &e.sequels[hash(uint64(load32(text, runEnd))|uint64(m.id)<<32, sequelBits)]
+		other, id := m.at+e.base-int(slot.at), slot.id
+		*slot = sequel{uint32(m.at + e.base), m.id}
+		if other != distance && uint(other-1) < window && id == m.id {
 			// A longer distance costs about as much as two more bytes save.
-			if otherStop := at + commonPrefix(text[at:], text[at-other:]); otherStop > stop+2 {
+			if otherStop := extend(text, runEnd, other, end); otherStop > stop+2 {
 				stop, distance = otherStop, other
 			}
 		}
 	}
-	e.match(at, stop, distance)
+	e.match(max(m.at, e.done), stop, distance)
+}
+
+// A sequel is an appearance of a run, filed under the bytes that followed it.
+type sequel struct {
+	at uint32
+	id int32
 }
 
 // match writes the literals before at, then text[at:stop] as a copy from distance back.
 func (e *encoder) match(at, stop, distance int) {
-	text := e.text
-	for at > e.done && at > distance && text[at-1] == text[at-1-distance] {
-		at--
+	// The match may well start earlier.
+	for text := e.text; at > e.done && at-distance >= 8; {
+		same := bits.LeadingZeros64(load64(text, at-8)^load64(text, at-8-distance)) >> 3
+		if at = max(at-same, e.done); same < 8 {
+			break
+		}
 	}
 	if at > e.done {
 		e.literals(at)

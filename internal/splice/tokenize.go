@@ -66,6 +66,8 @@ func (t *tokenizer) run(id int32) []token {
 	return tokens
 }
 
+func (t *tokenizer) chain(at int) uint64 { return hash(uint64(load32(t.text, at)), chainBits) }
+
 // longest returns the longest match for the text at a position of run id, if any.
 func (t *tokenizer) longest(at int, id int32) (best token) {
 	end := min(t.starts[id+1], at+maxMatch)
@@ -73,11 +75,11 @@ func (t *tokenizer) longest(at int, id int32) (best token) {
 		return best
 	}
 	for ; t.indexed < at; t.indexed++ {
-		slot := &t.head[hash(load32(t.text, t.indexed), chainBits)]
+		slot := &t.head[t.chain(t.indexed)]
 		t.previous[t.indexed], *slot = *slot, int32(t.indexed+1)
 	}
 	length := minMatch
-	from := int(t.head[hash(load32(t.text, at), chainBits)]) - 1
+	from := int(t.head[t.chain(at)]) - 1
 	for tries := chainDepth; tries > 0 && from >= 0 && at-from <= reach && at+length < end; tries-- {
 		if t.text[from+length] == t.text[at+length] {
 			source := t.runs[t.owner[from]]

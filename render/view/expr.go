@@ -17,12 +17,22 @@ type expr struct {
 	literal  parse.Node    // set for a constant as written, which takes the type of its parameter
 
 	slot    int  // one more than the variable that holds the value, or 0
+	opened  bool // the value is in no empty interface
 	changes bool // that variable is assigned to
 
 	raw   func(*frame) reflect.Value // eval, but the value may still be in an interface
 	write func(*frame)               // appends the value, a plain string, to the page
+	field field                      // set for a member of a variable or of dot
 	call  *call                      // set for a call of a view function
 }
+
+// A field is a member of a variable, which may be a scalar that can be read directly.
+type field struct {
+	member   *value.Member
+	variable int
+}
+
+func (x field) scalar(f *frame) value.Scalar { return x.member.Scalar(f.variables[x.variable]) }
 
 func constant(v reflect.Value) expr {
 	return expr{constant: true, value: v, eval: func(*frame) reflect.Value { return v }}
@@ -45,8 +55,15 @@ func (e expr) loose() func(*frame) reflect.Value {
 }
 
 func (e expr) truth() func(*frame) bool {
-	eval := e.loose()
-	return func(f *frame) bool { return value.Truth(eval(f)) }
+	eval, field := e.loose(), e.field
+	return func(f *frame) bool {
+		if field.member != nil {
+			if s := field.scalar(f); s.Kind != reflect.Invalid {
+				return s.Truth()
+			}
+		}
+		return value.Truth(eval(f))
+	}
 }
 
 // piped returns e as it leaves a command.
@@ -54,11 +71,11 @@ func (e expr) piped() expr {
 	switch {
 	case e.constant:
 		return constant(value.Piped(e.value))
-	case e.call != nil || e.write != nil || e.raw != nil:
+	case e.call != nil || e.write != nil || e.raw != nil || e.opened:
 		return e
 	}
 	raw := e.eval
-	return expr{raw: raw, eval: func(f *frame) reflect.Value { return value.Piped(raw(f)) }}
+	return expr{raw: raw, field: e.field, eval: func(f *frame) reflect.Value { return value.Piped(raw(f)) }}
 }
 
 // fold evaluates e now, given that its operands are constant and that it is pure.
@@ -183,7 +200,7 @@ func (c *compiler) members(at parse.Node, receiver expr, names []string, args []
 
 func memberOf(at parse.Node, receiver expr, member *value.Member) expr {
 	if slot := receiver.slot - 1; slot >= 0 {
-		return expr{eval: func(f *frame) reflect.Value {
+		return expr{field: field{member, slot}, eval: func(f *frame) reflect.Value {
 			f.at = at
 			return must(member.Get(f.variables[slot]))
 		}}

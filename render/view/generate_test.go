@@ -40,7 +40,7 @@ var grammar = map[string][]string{
 		`.Text`, `‹text›`, `‹text›`, `‹text›`, `‹int›`, `‹int›`, `‹bool›`, `‹field›`, `‹field›`, `‹field›`, `‹field›`, `‹field›`, `‹literal›`, `‹literal›`,
 		`(and ‹any› ‹any›)`, `(or ‹any› ‹any› ‹literal›)`, `(‹any› | or ‹any›)`, `(same ‹any›)`, `(‹record›).Any`, `‹markup›`, `‹rare›`,
 	},
-	"field": strings.Fields(`.Other .Small .Uint .Float .Float .Float32 .Named .Level .Number .When .Span .Bytes .HTML .URL .JS .JSStr .CSS .Attr .Srcset
+	"field": strings.Fields(`.Other .Small .Large .Uint .Float .Float .Float32 .Named .Level .Number .When .Span .Bytes .HTML .URL .JS .JSStr .CSS .Attr .Srcset
 		.TextPtr .Any .Any .Stringer .Err .Counter .Texts .Pair .Anys .ByName .ByInt .Object .Inner .Object.Any .Object.Err .Object.absent.more
 		.ByName.Int .ByName.absent .Counter.N $.Float .Upper .Checked`),
 	"literal": {`"a<b"`, `""`, `"javascript:x"`, `7`, `-1`, `2.5`, `1e3`, `0x1E`, `'a'`, `true`, `false`, `2i`},

@@ -34,11 +34,21 @@ func (c *compiler) print(at parse.Node, e expr, chain *escape.Chain) {
 		})
 		return
 	}
-	eval := e.loose()
-	c.emit(func(f *frame) {
+	eval, field := e.loose(), e.field
+	general := func(f *frame) {
 		v := eval(f)
 		var err error
 		f.page.Bytes, err = chain.AppendValue(f.page.Bytes, v)
 		f.check(at, err)
+	}
+	if field.member == nil {
+		c.emit(general)
+		return
+	}
+	c.emit(func(f *frame) {
+		var ok bool
+		if f.page.Bytes, ok = chain.AppendScalar(f.page.Bytes, field.scalar(f)); !ok {
+			general(f)
+		}
 	})
 }

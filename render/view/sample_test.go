@@ -18,6 +18,7 @@ type sample struct {
 	Text, Other string
 	Int         int
 	Small       int8
+	Large       int64
 	Uint        uint16
 	Float       float64
 	Float32     float32
@@ -102,7 +103,7 @@ func randomString(r *rand.Rand) (s string) {
 }
 
 func randomFloat(r *rand.Rand) float64 {
-	return pick(r, 0, 1, 2, 2.5, -0.125, 1234.5678, 1e6, 1e21, 1e-7, math.Copysign(0, -1), math.NaN(), math.Inf(1), r.NormFloat64())
+	return pick(r, 0, 1, 2, 2.5, -0.125, 0.07, 999999.99, float64(r.IntN(1e7))/100, 1234.5678, 1e6, 1e21, 1e-7, math.Copysign(0, -1), math.NaN(), math.Inf(1), r.NormFloat64())
 }
 
 func randomInt(r *rand.Rand) int { return pick(r, 0, 1, 2, 2, 3, 5, 22, -4) }
@@ -117,7 +118,7 @@ func some[T any](r *rand.Rand, make func() T) (items []T) {
 func randomSample(r *rand.Rand, depth int) sample {
 	text := func() string { return randomString(r) }
 	s := sample{
-		Text: text(), Other: text(), Int: randomInt(r), Small: int8(randomInt(r)), Uint: uint16(r.IntN(3)),
+		Text: text(), Other: text(), Int: randomInt(r), Small: int8(randomInt(r)), Large: int64(r.Uint64()), Uint: uint16(r.IntN(3)),
 		Float: randomFloat(r), Float32: float32(randomFloat(r)), Bool: r.IntN(2) == 0,
 		Named: label(text()), Level: level(r.IntN(3)), Number: "12.50", Bytes: []byte(text()),
 		When: time.Unix(r.Int64N(2e9), 0).UTC(), Span: time.Duration(r.IntN(1e12)),

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 
@@ -92,10 +93,28 @@ func (s *sentence) bind() {
 		}
 		eval := s.borrow(arg)
 		if at := slices.IndexFunc(wanted, func(a message.Arg) bool { return a.Name == name }); at >= 0 {
-			at += s.first
-			s.before(func(f *frame) { f.values[at] = messageValue(eval(f)) })
+			s.before(setValue(s.first+at, arg.field, eval))
 		} else if !arg.constant {
 			s.before(func(f *frame) { eval(f) })
+		}
+	}
+}
+
+func setValue(at int, field field, eval func(*frame) reflect.Value) func(*frame) {
+	return func(f *frame) {
+		var scalar value.Scalar
+		if field.member != nil {
+			scalar = field.scalar(f)
+		}
+		switch scalar.Kind {
+		case reflect.String:
+			f.values[at] = message.String(scalar.Text)
+		case reflect.Int:
+			f.values[at] = message.Int(scalar.Int())
+		case reflect.Float64:
+			f.values[at] = message.Float(scalar.Float())
+		default:
+			f.values[at] = messageValue(eval(f))
 		}
 	}
 }

@@ -59,7 +59,9 @@ func (c *compiler) hold(e expr) expr {
 	if e.constant || e.slot > 0 && !e.changes {
 		return e
 	}
-	return c.store(c.slot(), e)
+	slot := c.slot()
+	slot.opened = true // only the values of pipelines are held
+	return c.store(slot, e)
 }
 
 func (c *compiler) declare(name string, e expr) {

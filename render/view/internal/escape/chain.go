@@ -23,6 +23,7 @@ type Chain struct {
 	empty        string      // what the empty string becomes
 	quote, pad   string      // around a string, and around a number, in a script
 	normalizes   bool        // a percent sign stays if it starts an escape
+	keepsNumbers bool        // digits, the point and the minus sign stand as they are
 	guard        func(string) bool
 }
 
@@ -75,6 +76,8 @@ func newChain(escapers []string) *Chain {
 	if c.normalizes = has(urlNormalizer); c.normalizes {
 		c.replacements['%'] = ""
 	}
+	const numerals = "-0123456789."
+	c.keepsNumbers = c.known && c.quote == "" && c.kept(numerals) == len(numerals)
 	return c
 }
 
@@ -134,6 +137,26 @@ func (c *Chain) kept(s string) int {
 
 // Append appends the plain text s, escaped.
 func (c *Chain) Append(dst []byte, s string) []byte {
+	if c.stands(s) {
+		return append(dst, s...)
+	}
+	return c.appendChanged(dst, s)
+}
+
+// stands reports whether s needs no escaping.
+func (c *Chain) stands(s string) bool {
+	t, changes := &c.changes, uint8(0)
+	rest := s
+	for ; len(rest) >= 4 && changes == 0; rest = rest[4:] {
+		changes = t[rest[0]] | t[rest[1]] | t[rest[2]] | t[rest[3]]
+	}
+	if n := min(len(rest), 3); n > 0 {
+		changes |= t[rest[0]] | t[rest[n/2]] | t[rest[n-1]]
+	}
+	return changes == 0 && s != "" && c.quote == "" && (c.guard == nil || c.guard(s))
+}
+
+func (c *Chain) appendChanged(dst []byte, s string) []byte {
 	if s == "" {
 		return append(dst, c.empty...)
 	}
@@ -185,10 +208,10 @@ func (c *Chain) replace(s string) (replacement string, size int) {
 // Rewrite escapes the plain text buf[from:] where it stands.
 func (c *Chain) Rewrite(buf []byte, from int) []byte {
 	s := value.Borrow(buf[from:])
-	if s != "" && c.quote == "" && c.kept(s) == len(s) && (c.guard == nil || c.guard(s)) {
+	if c.stands(s) {
 		return buf
 	}
 	end := len(buf)
-	buf = c.Append(buf, s)
+	buf = c.appendChanged(buf, s)
 	return append(buf[:from], buf[end:]...)
 }

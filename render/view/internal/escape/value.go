@@ -12,7 +12,6 @@ import (
 )
 
 var (
-	stringType   = reflect.TypeFor[string]()
 	htmlType     = reflect.TypeFor[template.HTML]()
 	urlType      = reflect.TypeFor[template.URL]()
 	jsType       = reflect.TypeFor[template.JS]()
@@ -22,7 +21,7 @@ var (
 // AppendValue appends any value, escaped. It fails only if a method of v panics.
 func (c *Chain) AppendValue(dst []byte, v reflect.Value) ([]byte, error) {
 	v = value.Concrete(v)
-	if v.Kind() == reflect.String && v.Type() == stringType {
+	if value.IsString(v) {
 		return c.Append(dst, v.String()), nil
 	}
 	if out, ok := c.appendCommon(dst, v); ok {
@@ -30,6 +29,36 @@ func (c *Chain) AppendValue(dst []byte, v reflect.Value) ([]byte, error) {
 	}
 	escaped, err := c.ask(boxed(v))
 	return append(dst, escaped...), err
+}
+
+// AppendScalar appends s, escaped, and reports whether it could. If not, AppendValue can.
+func (c *Chain) AppendScalar(dst []byte, s value.Scalar) ([]byte, bool) {
+	switch {
+	case s.Kind == reflect.String:
+		return c.Append(dst, s.Text), true
+	case !c.keepsNumbers:
+	case s.Kind == reflect.Int:
+		return strconv.AppendInt(dst, s.Int(), 10), true
+	case s.Kind == reflect.Float64:
+		return appendCents(dst, s.Float())
+	}
+	return dst, false
+}
+
+// appendCents appends f as fmt would, if it is like a count or a price: these need no search for the shortest decimal.
+func appendCents(dst []byte, f float64) ([]byte, bool) {
+	cents := int64(f*100 + 0.5)
+	if !(0 < f && f < 1e6) || float64(cents)/100 != f {
+		return dst, false
+	}
+	dst = strconv.AppendInt(dst, cents/100, 10)
+	switch tenths, hundredths := byte(cents/10%10), byte(cents%10); {
+	case hundredths > 0:
+		dst = append(dst, '.', '0'+tenths, '0'+hundredths)
+	case tenths > 0:
+		dst = append(dst, '.', '0'+tenths)
+	}
+	return dst, true
 }
 
 // boxed keeps Execute from opening a value that is itself a reflect.Value.

@@ -12,7 +12,7 @@ func Convert(v reflect.Value, t reflect.Type) (reflect.Value, error) {
 	switch {
 	case !v.IsValid():
 		return nilOf(t)
-	case v.Type() == t:
+	case SameType(v.Type(), t):
 		return v, nil
 	case t == valueType:
 		return reflect.ValueOf(v), nil

@@ -24,6 +24,9 @@ type plan struct {
 	keyed     bool  // the type is a map that takes the name as a key
 	onValue   *Func
 	onPointer *Func
+
+	scalar reflect.Kind // of a direct field of a basic type
+	offset uintptr
 }
 
 var noPlan = &plan{direct: -1}
@@ -43,11 +46,11 @@ func (m *Member) Get(v reflect.Value) (reflect.Value, error) {
 	}
 	switch held.Kind() {
 	case reflect.Struct:
-		if p := m.latest.Load(); p.direct >= 0 && p.typ == held.Type() {
+		if p := m.latest.Load(); p.direct >= 0 && SameType(p.typ, held.Type()) {
 			return held.Field(p.direct), nil
 		}
 	case reflect.Map:
-		if held.Type() == objectType {
+		if SameType(held.Type(), objectType) {
 			return objectEntry(held, m.name), nil
 		}
 	}
@@ -62,8 +65,7 @@ func (m *Member) Get(v reflect.Value) (reflect.Value, error) {
 var nilEntry = reflect.Zero(reflect.TypeFor[any]())
 
 func objectEntry(object reflect.Value, key string) reflect.Value {
-	entries, _ := reflect.TypeAssert[map[string]any](object)
-	entry, ok := entries[key]
+	entry, ok := entries(object)[key]
 	if ok && entry == nil {
 		return nilEntry
 	}
@@ -96,7 +98,7 @@ func (m *Member) Find(v reflect.Value) (reflect.Value, *Func, error) {
 }
 
 func (m *Member) plan(t reflect.Type) *plan {
-	if p := m.latest.Load(); p.typ == t {
+	if p := m.latest.Load(); SameType(p.typ, t) {
 		return p
 	}
 	p, ok := m.plans.Load(t)
@@ -121,6 +123,9 @@ func newPlan(t reflect.Type, name string) *plan {
 		}
 		if len(p.path) == 1 && p.onPointer == nil {
 			p.direct = p.path[0]
+			if field := t.Field(p.direct); field.Type == basicTypes[field.Type.Kind()] {
+				p.scalar, p.offset = field.Type.Kind(), field.Offset
+			}
 		}
 	}
 	return p

@@ -8,7 +8,9 @@ import (
 )
 
 // IsString reports whether v is of the type string itself.
-func IsString(v reflect.Value) bool { return v.Kind() == reflect.String && v.Type() == stringType }
+func IsString(v reflect.Value) bool {
+	return v.Kind() == reflect.String && SameType(v.Type(), stringType)
+}
 
 // Append is fmt.Append.
 func Append(dst []byte, args []reflect.Value) []byte {

@@ -8,6 +8,46 @@ import (
 // Borrow returns b as a string without copying. b must not change while the string is in use.
 func Borrow(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
 
+// SameType is a == b without the call that comparing interfaces makes: every Type is a pointer of one type.
+func SameType(a, b reflect.Type) bool {
+	type words struct{ _, data unsafe.Pointer }
+	return (*words)(unsafe.Pointer(&a)).data == (*words)(unsafe.Pointer(&b)).data
+}
+
+// entries returns the map[string]any that v holds. A map is one pointer.
+func entries(v reflect.Value) map[string]any {
+	pointer := v.UnsafePointer()
+	return *(*map[string]any)(unsafe.Pointer(&pointer))
+}
+
+// Scalar is Get for a field or JSON entry of a basic type, which it reads
+// directly. For anything else it gives the zero Scalar and does nothing.
+func (m *Member) Scalar(v reflect.Value) Scalar {
+	if v.Kind() == reflect.Pointer || v.Kind() == reflect.Interface {
+		v = v.Elem()
+	}
+	if v.Kind() == reflect.Map {
+		return m.scalarEntry(v)
+	}
+	p := m.latest.Load()
+	if !v.CanAddr() || !SameType(v.Type(), p.typ) {
+		return Scalar{}
+	}
+	switch field := unsafe.Add(unsafe.Pointer(v.UnsafeAddr()), p.offset); p.scalar {
+	case reflect.String:
+		return Scalar{Kind: reflect.String, Text: *(*string)(field)}
+	case reflect.Int:
+		return Scalar{Kind: reflect.Int, Bits: uint64(*(*int)(field))}
+	case reflect.Int64:
+		return Scalar{Kind: reflect.Int, Bits: *(*uint64)(field)}
+	case reflect.Float64:
+		return Scalar{Kind: reflect.Float64, Bits: *(*uint64)(field)}
+	case reflect.Bool:
+		return boolScalar(*(*bool)(field))
+	}
+	return Scalar{}
+}
+
 // getter returns a direct call of a method that has a pointer receiver, no
 // parameters and one basic result, and nil for any other method.
 func getter(method reflect.Method) func(reflect.Value) reflect.Value {
