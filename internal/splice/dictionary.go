@@ -13,11 +13,12 @@ type Dictionary struct {
 
 // A Run is a piece of static text.
 type Run struct {
-	text  string
-	head  [32]byte // the start of text, for a copy of fixed size
-	id    int32
-	until int32 // the runs from this id on cannot count on this one being in the page; 0 if all can
-	steps []step
+	text   string
+	head   [32]byte // the start of text, for a copy of fixed size
+	id     int32
+	until  int32 // the runs from this id on cannot count on this one being in the page; 0 if all can
+	looped bool
+	steps  []step
 }
 
 // A step is some of a run's bits, followed by a match into an earlier run if length is not 0.
@@ -49,6 +50,16 @@ func (d *Dictionary) Optional(add func()) {
 	}
 }
 
+// Repeated calls add and notes that the runs that it adds are in a loop, and so
+// come with much dynamic text. It too affects only size.
+func (d *Dictionary) Repeated(add func()) {
+	first := len(d.runs)
+	add()
+	for _, run := range d.runs[first:] {
+		run.looped = true
+	}
+}
+
 // encode fits the code to the runs and turns each into steps.
 func (d *Dictionary) encode() {
 	tokens := tokenize(d.runs)
@@ -66,7 +77,7 @@ func (d *Dictionary) encode() {
 			counts.distances[symbol]++
 		}
 	}
-	expectDynamicText(&counts, total)
+	d.expectDynamicText(&counts, total)
 	d.code.fit(&counts)
 	for i, run := range d.runs {
 		run.steps = d.steps(run, tokens[i])
@@ -74,8 +85,18 @@ func (d *Dictionary) encode() {
 }
 
 // expectDynamicText adds a guess at the text between runs to a census of that many static tokens.
-func expectDynamicText(counts *census, tokens int) {
-	unit := uint32(1 + tokens/1500)
+func (d *Dictionary) expectDynamicText(counts *census, tokens int) {
+	looped := 0
+	for _, run := range d.runs {
+		if !run.looped || len(run.text) < minMatch {
+			continue
+		}
+		looped++
+		for length := len(run.text); length < len(run.text)+4; length++ {
+			counts.lengths[min(length, maxMatch)-minMatch] += 4
+		}
+	}
+	unit := uint32(1 + tokens/3000 + (looped+2)/3)
 	for _, b := range []byte("0123456789012345678901234567890123456789,,..--     eeeeaaatttooiinnssrrllabcdefghijklmnopqrstuvwxyz") {
 		counts.literals[b] += unit
 	}

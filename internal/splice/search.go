@@ -9,7 +9,7 @@ const (
 	sequence = 5
 	// minSearch is the shortest dynamic text that is searched. Shorter values
 	// mostly repeat after the same run, which repeat finds.
-	minSearch = 16
+	minSearch = 10
 )
 
 // dynamic writes the text up to end, in which the marked runs are all repeats.

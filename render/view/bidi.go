@@ -6,6 +6,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/bidi"
+
+	"github.com/weir/weir/render/view/internal/value"
 )
 
 // The isolates of Unicode Standard Annex #9. Unlike <bdi>, they are text, and so also work inside <option>.
@@ -18,7 +20,7 @@ const (
 // isolate wraps the value at buf[from:] so that it cannot reorder the sentence around it.
 // In left-to-right text, most values cannot, and stay as they are.
 func isolate(buf []byte, from int, rtl bool) []byte {
-	if rtl && isNumeral(buf[from:]) || !rtl && !reorders(buf[from:]) {
+	if text := value.Borrow(buf[from:]); rtl && isNumeral(text) || !rtl && !reorders(text) {
 		return buf
 	}
 	// The value's own isolates are balanced, or they would end ours early or leave it open.
@@ -42,8 +44,8 @@ func isolate(buf []byte, from int, rtl bool) []byte {
 	return buf
 }
 
-func isNumeral(text []byte) bool {
-	for _, r := range string(text) {
+func isNumeral(text string) bool {
+	for _, r := range text {
 		if !unicode.IsDigit(r) && r != '.' && r != ',' {
 			return false
 		}
@@ -52,13 +54,16 @@ func isNumeral(text []byte) bool {
 }
 
 // reorders reports whether text has right-to-left characters or directional controls.
-func reorders(text []byte) bool {
+func reorders(text string) bool {
 	const firstRTLByte = 0xd6 // starts U+0580 to U+05BF, where Hebrew begins
-	for at, b := range text {
-		if b < firstRTLByte {
+	for len(text) >= 4 && text[0]|text[1]|text[2]|text[3] < utf8.RuneSelf {
+		text = text[4:]
+	}
+	for at := range len(text) {
+		if text[at] < firstRTLByte {
 			continue
 		}
-		properties, size := bidi.Lookup(text[at:])
+		properties, size := bidi.LookupString(text[at:])
 		if class := properties.Class(); size > 1 && (class == bidi.R || class == bidi.AL || class >= bidi.Control) {
 			return true
 		}

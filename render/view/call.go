@@ -199,12 +199,7 @@ func (c *compiler) viewCall(call *call) expr {
 	fn := call.fn
 	var e expr
 	if fn.text != nil && !fn.markup {
-		operands := c.borrowAll(call.args)
-		e = textual(func(f *frame) {
-			values := operands.push(f)
-			f.at = call.at
-			f.page.Bytes = must(fn.text(&f.env, f.page.Bytes, values))
-		})
+		e = textual(c.writer(call))
 	} else {
 		var operands evaluators
 		for _, arg := range call.args {
@@ -221,6 +216,16 @@ func (c *compiler) viewCall(call *call) expr {
 		return c.fold(e)
 	}
 	return e
+}
+
+// writer appends the text of a call to the page.
+func (c *compiler) writer(call *call) func(*frame) {
+	operands := c.borrowAll(call.args)
+	return func(f *frame) {
+		values := operands.push(f)
+		f.at = call.at
+		f.page.Bytes = must(call.fn.text(&f.env, f.page.Bytes, values))
+	}
 }
 
 // borrow evaluates e for code that does not keep the value, so that computed text need not be allocated.

@@ -65,7 +65,8 @@ func (c *compiler) loop(n *parse.RangeNode) {
 	l := &loop{at: n.Pipe, source: source.loose(), indexed: len(n.Pipe.Decl) == 2}
 	index, element := c.slot(), c.slot()
 	l.index, l.element = index.slot-1, element.slot-1
-	l.body = c.block(func() { c.iteration(n, index, element) })
+	c.flush()
+	c.program.dictionary.Repeated(func() { l.body = c.block(func() { c.iteration(n, index, element) }) })
 	l.otherwise = c.optional(func() { c.list(n.ElseList) })
 	c.emit(l.run)
 }
@@ -139,7 +140,7 @@ func (c *compiler) template(n *parse.TemplateNode) {
 		dot = c.bindAll(n.Pipe, c.pipeline(n.Pipe.Cmds))
 	}
 	if c.nodes < maxInlined && !slices.Contains(c.inlined, n.Name) {
-		c.scoped(func() { c.body(n.Name, c.hold(dot)) })
+		c.scoped(func() { c.body(n.Name, c.holdDot(dot, c.view.trees[n.Name])) })
 		return
 	}
 	var r *routine

@@ -69,7 +69,7 @@ func (n *tally) compare(t *testing.T, messages *i18n.Catalog, seed uint64) {
 }
 
 // address matches a printed pointer, which may differ between any two runs.
-var address = regexp.MustCompile(`(?i)0x[0-9a-f]{9}`)
+var address = regexp.MustCompile(`(?i)0x[0-9a-f]{6}`)
 
 func TestCompiledViewsMatchHTMLTemplate(t *testing.T) {
 	messages := catalog(t, sampleMessages)

@@ -8,7 +8,7 @@ import (
 	"github.com/weir/weir/render/view/internal/value"
 )
 
-// An expr is a compiled expression. eval always works; the other fields offer shortcuts.
+// An expr is a compiled expression. eval gives its value; the other fields offer shortcuts.
 type expr struct {
 	eval func(*frame) reflect.Value
 
@@ -20,10 +20,11 @@ type expr struct {
 	opened  bool // the value is in no empty interface
 	changes bool // that variable is assigned to
 
-	raw   func(*frame) reflect.Value // eval, but the value may still be in an interface
-	write func(*frame)               // appends the value, a plain string, to the page
-	field field                      // set for a member of a variable or of dot
-	call  *call                      // set for a call of a view function
+	raw     func(*frame) reflect.Value // eval, but the value may still be in an interface
+	write   func(*frame)               // appends the value, a plain string, to the page
+	field   field                      // set for a member of a variable or of dot
+	entries map[string]expr            // set, instead of eval, for a dict that is never made
+	call    *call                      // set for a call of a view function
 }
 
 // A field is a member of a variable, which may be a scalar that can be read directly.
@@ -186,6 +187,10 @@ func (c *compiler) apply(node parse.Node, args []expr) expr {
 func (c *compiler) members(at parse.Node, receiver expr, names []string, args []expr) expr {
 	for i, name := range names {
 		member := value.NewMember(name)
+		if receiver.entries != nil {
+			receiver = receiver.entry(name)
+			continue
+		}
 		if i == len(names)-1 && len(args) > 0 {
 			return methodCall(at, receiver, member, name, args)
 		}

@@ -104,17 +104,6 @@ func (fn *function) call(e *env, args []reflect.Value) (any, error) {
 
 var errPairs = errors.New("names and values must come in pairs")
 
-func makeDict(_ *env, args []reflect.Value) (any, error) {
-	if len(args)%2 != 0 {
-		return nil, errPairs
-	}
-	dict := make(map[string]any, len(args)/2)
-	for i := 0; i < len(args); i += 2 {
-		dict[textOf(args[i])] = value.Any(args[i+1])
-	}
-	return dict, nil
-}
-
 // textOf returns a key, a name or the like as text. A missing value is empty.
 func textOf(v reflect.Value) string {
 	if v = value.Concrete(v); v.Kind() == reflect.String && value.Plain(v) {

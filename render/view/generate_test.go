@@ -79,7 +79,15 @@ var grammar = map[string][]string{
 		`(date .When)`, `(time .When "long" "Europe/Warsaw")`, `(list .Texts "or")`, `(relative .When)`, `(relative ‹int› "day")`, `canonical`, `requestID`, `(field "q")`,
 		`(index languages 1).Name`, `(dict "a" ‹text›).a`,
 	},
-	"switcher": {``, `{{range $i, $l := languages}}{{$i}}<a href="{{.URL}}"{{if .Current}} class="on"{{end}}>{{$l.Name}}{{tick}}</a>{{end}}`, `{{range languages}}{{.Tag}}‹jump›{{end}}`},
+	"entry": {
+		`{{.a}}`, `{{$.b}}`, `{{t .key "name" .a "n" $.b}}`, `{{with .a}}{{.}}{{$.b}}{{else}}{{.absent}}{{end}}`, `{{.r.Text}}`, `{{.r.Double}}`, `{{.a.Text}}`,
+		`{{upper .a}}`, `{{len .}}`, `{{len $}}`, `{{.a 1}}`, `{{$ = .r}}{{$.Text}}`, `{{if .b}}‹entry›{{end}}`, `{{range .r.Texts}}{{.}}{{$.a}}{{end}}`, `{{template "leaf" .a}}`,
+	},
+	"extra": {
+		``, `{{template "entries" (dict "a" ‹any› "b" ‹int› "key" ‹key› "r" ‹record›)}}`, `{{template "entries" dict "a" nil "b" tick "b" ‹any›}}`,
+		`{{range $i, $l := languages}}{{$i}}<a href="{{.URL}}"{{if .Current}} class="on"{{end}}>{{$l.Name}}{{tick}}</a>{{end}}`,
+		`{{range languages}}{{.Tag}}‹jump›{{end}}`,
+	},
 }
 
 var placeholder = regexp.MustCompile(`‹\w+›`)
@@ -107,7 +115,7 @@ func (g generator) view() string {
 	const variables = `{{$s := .Other}}{{$n := 1}}`
 	text := variables + g.expand(`‹list›`, 8)
 	if !g.portable {
-		text += g.expand(`‹switcher›`, 2)
+		text += g.expand(`‹extra›{{define "entries"}}‹entry›‹entry›{{end}}`, 4)
 	}
 	if g.IntN(50) == 0 {
 		text += g.expand(`‹slow›`, 1)

@@ -26,6 +26,10 @@ func (c *compiler) print(at parse.Node, e expr, chain *escape.Chain) {
 	if e.call != nil && e.call.fn.wording != nil && c.sentence(e.call, chain) {
 		return
 	}
+	if e.call != nil && e.call.fn.markup && chain == htmlChain() {
+		c.emit(c.writer(e.call))
+		return
+	}
 	if write := e.write; write != nil {
 		c.emit(func(f *frame) {
 			from := len(f.page.Bytes)

@@ -16,13 +16,14 @@ import (
 type sentence struct {
 	*compiler
 	wording
-	message *message.Message
-	chain   *escape.Chain
-	rtl     bool
-	names   []string
-	args    []expr
-	tags    map[string]func() (close string) // each emits its start tag
-	first   int                              // of the frame's values
+	message  *message.Message
+	chain    *escape.Chain
+	rtl      bool
+	names    []string
+	args     []expr
+	tags     map[string]func() (close string) // each emits its start tag
+	inserted []bool                           // by argument, see onlyInserted
+	first    int                              // of the frame's values
 }
 
 // sentence compiles a call that prints a message, if its key, names and elements are known now.
@@ -78,8 +79,9 @@ func (s *sentence) bind() {
 	wanted := s.message.Args()
 	s.first = s.temporary(len(wanted))
 	for i, arg := range wanted {
+		s.inserted = append(s.inserted, onlyInserted(s.message.Nodes(), i))
 		if at := s.first + i; !slices.Contains(s.names, arg.Name) {
-			s.before(func(f *frame) { f.values[at] = message.Value{} })
+			s.before(func(f *frame) { f.values[at], f.strings[at] = message.Value{}, "" })
 		}
 	}
 	for i, name := range s.names {
@@ -93,18 +95,33 @@ func (s *sentence) bind() {
 		}
 		eval := s.borrow(arg)
 		if at := slices.IndexFunc(wanted, func(a message.Arg) bool { return a.Name == name }); at >= 0 {
-			s.before(setValue(s.first+at, arg.field, eval))
+			s.before(setValue(s.first+at, arg.field, eval, s.inserted[at]))
 		} else if !arg.constant {
 			s.before(func(f *frame) { eval(f) })
 		}
 	}
 }
 
-func setValue(at int, field field, eval func(*frame) reflect.Value) func(*frame) {
+// onlyInserted reports whether all that the nodes do with an argument is to insert it as it is.
+func onlyInserted(nodes []message.Node, arg int) bool {
+	return !slices.ContainsFunc(nodes, func(n message.Node) bool {
+		return (n.Kind == message.Insert || n.Kind == message.Choice) && n.Arg == arg && !n.Plain() ||
+			!onlyInserted(n.Attributes(), arg) || !onlyInserted(n.Children(), arg) ||
+			slices.ContainsFunc(n.Cases(), func(c message.Case) bool { return !onlyInserted(c.Nodes, arg) })
+	})
+}
+
+// setValue evaluates an argument into the frame's values, or into its strings if it is text that is only inserted.
+func setValue(at int, field field, eval func(*frame) reflect.Value, inserted bool) func(*frame) {
 	return func(f *frame) {
 		var scalar value.Scalar
 		if field.member != nil {
 			scalar = field.scalar(f)
+		}
+		if inserted {
+			if f.strings[at] = scalar.Text; scalar.Text != "" {
+				return
+			}
 		}
 		switch scalar.Kind {
 		case reflect.String:
@@ -165,11 +182,18 @@ func (s *sentence) nodes(nodes []message.Node) {
 }
 
 func (s *sentence) insert(n *message.Node) {
-	m, first, chain := s.message, s.first, s.chain
+	m, first, chain, inserted := s.message, s.first, s.chain, s.inserted[n.Arg]
 	isolated, rtl := s.isolate && !n.Numeric(), s.rtl
 	s.emit(func(f *frame) {
-		from := len(f.page.Bytes)
-		page := m.AppendValue(f.page.Bytes, n, f.values[first:])
+		page, from := f.page.Bytes, len(f.page.Bytes)
+		if text := f.strings[first+n.Arg]; !inserted || text == "" {
+			page = m.AppendValue(page, n, f.values[first:])
+		} else if isolated && (rtl || reorders(text)) {
+			page = append(page, text...)
+		} else {
+			f.page.Bytes = chain.Append(page, text)
+			return
+		}
 		if isolated {
 			page = isolate(page, from, rtl)
 		}

@@ -56,7 +56,7 @@ func (c *compiler) store(slot, e expr) expr {
 
 // hold evaluates e here, once, and returns an expression that keeps giving that value.
 func (c *compiler) hold(e expr) expr {
-	if e.constant || e.slot > 0 && !e.changes {
+	if e.constant || e.entries != nil || e.slot > 0 && !e.changes {
 		return e
 	}
 	slot := c.slot()

@@ -61,15 +61,19 @@ func (m *Member) Get(v reflect.Value) (reflect.Value, error) {
 	return method.callMethod(result)
 }
 
-// nilEntry is a map entry that is there and holds nil.
-var nilEntry = reflect.Zero(reflect.TypeFor[any]())
+// Entry is the value of an entry that a map[string]any has. Unlike a missing one, nil has a type.
+func Entry(held any) reflect.Value {
+	if held == nil {
+		return reflect.Zero(reflect.TypeFor[any]())
+	}
+	return reflect.ValueOf(held)
+}
 
 func objectEntry(object reflect.Value, key string) reflect.Value {
-	entry, ok := entries(object)[key]
-	if ok && entry == nil {
-		return nilEntry
+	if held, ok := entries(object)[key]; ok {
+		return Entry(held)
 	}
-	return reflect.ValueOf(entry)
+	return reflect.Value{}
 }
 
 // Find returns the member of v if it is a field or map entry, or else a method and its receiver.
