@@ -49,6 +49,20 @@ func (c *census) foldLengths() {
 	}
 }
 
+// expectFartherMatches adds the distances that the start of a page, so far
+// only done bytes long, cannot have shown and the rest of it will.
+func (c *census) expectFartherMatches(done, size int) {
+	var total uint32
+	for _, n := range c.distances {
+		total += n
+	}
+	first, _ := distanceSymbol(min(done/2+1, window))
+	last, _ := distanceSymbol(min(size, window))
+	for symbol := first; symbol <= last && done < window; symbol++ {
+		c.distances[symbol] += total/12 + 1
+	}
+}
+
 // A code is the Huffman codes of a block. Every symbol has one, so it can write any text.
 type code struct {
 	literals  [literalSymbols]word

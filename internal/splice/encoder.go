@@ -147,6 +147,7 @@ func (e *encoder) review(end int) {
 	const noise = 100
 	if (e.code.waste(&e.counts)-noise)*ahead/float64(e.searched) > worthwhile {
 		e.put(e.code.literals[endOfBlock])
+		e.counts.expectFartherMatches(e.done, e.size)
 		e.fitted.fit(&e.counts)
 		e.openBlock(&e.fitted)
 	}
