@@ -121,7 +121,7 @@ func (c *Catalog) Default() string { return c.config.Default }
 // Locales returns the offered locales, the default first. Do not modify the result.
 func (c *Catalog) Locales() []string { return c.lineup.Load().locales }
 
-// Problems returns the messages in the files that do not parse. Do not modify the result.
+// Problems returns what was left out of the files, such as messages that do not parse. Do not modify the result.
 func (c *Catalog) Problems() []format.Problem { return c.lineup.Load().problems }
 
 // Offered returns the catalog's spelling of tag, ignoring case and taking "_" for "-".

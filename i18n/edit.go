@@ -69,21 +69,26 @@ func fault(code, text string) message.Problem {
 // Check validates a draft against the source message without saving it. It returns the parsed
 // message and any warnings, or an [*InvalidError].
 func (c *Catalog) Check(ctx context.Context, d Draft) (*message.Message, []message.Problem, error) {
-	t, err := c.tableFor(ctx, d)
+	t, err := c.tableFor(ctx, &d)
 	if err != nil {
 		return nil, nil, err
 	}
 	return t.check(d)
 }
 
-func (c *Catalog) tableFor(ctx context.Context, d Draft) (*Table, error) {
+// tableFor returns the table of a draft's locale, and resolves its key if that is an alias.
+func (c *Catalog) tableFor(ctx context.Context, d *Draft) (*Table, error) {
 	locale, err := c.offered(d.Locale)
 	if err != nil {
 		invalid := d.invalid(fault("unknown-locale", fmt.Sprintf("the site has no locale %q", clip(d.Locale))))
 		invalid.cause = err
 		return nil, invalid
 	}
-	return c.loadedTable(ctx, locale)
+	t, err := c.loadedTable(ctx, locale)
+	if err == nil {
+		d.Key = t.canonical(d.name()).key
+	}
+	return t, err
 }
 
 func (t *Table) check(d Draft) (*message.Message, []message.Problem, error) {
@@ -175,7 +180,7 @@ func (c *Catalog) save(ctx context.Context, drafts []Draft, order int64) (warnin
 	}
 	changes := make([]Change, len(drafts))
 	for i, d := range drafts {
-		t, err := c.tableFor(ctx, d)
+		t, err := c.tableFor(ctx, &d)
 		if err != nil {
 			return nil, err
 		}
@@ -193,7 +198,7 @@ func (c *Catalog) Revert(ctx context.Context, d Draft) (Entry, error) {
 	if err := c.beginEditing(ctx); err != nil {
 		return Entry{}, err
 	}
-	t, err := c.tableFor(ctx, d)
+	t, err := c.tableFor(ctx, &d)
 	if err != nil {
 		return Entry{}, err
 	}
@@ -220,5 +225,6 @@ func (c *Catalog) beginEditing(ctx context.Context) error {
 
 func (c *Catalog) entryNow(d Draft) Entry {
 	t := c.Table(d.Locale)
-	return t.entry(t.index.id(d.name()), d.name())
+	n := t.canonical(d.name())
+	return t.entry(t.index.id(n), n)
 }

@@ -167,3 +167,27 @@ func TestList(t *testing.T) {
 	_, _, err := c.Save(t.Context(), i18n.Draft{Locale: "de", Key: "trial", Text: "x"})
 	is(t, "Save without a store", err, i18n.ErrReadOnly)
 }
+
+func TestI18nextConventions(t *testing.T) {
+	c := open(t, i18n.Config{Format: "i18next", Store: newStore(t), Files: folder(
+		"en/translation.json", `{"friend": "A friend", "friend_female": "A girlfriend"}`,
+		"de/translation.json", `{"friend": "Ein Freund", "friend_female": "Eine Freundin"}`,
+	)})
+	equal(t, "a context", c.Table("de").TC("female", "friend"), "Eine Freundin")
+	equal(t, "as an argument", c.Table("de").T("translation:friend", "context", "female"), "Eine Freundin")
+	equal(t, "an unknown one", c.Table("de").TC("other", "friend"), "Ein Freund")
+	save(t, c, "de", "translation:friend", "Kumpel")
+	equal(t, "an edit under an alias", c.Table("de").T("friend")+" "+c.Table("de").T("translation:friend"), "Kumpel Kumpel")
+}
+
+func TestABrokenInvalidationElsewhereDoesNotFailAnEdit(t *testing.T) {
+	db, files := newStore(t), shop()
+	a, b := open(t, i18n.Config{Store: db}), open(t, i18n.Config{Store: db, Files: files})
+	files["pl.json"].Data = []byte("{")
+	is(t, "Invalidate on A", a.Invalidate(t.Context(), ""), nil)
+	save(t, b, "de", "trial", "neu")
+	if b.Invalidate(t.Context(), "") == nil {
+		t.Error("B did not report its broken file")
+	}
+	equal(t, "the old files", b.Table("pl").T("trial"), "14 dni")
+}

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/weir/weir/i18n/message"
@@ -153,6 +154,9 @@ func (t *Table) problem(id int) string {
 			return broken.Error()
 		}
 		return ""
+	}
+	if plain, ok := m.Constant(); ok && !strings.Contains(plain, "<") {
+		return "" // most messages have neither arguments nor tags to get wrong
 	}
 	problems := message.Validate(m, t.model(id))
 	if i := slices.IndexFunc(problems, isError); i >= 0 {

@@ -90,8 +90,9 @@ func (c *Catalog) Import(ctx context.Context, r io.Reader, options ImportOptions
 	report.Locale = t.locale
 	var changes []Change
 	for _, unit := range doc.Units {
-		d := Draft{Locale: t.locale, Context: unit.Context, Key: unit.Key, Text: unit.Text, Author: options.Author}
-		if report.weigh(t, &d, unit.Err, newer[d.name()] && !options.Overwrite) {
+		n := t.canonical(name{unit.Context, unit.Key})
+		d := Draft{Locale: t.locale, Context: n.context, Key: n.key, Text: unit.Text, Author: options.Author}
+		if report.weigh(t, &d, unit.Err, newer[n] && !options.Overwrite) {
 			changes = append(changes, t.change(d))
 		}
 	}

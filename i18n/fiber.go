@@ -57,6 +57,7 @@ func (c *Catalog) Handler(token string) fiber.Handler {
 		case errors.Is(err, ErrUnknownLocale):
 			return refuse(ctx, fiber.StatusUnprocessableEntity, err.Error())
 		case err != nil:
+			c.config.Logger.Error("an invalidation failed", "error", err)
 			return refuse(ctx, fiber.StatusInternalServerError, "The translations could not be reread; the server's log has the cause.")
 		}
 		return ctx.SendStatus(fiber.StatusNoContent)

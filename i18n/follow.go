@@ -3,6 +3,7 @@ package i18n
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"slices"
 	"sync"
@@ -158,7 +159,7 @@ func (c *Catalog) catchUp(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		_ = c.apply(ctx, events, "") // files that fail to load are logged, and no fault of the store
+		_ = c.apply(ctx, events, "") // what could not be reread is logged, and the old text serves
 	}
 	return nil
 }
@@ -205,7 +206,7 @@ func (c *Catalog) adopt(ctx context.Context, head Position) {
 }
 
 // apply makes the tables show events, and tells the listeners. The caller has the follower's turn.
-// It fails only if the files were to be reread and could not be.
+// It fails only if files or edits were to be reread and could not be.
 func (c *Catalog) apply(ctx context.Context, events []Event, token string) (err error) {
 	// The position moves on whatever happens here, so one caller's cancellation must not skip a step.
 	ctx = context.WithoutCancel(ctx)
@@ -229,7 +230,7 @@ func (c *Catalog) apply(ctx context.Context, events []Event, token string) (err 
 		if err = c.Reload(ctx); err != nil {
 			c.config.Logger.Error("cannot reread the catalog files; keeping the old messages", "error", err)
 		}
-		c.reread(ctx, func(locale string) bool { return invalidated[""] || invalidated[locale] })
+		err = errors.Join(err, c.reread(ctx, func(locale string) bool { return invalidated[""] || invalidated[locale] }))
 	}
 	for _, event := range events {
 		for _, listen := range c.listeners() {

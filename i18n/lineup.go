@@ -18,13 +18,13 @@ const maxTagLength = 64
 
 // A lineup is the set of locales that one reading of the files gave.
 type lineup struct {
-	locales        []string
-	slots          []*slot          // in the order of locales
-	bySpelling     map[string]*slot // canonical and folded
-	matcher        language.Matcher
-	builtin        map[string]*layer
-	problems       []format.Problem
-	suffixContexts bool
+	locales    []string
+	slots      []*slot          // in the order of locales
+	bySpelling map[string]*slot // canonical and folded
+	matcher    language.Matcher
+	builtin    map[string]*layer
+	problems   []format.Problem
+	conventions
 }
 
 // A slot is where requests find a locale's table.
@@ -89,7 +89,7 @@ func (c *Catalog) Reload(ctx context.Context) error {
 		return err
 	}
 	for _, problem := range files.Problems {
-		c.config.Logger.Warn("a broken message falls back", "problem", problem.Error())
+		c.config.Logger.Warn("part of a catalog file is left out", "problem", problem.Error())
 	}
 	c.stock(files, builtin)
 	return nil
@@ -106,7 +106,7 @@ func load(files fs.FS, options format.Options) (*format.Catalogs, error) {
 func (c *Catalog) stock(files, builtin *format.Catalogs) {
 	l := &lineup{
 		locales: c.listLocales(files), bySpelling: map[string]*slot{}, builtin: map[string]*layer{},
-		problems: files.Problems, suffixContexts: files.SuffixContexts,
+		problems: files.Problems, conventions: conventions{files.SuffixContexts, files.Aliases},
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -122,7 +122,7 @@ func (c *Catalog) stock(files, builtin *format.Catalogs) {
 		s.layer, shelves[locale] = next, s
 	}
 	for _, problem := range files.Problems {
-		if s := shelves[problem.Locale]; s != nil {
+		if s := shelves[problem.Locale]; s != nil && !problem.Warning {
 			s.layer.broken[names.add(name{problem.Context, problem.Key})] = problem
 		}
 	}
@@ -168,7 +168,7 @@ func (c *Catalog) arrange(l *lineup) {
 func (c *Catalog) newTable(l *lineup, slot *slot) *Table {
 	t := &Table{
 		locale: slot.locale, revision: c.position().Revision, generation: generations.Add(1),
-		index: c.index, suffixContexts: l.suffixContexts, misses: &c.misses,
+		index: c.index, conventions: l.conventions, misses: &c.misses,
 	}
 	c.addLayers(t, l, slot.chain[:slot.native])
 	t.native = len(t.layers)

@@ -82,7 +82,7 @@ func (c *Catalog) Entry(ctx context.Context, locale, context, key string) (Entry
 	if err != nil {
 		return Entry{}, err
 	}
-	n := name{context, key}
+	n := t.canonical(name{context, key})
 	id := t.index.id(n)
 	if !t.knows(id) {
 		return Entry{}, fmt.Errorf("%w %q", ErrUnknownKey, clip(key))

@@ -24,7 +24,7 @@ type news struct {
 func newsTopic(epoch string) string { return "events:" + epoch }
 
 // Invalidate makes every server reread its files and the edits of locale, or of all locales if it is empty.
-// This server has done so when it returns. A Redis outage only delays the others.
+// It waits for this server's files, and up to a second for its edits. A Redis outage only delays the others.
 func (c *Catalog) Invalidate(ctx context.Context, locale string) (err error) {
 	if locale != "" {
 		if locale, err = c.offered(locale); err != nil {
@@ -71,10 +71,11 @@ func (c *Catalog) spread(ctx context.Context, n news) error {
 	ctx = context.WithoutCancel(ctx)
 	if n.Events[0].Kind == Invalidated {
 		c.announce(ctx, n)
-	} else {
-		defer c.announce(ctx, n)
+		return c.advance(ctx, n)
 	}
-	return c.advance(ctx, n)
+	_ = c.advance(ctx, n) // it can fail only on another server's invalidation, which is no fault of this change
+	c.announce(ctx, n)
+	return nil
 }
 
 // announce publishes news. If that fails the others find it in the log, or without one, are told later.

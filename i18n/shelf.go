@@ -146,9 +146,9 @@ func (s *shelf) stop() {
 
 // reread loads again the edits of the locales that are in use and wanted, and waits briefly for them.
 // Loads that are under way may have read the source too early, and are discarded.
-func (c *Catalog) reread(ctx context.Context, wanted func(locale string) bool) {
+func (c *Catalog) reread(ctx context.Context, wanted func(locale string) bool) (err error) {
 	if c.snapshots == nil {
-		return
+		return nil
 	}
 	var flights []*flight
 	for _, slot := range c.lineup.Load().slots {
@@ -161,8 +161,11 @@ func (c *Catalog) reread(ctx context.Context, wanted func(locale string) bool) {
 	}
 	deadline := time.Now().Add(coldWait)
 	for _, f := range flights {
-		f.await(ctx, time.Until(deadline))
+		if f.await(ctx, time.Until(deadline)) && f.err != nil {
+			err = f.err
+		}
 	}
+	return err
 }
 
 // loadedTable is Table for editing, which must not mistake edits that it could not read for none.

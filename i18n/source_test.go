@@ -164,3 +164,14 @@ func TestWithoutAStoreLostNewsIsMadeUpFor(t *testing.T) {
 	link.Mend()
 	equal(t, "the stand-in", <-heard, i18n.Invalidated)
 }
+
+func TestInvalidateReportsASourceThatFails(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := &source{text: "good"}
+		c := open(t, i18n.Config{Source: s})
+		c.Table("de")
+		s.set("", errDown, nil)
+		is(t, "Invalidate", c.Invalidate(t.Context(), "de"), errDown)
+		equal(t, "text", c.Table("de").T("trial"), "good")
+	})
+}

@@ -15,6 +15,12 @@ var ErrUnknownKey = errors.New("i18n: unknown key")
 // generations numbers the tables of the process.
 var generations atomic.Uint64
 
+// conventions are the ways in which the files' own library finds a key.
+type conventions struct {
+	suffixContexts bool              // a context is a suffix of the key, as in i18next
+	aliases        map[string]string // other names for keys, such as "common:save" for "save"
+}
+
 // A Table is one locale's messages, fallbacks included, at one revision. It never changes.
 type Table struct {
 	locale     string
@@ -26,9 +32,9 @@ type Table struct {
 	native int      // how many of them are in the locale's own language
 	source int      // which of them is the default locale's
 
-	suffixContexts bool
-	misses         *misses // nil if not counted
-	transform      func(id int, m *message.Message) *message.Message
+	conventions
+	misses    *misses // nil if not counted
+	transform func(id int, m *message.Message) *message.Message
 }
 
 // Locale returns the table's language tag.
@@ -95,6 +101,9 @@ func (t *Table) Lookup(context, key string) *message.Message {
 // nothing, and returns the [Miss] to count at each use, which is nil if the message is not missing.
 func (t *Table) Peek(context, key string) (*message.Message, *Miss) {
 	m, id, depth := t.find(name{context, key})
+	if m == nil && t.aliases[key] != "" {
+		m, id, depth = t.find(name{context, t.aliases[key]})
+	}
 	if m != nil && t.transform != nil {
 		m = t.transform(id, m)
 	}
@@ -118,6 +127,14 @@ func (t *Table) find(n name) (m *message.Message, id, depth int) {
 		}
 	}
 	return nil, -1, len(t.layers)
+}
+
+// canonical resolves an alias, so that an edit lands on the message that pages use.
+func (t *Table) canonical(n name) name {
+	if key := t.aliases[n.key]; key != "" && !t.knows(t.index.id(n)) {
+		n.key = key
+	}
+	return n
 }
 
 // Transform returns a table whose messages have been through change, each on its first use.
