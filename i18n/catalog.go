@@ -142,7 +142,7 @@ func (c *Catalog) offered(tag string) (string, error) {
 }
 
 // Table returns the current table of a locale. One that is not offered gets the table of its
-// nearest parent that is, or the default's. The pointer stays the same until a message changes.
+// nearest parent that is, or the default's. The pointer stays the same until something that it draws on changes.
 func (c *Catalog) Table(locale string) *Table { return c.TableContext(context.Background(), locale) }
 
 // TableContext is Table with a context, which can end the brief wait for a load, and whose

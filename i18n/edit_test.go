@@ -52,6 +52,11 @@ func TestAnEditChangesOnlyTheTablesThatUseIt(t *testing.T) {
 	equal(t, "its revision", c.Table("de-AT").Revision(), 1)
 	equal(t, "a page in progress", austrian.T("trial"), "14 Tage")
 	equal(t, "another language", c.Table("pl"), polish)
+
+	french := c.Table("fr")
+	save(t, c, "en", "trial", "A fortnight")
+	equal(t, "the generation of a locale with its own text", c.Table("pl").Generation(), polish.Generation())
+	equal(t, "that of one without is kept", c.Table("fr").Generation() == french.Generation(), false)
 }
 
 func TestStaleVersions(t *testing.T) {

@@ -197,12 +197,31 @@ func (c *Catalog) addLayers(t *Table, l *lineup, locales []string) {
 	}
 }
 
-// publish makes new tables for the locales that use a changed shelf. The caller holds mu.
-func (c *Catalog) publish(changed ...*shelf) {
+// publish lays changes on their shelves, and makes new tables for the locales that use those. The caller holds mu.
+func (c *Catalog) publish(changes map[*shelf]map[int]*edit) {
+	for s, edits := range changes {
+		s.layer = s.layer.with(edits)
+	}
 	l := c.lineup.Load()
 	for _, slot := range l.slots {
-		if slices.ContainsFunc(slot.shelves, func(s *shelf) bool { return slices.Contains(changed, s) }) {
-			slot.table.Store(c.newTable(l, slot))
+		if !slices.ContainsFunc(slot.shelves, func(s *shelf) bool { return changes[s] != nil }) {
+			continue
+		}
+		old, next := slot.table.Load(), c.newTable(l, slot)
+		// An edit of the default locale need not cost the locales that translate it their cached pages.
+		if !slices.ContainsFunc(slot.shelves, func(s *shelf) bool { return differ(old, next, changes[s]) }) {
+			next.generation = old.generation
+		}
+		slot.table.Store(next)
+	}
+}
+
+// differ reports whether two tables show different messages where edits were made.
+func differ(a, b *Table, edits map[int]*edit) bool {
+	for id := range edits {
+		if firstMessage(a.layers, id) != firstMessage(b.layers, id) {
+			return true
 		}
 	}
+	return false
 }

@@ -128,7 +128,7 @@ func (t *Table) matches(id int, n name, q *Query) bool {
 
 // tableCoverage remembers a count until its table is replaced.
 type tableCoverage struct {
-	generation uint64
+	table *Table
 	Coverage
 }
 
@@ -138,8 +138,8 @@ func (c *Catalog) Coverage(ctx context.Context) []Coverage {
 	var all []Coverage
 	for _, slot := range c.lineup.Load().slots {
 		t, known := slot.table.Load(), slot.coverage.Load()
-		if known == nil || known.generation != t.generation {
-			known = &tableCoverage{t.generation, t.coverage()}
+		if known == nil || known.table != t {
+			known = &tableCoverage{t, t.coverage()}
 			slot.coverage.Store(known)
 		}
 		all = append(all, known.Coverage)

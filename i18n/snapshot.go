@@ -104,8 +104,7 @@ func (c *Catalog) takeIn(s *shelf, snapshot Snapshot) error {
 	}
 	c.index, s.floor = names.done(), snapshot.Revision
 	if first := !s.loaded.Swap(true); first || len(changes) > 0 {
-		s.layer = s.layer.with(changes)
-		c.publish(s)
+		c.publish(map[*shelf]map[int]*edit{s: changes})
 	}
 	return nil
 }
@@ -148,11 +147,7 @@ func (c *Catalog) layEdits(events []Event) {
 		}
 	}
 	c.index = names.done()
-	var changed []*shelf
-	for s, edits := range changes {
-		s.layer, changed = s.layer.with(edits), append(changed, s)
-	}
-	c.publish(changed...)
+	c.publish(changes)
 }
 
 // forgetRevisions keeps the edits of a replaced database as last good values that anything overrides.

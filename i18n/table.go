@@ -43,7 +43,8 @@ func (t *Table) Locale() string { return t.locale }
 // Revision returns the store's revision when the table last changed, or 0 without a store.
 func (t *Table) Revision() int64 { return t.revision }
 
-// Generation is a number that no other table in this process has: a key for caching what was made from it.
+// Generation is a key for caching what was made from the table. Within a process, tables have the
+// same generation only if they have the same locale and the same messages.
 func (t *Table) Generation() uint64 { return t.generation }
 
 // T returns a message as plain text. The arguments are name, value pairs, or one map.
