@@ -28,13 +28,13 @@ type QueueStats struct {
 	Backlog int    `json:"backlog"` // the bound on Depth
 
 	// These come from the database, and cover all servers.
-	Depth     int           `json:"depth"` // jobs that wait, delayed ones and retries included
-	Claimed int `json:"claimed"` // taken by a server, and not yet recorded as ended
+	Depth     int           `json:"depth"`   // jobs that wait, delayed ones and retries included
+	Claimed   int           `json:"claimed"` // taken by a server, and not yet recorded as ended
 	Dead      int           `json:"dead"`
 	OldestAge time.Duration `json:"oldest_age_ns"` // how long the first job that is due has waited
 
 	// These cover this server. Counts run from its start.
-	Running int `json:"running"`
+	Running       int                `json:"running"`
 	Enqueued      uint64             `json:"enqueued"`
 	Refused       uint64             `json:"refused"`
 	Succeeded     uint64             `json:"succeeded"`
