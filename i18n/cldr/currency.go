@@ -96,6 +96,9 @@ func (l *Locale) AppendCurrency(dst []byte, n Number, code string, o NumberOptio
 		plain := m.plain(code)
 		c = &plain
 	}
+	if places := -int(n.exponent); o.isDefault() && n.flags&^padded == 0 && n.long == "" && 0 <= places && places <= int(c.fraction.max) {
+		return l.appendPrice(dst, n.coefficient, places, c)
+	}
 	u, pattern := c.units[min(o.Currency, CurrencyCode)], &c.layouts.standard
 	if o.Accounting {
 		pattern = &c.layouts.accounting
@@ -104,6 +107,16 @@ func (l *Locale) AppendCurrency(dst []byte, n Number, code string, o NumberOptio
 		return l.appendCompact(dst, n, &l.compacts().prices, pattern, u, o)
 	}
 	return l.appendRounded(dst, n, c.fraction, pattern, u, o)
+}
+
+// appendPrice is the short way for an amount that has no sign and needs no rounding: amount × 10^-places.
+func (s *numerals) appendPrice(dst []byte, amount uint64, places int, c *currency) []byte {
+	l, u, shown := &c.layouts.standard, c.units[CurrencySymbol], int(c.fraction.max)
+	dst = s.appendCount(l.unsigned.appendPrefix(dst, u), amount/powersOfTen[places], l)
+	if shown > 0 {
+		dst = s.appendPadded(append(dst, l.decimal...), amount%powersOfTen[places]*powersOfTen[shown-places], shown)
+	}
+	return l.unsigned.appendSuffix(dst, u)
 }
 
 const currencySpace = "\u00a0"

@@ -43,7 +43,7 @@ func Uint(u uint64) Number { return Number{coefficient: u} }
 // Float returns the shortest decimal that identifies f. NaN and the infinities are kept.
 func Float(f float64) Number {
 	// Counts and prices have at most two fraction digits, and need no search for the shortest decimal.
-	if cents := math.Round(f * 100); math.Abs(cents) < 1e15 && cents/100 == f {
+	if cents := math.RoundToEven(f * 100); math.Abs(cents) < 1e15 && cents/100 == f {
 		n := Int(int64(cents))
 		for n.exponent = -2; n.exponent < 0 && n.coefficient%10 == 0; n.exponent++ {
 			n.coefficient /= 10

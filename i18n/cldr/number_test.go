@@ -115,3 +115,18 @@ func TestNumberFormats(t *testing.T) {
 		}
 	}
 }
+
+// An option that changes nothing takes the general way, which the short ways for counts and prices must agree with.
+func TestShortWaysAgreeWithTheGeneralOne(t *testing.T) {
+	random, general := rand.New(rand.NewPCG(3, 4)), cldr.NumberOptions{MinInteger: 1}
+	for _, tag := range []string{"en", "pl", "hi", "ar-EG", "de-CH", "ee", "tok"} {
+		for range 1000 {
+			l, n := cldr.For(tag), cldr.Uint(random.Uint64()>>random.IntN(64)).Shift(-random.IntN(4))
+			code := []string{"EUR", "JPY", "KWD", "CLF", "qqq"}[random.IntN(5)]
+			short := l.AppendCurrency(l.AppendNumber(nil, n, cldr.NumberOptions{}), n, code, cldr.NumberOptions{})
+			if want := l.AppendCurrency(l.AppendNumber(nil, n, general), n, code, general); string(short) != string(want) {
+				t.Fatalf("%s in %s is %q, want %q", n, tag, short, want)
+			}
+		}
+	}
+}

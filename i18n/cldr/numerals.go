@@ -13,6 +13,8 @@ type numerals struct {
 	standard, percent layout
 }
 
+var powersOfTen = [...]uint64{1, 10, 100, 1e3, 1e4, 1e5, 1e6, 1e7}
+
 var ascii = numerals{zeroDigit: '0', standard: layout{decimal: "."}}
 
 func newNumerals(t table) numerals {
@@ -30,8 +32,8 @@ func newNumerals(t table) numerals {
 
 // AppendNumber appends n. By default it shows up to three fraction digits, with any trailing zeros that n was parsed with.
 func (l *Locale) AppendNumber(dst []byte, n Number, o NumberOptions) []byte {
-	if n.plain() && !n.is(negative) && o == (NumberOptions{}) {
-		return l.appendCount(dst, n.coefficient)
+	if n.plain() && !n.is(negative) && o.isDefault() {
+		return l.appendCount(dst, n.coefficient, &l.standard)
 	}
 	if o.Notation != Standard {
 		return l.appendCompact(dst, n, l.compacts().numbers(o.Notation), &l.standard, unit{}, o)
@@ -44,14 +46,25 @@ func (l *Locale) AppendPercent(dst []byte, n Number, o NumberOptions) []byte {
 	return l.appendRounded(dst, n.Shift(2), Digits{}, &l.percent, unit{}, o)
 }
 
-// appendCount is the short way for the commonest numbers, which need no rounding and have no affixes.
-func (s *numerals) appendCount(dst []byte, count uint64) []byte {
-	if count < 100 {
+// appendCount is the short way for whole numbers, which need no rounding.
+func (s *numerals) appendCount(dst []byte, count uint64, l *layout) []byte {
+	switch {
+	case count < 100:
+		return s.appendPadded(dst, count, 1)
+	case l.primary == 0 || count < powersOfTen[l.primary+s.minGrouping-1]:
+		return s.appendPadded(dst, count, 3)
+	}
+	return s.appendGroups(dst, count, l.primary, l)
+}
+
+// appendGroups writes count with a last group of the given size.
+func (s *numerals) appendGroups(dst []byte, count uint64, size int, l *layout) []byte {
+	unit := powersOfTen[size]
+	if count < unit {
 		return s.appendPadded(dst, count, 1)
 	}
-	var buf digitBuffer
-	digits := strconv.AppendUint(buf[:0], count, 10)
-	return s.appendWhole(dst, decimal{digits: digits, point: len(digits)}, len(digits), &s.standard, s.minGrouping)
+	dst = append(s.appendGroups(dst, count/unit, l.secondary, l), l.group...)
+	return s.appendPadded(dst, count%unit, size)
 }
 
 func (s *numerals) appendRounded(dst []byte, n Number, fraction Digits, l *layout, u unit, o NumberOptions) []byte {
@@ -109,8 +122,15 @@ func (s *numerals) appendWhole(dst []byte, d decimal, width int, l *layout, minG
 // appendPadded writes at least width digits, with no groups.
 func (s *numerals) appendPadded(dst []byte, v uint64, width int) []byte {
 	if v >= 100 || width > 2 {
-		dst = s.appendPadded(dst, v/10, width-1)
-	} else if v >= 10 || width == 2 {
+		dst, v, width = s.appendPadded(dst, v/100, width-2), v%100, 2
+	}
+	if s.zeroDigit == '0' {
+		if v >= 10 || width == 2 {
+			return append(dst, '0'+byte(v/10), '0'+byte(v%10))
+		}
+		return append(dst, '0'+byte(v))
+	}
+	if v >= 10 || width == 2 {
 		dst = s.appendDigit(dst, byte(v/10))
 	}
 	return s.appendDigit(dst, byte(v%10))

@@ -18,6 +18,8 @@ type NumberOptions struct {
 	Accounting bool
 }
 
+func (o *NumberOptions) isDefault() bool { return *o == NumberOptions{} }
+
 // Digits is a range of digit counts. The zero value means the default.
 type Digits struct {
 	min, max uint8
