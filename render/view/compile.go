@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"text/template/parse"
+	"weak"
 
 	"github.com/weir/weir/i18n"
 	"github.com/weir/weir/i18n/cldr"
@@ -17,8 +18,9 @@ type compiler struct {
 	folder   frame // evaluates constant expressions
 	routines map[string]*routine
 	known    map[[2]string]lookedUp // by context and key
-	missed   int                    // how many dependencies are misses
-	nodes    int                    // compiled so far, which limits inlining and unrolling
+	binding  *binding
+	timed    bool // a message looked up lately takes a time, and so may read the clock
+	nodes    int  // compiled so far, which limits inlining and unrolling
 
 	builder
 	names
@@ -40,14 +42,15 @@ type lookedUp struct {
 	miss    int // an index into a binding's misses, or -1
 }
 
-func (v *View) compile(table *i18n.Table, locale *cldr.Locale, links *Links) *program {
+func (v *View) compile(table *i18n.Table, locale *cldr.Locale, links *Links) *binding {
 	v.set.compiles.Add(1)
 	p := &program{root: v.trees[v.name].Root, site: v.set.site, locale: locale, links: links}
 	c := &compiler{view: v, program: p, routines: map[string]*routine{}, known: map[[2]string]lookedUp{}}
 	c.folder.env.enter(&Scope{Table: table, Links: links}, p.site, locale)
 	c.folder.env.peek = c.depend
+	c.binding = &binding{table: weak.Make(table), program: p}
 	p.main = c.subroutine(v.name)
-	return p
+	return c.binding
 }
 
 // depend looks up a message and notes that the program is right only while it stays the same.
@@ -57,8 +60,8 @@ func (c *compiler) depend(context, key string) *message.Message {
 		m, miss := c.folder.env.Table.Peek(context, key)
 		found = lookedUp{m, -1}
 		if miss != nil {
-			found.miss = c.missed
-			c.missed++
+			found.miss = len(c.binding.misses)
+			c.binding.misses = append(c.binding.misses, miss)
 		}
 		d := dependency{strings.Clone(context), strings.Clone(key), m, miss != nil}
 		c.known[[2]string{d.context, d.key}] = found
@@ -66,6 +69,9 @@ func (c *compiler) depend(context, key string) *message.Message {
 	}
 	if found.miss >= 0 {
 		c.misses = append(c.misses, found.miss)
+	}
+	if found.message != nil && slices.ContainsFunc(found.message.Args(), func(arg message.Arg) bool { return arg.Kind == message.ArgTime }) {
+		c.timed = true
 	}
 	return found.message
 }

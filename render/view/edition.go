@@ -41,7 +41,7 @@ func (v *View) bind(scope *Scope) *binding {
 		links = nil
 	}
 	if scope.Preview {
-		return v.compile(scope.Table, cldr.For(scope.Table.Locale()), nil).bind(scope.Table)
+		return v.compile(scope.Table, cldr.For(scope.Table.Locale()), nil)
 	}
 	e := v.edition(scope.Table.Locale())
 	if b := e.state.Load().find(scope.Table, links); b != nil {
@@ -96,7 +96,7 @@ func (e *edition) add(v *View, table *i18n.Table, links *Links) *binding {
 		}
 	}
 	if bound == nil {
-		bound = v.compile(table, e.locale, links).bind(table)
+		bound = v.compile(table, e.locale, links)
 	}
 	next.bindings = append([]*binding{bound}, next.bindings...)
 	e.store(next)

@@ -80,11 +80,13 @@ func (e expr) piped() expr {
 }
 
 // fold evaluates e now, given that its operands are constant and that it is pure.
-// If it fails, it stays as it is, to fail if a render reaches it.
+// It stays as it is if it fails, to fail when a render reaches it, or if it may have read the clock.
 func (c *compiler) fold(e expr) (folded expr) {
+	misses := c.misses
+	c.timed = false
 	defer func() {
-		if recover() != nil {
-			folded = e
+		if recover() != nil || c.timed {
+			folded, c.misses = e, misses
 		}
 	}()
 	c.folder.reserve(0, c.temporaries)

@@ -16,7 +16,7 @@ func NewOutput() *Output { return outputs.Get().(*Output) }
 // Release gives o back to the pool. Neither o nor its Bytes may be used afterwards.
 func (o *Output) Release() {
 	o.frame.page.Reset(nil)
-	if cap(o.frame.page.Bytes) <= maxPooled {
+	if cap(o.frame.page.Bytes)+cap(o.frame.arena) <= maxPooled {
 		outputs.Put(o)
 	}
 }

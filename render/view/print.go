@@ -1,6 +1,7 @@
 package view
 
 import (
+	"reflect"
 	"text/template/parse"
 
 	"github.com/weir/weir/render/view/internal/escape"
@@ -50,8 +51,12 @@ func (c *compiler) print(at parse.Node, e expr, chain *escape.Chain) {
 		return
 	}
 	c.emit(func(f *frame) {
-		var ok bool
-		if f.page.Bytes, ok = chain.AppendScalar(f.page.Bytes, field.scalar(f)); !ok {
+		s := field.scalar(f)
+		if s.Kind == reflect.String {
+			f.page.Bytes = chain.Append(f.page.Bytes, s.Text)
+		} else if page, ok := chain.AppendNumber(f.page.Bytes, s); ok {
+			f.page.Bytes = page
+		} else {
 			general(f)
 		}
 	})

@@ -14,9 +14,9 @@ import (
 var (
 	// bareElements are those that a message may use without the view's help.
 	bareElements = strings.Fields("b strong i em u s small sub sup mark code kbd br wbr")
-	voidElements = strings.Fields("area base br col embed hr img input link meta source track wbr")
-	// rawElements would have a browser read the message inside them as something other than text.
-	rawElements = strings.Fields("script style textarea title iframe noembed noframes noscript plaintext xmp")
+	voidElements = strings.Fields("area br col hr img input link meta source track wbr")
+	// refusedElements load code, or have a browser read the message inside them as something other than text.
+	refusedElements = strings.Fields("base embed object script style textarea title iframe noembed noframes noscript plaintext xmp")
 
 	markupName = regexp.MustCompile(`^[a-zA-Z][a-zA-Z0-9]*([-:][a-zA-Z0-9]+)*$`)
 )
@@ -52,7 +52,7 @@ func checkTag(element string, attributes []string) error {
 			return fmt.Errorf("%q is not the name of an element or attribute", name)
 		}
 	}
-	if slices.Contains(rawElements, strings.ToLower(element)) {
+	if slices.Contains(refusedElements, strings.ToLower(element)) {
 		return fmt.Errorf("a message cannot go inside <%s>", element)
 	}
 	for _, attribute := range attributes {

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/weir/weir/i18n"
 	"github.com/weir/weir/i18n/message"
@@ -116,6 +118,19 @@ func TestFoldedMissesCountOnEveryRender(t *testing.T) {
 	if got := messages.Stats().Missing; got != 6 {
 		t.Errorf("%d misses, want 2 in each of 3 renders", got)
 	}
+}
+
+func TestRelativeTimesAreNotFolded(t *testing.T) {
+	v := load(t, Config{}, texts{"a.html": `{{t "since" "when" "2000-01-01"}}, {{relative "2000-01-01"}}`}).View("a")
+	scope := Scope{Table: catalog(t, map[string]texts{"en": {"since": "{when, relative}"}}).Table("en")}
+	synctest.Test(t, func(t *testing.T) { // its clock starts on that day
+		for _, want := range []string{"3 hours ago, 3 hours ago", "6 hours ago, 6 hours ago"} {
+			time.Sleep(3 * time.Hour)
+			if got := page(t, v, scope); got != want {
+				t.Errorf("got %q, want %q", got, want)
+			}
+		}
+	})
 }
 
 func TestRenderErrors(t *testing.T) {

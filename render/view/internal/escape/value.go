@@ -31,11 +31,9 @@ func (c *Chain) AppendValue(dst []byte, v reflect.Value) ([]byte, error) {
 	return append(dst, escaped...), err
 }
 
-// AppendScalar appends s, escaped, and reports whether it could. If not, AppendValue can.
-func (c *Chain) AppendScalar(dst []byte, s value.Scalar) ([]byte, bool) {
+// AppendNumber appends s if it is a number that needs no escaping, and reports whether it did. If not, AppendValue can.
+func (c *Chain) AppendNumber(dst []byte, s value.Scalar) ([]byte, bool) {
 	switch {
-	case s.Kind == reflect.String:
-		return c.Append(dst, s.Text), true
 	case !c.keepsNumbers:
 	case s.Kind == reflect.Int:
 		return strconv.AppendInt(dst, s.Int(), 10), true
