@@ -142,7 +142,7 @@ func TestSizeIsNearTheStandardLibrarys(t *testing.T) {
 		write(&page)
 		var standard bytes.Buffer
 		w := gzip.NewWriter(&standard)
-		w.Write(page.Bytes)
+		_, _ = w.Write(page.Bytes)
 		w.Close()
 		if got := len(page.AppendGzip(nil)); got > standard.Len()*115/100 {
 			t.Errorf("%s: %d bytes, against %d at level 6", name, got, standard.Len())

@@ -13,7 +13,7 @@ import (
 func sizeAgainstLevel6(out *Output, size int) float64 {
 	var standard bytes.Buffer
 	w := gzip.NewWriter(&standard)
-	w.Write(out.Bytes())
+	_, _ = w.Write(out.Bytes())
 	w.Close()
 	return float64(size) / float64(standard.Len())
 }
@@ -23,7 +23,7 @@ func TestReferencePageIsSmallAndAllocatesNothing(t *testing.T) {
 		p := referencePage(t, locale)
 		render(t, p.view, p.scope, p.data)
 		var out Output
-		if n := testing.AllocsPerRun(10, func() { p.view.Render(&out, &p.scope, p.data) }); n > 0 {
+		if n := testing.AllocsPerRun(10, func() { _ = p.view.Render(&out, &p.scope, p.data) }); n > 0 {
 			t.Errorf("%s: %v allocations", locale, n)
 		}
 		if ratio := sizeAgainstLevel6(&out, len(out.AppendGzip(nil))); ratio > 1.15 {
@@ -75,7 +75,7 @@ func BenchmarkPages(b *testing.B) {
 			for b.Loop() {
 				packed.Reset()
 				w.Reset(&packed)
-				w.Write(out.Bytes())
+				_, _ = w.Write(out.Bytes())
 				w.Close()
 			}
 			b.ReportMetric(sizeAgainstLevel6(&out, packed.Len()), "size/level6")

@@ -19,8 +19,7 @@ type compiler struct {
 	routines map[string]*routine
 	known    map[[2]string]lookedUp // by context and key
 	binding  *binding
-	timed    bool // a message looked up lately takes a time, and so may read the clock
-	nodes    int  // compiled so far, which limits inlining and unrolling
+	nodes    int // compiled so far, which limits inlining and unrolling
 
 	builder
 	names
@@ -69,9 +68,6 @@ func (c *compiler) depend(context, key string) *message.Message {
 	}
 	if found.miss >= 0 {
 		c.misses = append(c.misses, found.miss)
-	}
-	if found.message != nil && slices.ContainsFunc(found.message.Args(), func(arg message.Arg) bool { return arg.Kind == message.ArgTime }) {
-		c.timed = true
 	}
 	return found.message
 }

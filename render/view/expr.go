@@ -83,9 +83,9 @@ func (e expr) piped() expr {
 // It stays as it is if it fails, to fail when a render reaches it, or if it may have read the clock.
 func (c *compiler) fold(e expr) (folded expr) {
 	misses := c.misses
-	c.timed = false
+	c.folder.env.timed = false
 	defer func() {
-		if recover() != nil || c.timed {
+		if recover() != nil || c.folder.env.timed {
 			folded, c.misses = e, misses
 		}
 	}()

@@ -178,7 +178,7 @@ func appendRelative(e *env, dst []byte, args []reflect.Value) ([]byte, error) {
 		return e.locale.AppendRelative(dst, n, unit, cldr.RelativeOptions{}), err
 	}
 	t, err := timeOf(args[0], nil)
-	if e.Now.IsZero() {
+	if e.timed = true; e.Now.IsZero() {
 		e.Now = time.Now()
 	}
 	n, unit := cldr.RelativeUnit(t.Sub(e.Now))

@@ -24,7 +24,7 @@ func TestFunctions(t *testing.T) {
 	}
 	for _, c := range []struct{ locale, view, want string }{
 		{"en", `{{t "hello" "name" .Name}}`, "Hello Ann"},
-		{"en", `{{t "hello" "nmae" .Name}}|{{t "hello" "name" .Absent}}|{{.Absent}}|{{t "absent"}}`, "Hello {name}|Hello {name}||absent"},
+		{"en", `{{t "hello" "nane" .Name}}|{{t "hello" "name" .Absent}}|{{.Absent}}|{{t "absent"}}`, "Hello {name}|Hello {name}||absent"},
 		{"en", `{{t "hello" (dict "name" .Name)}} {{t "who" "user" .User}}`, "Hello Ann By Ann"},
 		{"en", `{{t "costs" "price" (currency 1234.5 "EUR")}}`, "Costs €1,234.50"},
 		{"fr", `{{t "seats" "n" 0}}`, "0 seats"},

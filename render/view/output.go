@@ -27,6 +27,10 @@ func (o *Output) Len() int { return len(o.frame.page.Bytes) }
 // Bytes returns the plain page, which is valid until the next Render or Release and must not be changed.
 func (o *Output) Bytes() []byte { return o.frame.page.Bytes }
 
+// Timed reports whether the page may go stale as time passes. [Info] cannot
+// tell, since any message that takes a time may show it as "an hour ago".
+func (o *Output) Timed() bool { return o.frame.env.timed }
+
 // AppendTo appends the plain page to dst.
 func (o *Output) AppendTo(dst []byte) []byte { return append(dst, o.frame.page.Bytes...) }
 

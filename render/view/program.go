@@ -137,7 +137,7 @@ func (f *frame) forget() {
 	clear(f.values)
 	clear(f.strings)
 	f.stack, f.arena = f.stack[:0], f.arena[:0]
-	f.jump, f.depth, f.at, f.misses, f.env = noJump, 0, nil, nil, env{}
+	f.jump, f.depth, f.at, f.misses, f.env = noJump, 0, nil, nil, env{timed: f.env.timed}
 }
 
 func asError(fault any) error {

@@ -54,6 +54,7 @@ type env struct {
 	site   Site
 	locale *cldr.Locale
 	rtl    bool
+	timed  bool // something shown so far may depend on the clock
 	// peek replaces the table's Lookup while the compiler folds.
 	peek func(context, key string) *message.Message
 }

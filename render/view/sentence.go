@@ -50,6 +50,9 @@ func (c *compiler) sentence(call *call, chain *escape.Chain) bool {
 		return false
 	}
 	s.rtl = c.folder.env.rightToLeft(s.message)
+	if takesTime(s.message) {
+		c.before(func(f *frame) { f.env.timed = true })
+	}
 	s.bind()
 	s.nodes(s.message.Nodes())
 	return true

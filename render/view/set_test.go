@@ -127,7 +127,7 @@ func TestCheck(t *testing.T) {
 	set := load(t, Config{Site: siteWithoutAssets{}}, texts{
 		"base.html": `{{t "absent"}}`,
 		"page.html": `{{template "base"}}{{t "hello" "name" 1 "n" 2}}{{t "hello" .Map}}
-			{{t "hello" "nmae" 1 "n" 2}}
+			{{t "hello" "nane" 1 "n" 2}}
 			{{rich "terms" "name" 1 "n" 2 "x" (tag "q")}}
 			{{t "items" "name" 1 "n" 2}}
 			{{asset "a.css"}}`,
@@ -138,7 +138,7 @@ func TestCheck(t *testing.T) {
 	}
 	want := []string{
 		`base.html:1: message "absent" does not exist`,
-		`page.html:2: message "hello" needs the argument "name", but the view gives nmae, n`,
+		`page.html:2: message "hello" needs the argument "name", but the view gives nane, n`,
 		`page.html:3: message "terms" needs the tag <link>, but the view gives name, n, x`,
 		`page.html:4: message "items" has the tag <b>, which shows as text unless the view uses rich`,
 		`page.html:5: asset "a.css": file does not exist`,

@@ -45,7 +45,7 @@ func (v *View) renderStock(out *Output, scope *Scope, data any) (err error) {
 	page.Reset(nil)
 	buffer := bytes.NewBuffer(page.Bytes)
 	err = stock.template.Execute(buffer, data)
-	page.Bytes, stock.env = buffer.Bytes(), env{}
+	page.Bytes, out.frame.env.timed, stock.env = buffer.Bytes(), stock.env.timed, env{}
 	v.stock.Put(stock)
 	if err != nil {
 		return templateError(err, v.unit.files[0].path)

@@ -133,6 +133,16 @@ func TestRelativeTimesAreNotFolded(t *testing.T) {
 	})
 }
 
+func TestTimed(t *testing.T) {
+	scope := &Scope{Table: catalog(t, sampleMessages).Table("en")}
+	var out Output
+	for view, want := range map[string]bool{`{{t "when" "name" .}}`: true, `{{relative .}}`: true, `{{t "hello" "name" (date .)}}`: false} {
+		if err := load(t, Config{}, texts{"a.html": view}).View("a").Render(&out, scope, "2027-03-08"); err != nil || out.Timed() != want {
+			t.Errorf("%s: Timed is %v, error %v", view, out.Timed(), err)
+		}
+	}
+}
+
 func TestRenderErrors(t *testing.T) {
 	funcs := template.FuncMap{"fail": func() (int, error) { return 0, errSample }, "crash": func() string { panic("crashed") }}
 	scope := &Scope{Table: catalog(t, sampleMessages).Table("en")}

@@ -4,6 +4,7 @@ import (
 	"html"
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -48,12 +49,18 @@ func (w wording) append(e *env, dst []byte, args []reflect.Value) ([]byte, error
 	if text, ok := r.message.Constant(); ok && len(r.message.Tags()) == 0 {
 		return r.text(dst, decodeEntities(text)), nil
 	}
+	e.timed = e.timed || takesTime(r.message)
 	values := make([]message.Value, 0, 4)
 	for _, arg := range r.message.Args() {
 		values = append(values, messageValue(argument(r.pairs, arg.Name)))
 	}
 	r.rtl = w.isolate && e.rightToLeft(r.message)
 	return r.nodes(dst, r.message.Nodes(), values), nil
+}
+
+// takesTime reports whether a message has a time among its arguments, which it may show relative to now.
+func takesTime(m *message.Message) bool {
+	return slices.ContainsFunc(m.Args(), func(arg message.Arg) bool { return arg.Kind == message.ArgTime })
 }
 
 // rightToLeft reports whether the page or the message, which may be a fallback, is written right to left.
