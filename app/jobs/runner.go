@@ -19,7 +19,7 @@ import (
 
 const (
 	// fetchCooldown is the least time between two fetches. River's default caps ten workers near 100 jobs a second.
-	fetchCooldown = 2 * time.Millisecond
+	fetchCooldown = time.Millisecond
 	// grace is how long a cancelled job has to return before it counts as lost.
 	grace = 3 * time.Second
 	// forever is River's word for a retention that never ends.
