@@ -16,7 +16,8 @@ import (
 
 // commands is the command line. Each command is a struct with a Run method, in the file of its name.
 type commands struct {
-	Version versionCmd `cmd:"" help:"Print the version."`
+	Capacity capacityCmd `cmd:"" group:"Operate" help:"Measure the highest request rate that a site can safely serve."`
+	Version  versionCmd  `cmd:"" help:"Print the version."`
 }
 
 // console is a command's standard streams: results go to out, progress and logs to err.
