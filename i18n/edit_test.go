@@ -14,8 +14,8 @@ func TestValidation(t *testing.T) {
 	for _, tc := range []struct{ locale, key, text, code, name string }{
 		{"de", "hello", "Hello {name", "syntax", ""},
 		{"pl", "seats", "{n, plural, one {# miejsce} few {} many {# miejsc} other {# miejsca}}", "blank-form", "few"},
-		{"de", "hello", "Hallo {nmae}", "unknown-argument", "nmae"},
-		{"en", "hello", "Hello {nmae}", "unknown-argument", "nmae"},
+		{"de", "hello", "Hallo {nick}", "unknown-argument", "nick"},
+		{"en", "hello", "Hello {nick}", "unknown-argument", "nick"},
 		{"de", "terms", "Lies die <a>AGB</a>", "unknown-tag", "a"},
 		{"de", "trial", " ", "blank", ""},
 		{"de", "trial", "a\x00b", "encoding", ""},
@@ -133,7 +133,7 @@ func TestStatuses(t *testing.T) {
 
 	save(t, c, "de", "trial", "Zwei Wochen")
 	equal(t, "saved", statuses(t, c, "de", "trial"), "[edited]")
-	deploy("de.json", `{"trial": "Vierzehn Tage", "hello": "Hallo {nmae}", "only": "{"}`)
+	deploy("de.json", `{"trial": "Vierzehn Tage", "hello": "Hallo {nick}", "only": "{"}`)
 	equal(t, "the file says something else", statuses(t, c, "de", "trial"), "[edited conflict]")
 	equal(t, "and the edit stays", c.Table("de").T("trial"), "Zwei Wochen")
 	equal(t, "a wrong argument", statuses(t, c, "de", "hello"), "[invalid]")

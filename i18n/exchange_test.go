@@ -49,7 +49,7 @@ func TestExportAndImport(t *testing.T) {
 func TestAnImportIsAllOrNothing(t *testing.T) {
 	c := open(t, i18n.Config{Store: newStore(t)})
 	options := i18n.ImportOptions{Locale: "de", Format: "json"}
-	report, err := c.Import(t.Context(), strings.NewReader(`{"trial": "gut", "hello": "{nmae}", "only": "{"}`), options)
+	report, err := c.Import(t.Context(), strings.NewReader(`{"trial": "gut", "hello": "{nick}", "only": "{"}`), options)
 	if err == nil || report.Applied || len(report.Invalid) != 2 {
 		t.Errorf("got %+v, %v", report, err)
 	}
