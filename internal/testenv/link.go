@@ -5,6 +5,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 )
 
 // A Link is a TCP relay that can fail as a network does: silently, closing nothing.
@@ -12,6 +13,7 @@ type Link struct {
 	Addr string
 	// turns is odd while the link is cut. A connection carries data only in the turn that it began in.
 	turns atomic.Int64
+	delay atomic.Int64
 }
 
 // NewLink relays connections to target until the test ends.
@@ -37,8 +39,8 @@ func NewLink(t testing.TB, target string) *Link {
 			}
 			conns = append(conns, in, out)
 			turn := l.turns.Load()
-			relaying.Go(func() { l.relay(out, in, turn) })
-			relaying.Go(func() { l.relay(in, out, turn) })
+			relaying.Go(func() { l.relay(out, in, turn, true) })
+			relaying.Go(func() { l.relay(in, out, turn, false) })
 		}
 	})
 	t.Cleanup(func() {
@@ -58,10 +60,16 @@ func (l *Link) Cut() { l.turns.Add(1) }
 // Mend lets new connections work again after Cut.
 func (l *Link) Mend() { l.turns.Add(1) }
 
-func (l *Link) relay(to, from net.Conn, turn int64) {
+// Delay holds back each request for d.
+func (l *Link) Delay(d time.Duration) { l.delay.Store(int64(d)) }
+
+func (l *Link) relay(to, from net.Conn, turn int64, outward bool) {
 	buf := make([]byte, 32<<10)
 	for {
 		n, err := from.Read(buf)
+		if outward {
+			time.Sleep(time.Duration(l.delay.Load()))
+		}
 		if turn%2 == 0 && turn == l.turns.Load() {
 			if _, failed := to.Write(buf[:n]); err != nil || failed != nil {
 				to.Close()
