@@ -10,7 +10,7 @@ import (
 // chrome stands for browser extensions' messages.json, which is recognised only to be refused.
 const chrome Format = "chrome"
 
-var dialects = [...]Format{ICU, I18next, GoI18n, Rails, ARB, chrome}
+var dialects = [...]Format{ICU, I18next, GoI18n, Rails, ARB, XLIFF, chrome}
 
 // signs counts what in a file is particular to each dialect, because a catalog read in the wrong one would parse
 // and then show placeholders to visitors.
@@ -94,10 +94,7 @@ var templateKeyword = regexp.MustCompile(`^(?:if|with|range|printf) `)
 func (s *signs) placeholders(text string) Format {
 	before, rest, found := strings.Cut(text, "{")
 	if !found {
-		if strings.Contains(text, "$t(") {
-			return I18next
-		}
-		return ""
+		return withoutBraces(text)
 	}
 	rest, double := strings.CutPrefix(rest, "{")
 	rest = strings.TrimLeft(rest, "- ")
@@ -116,6 +113,18 @@ func (s *signs) placeholders(text string) Format {
 		return Rails
 	}
 	return ICU
+}
+
+var symfonyPlaceholder = regexp.MustCompile(`(?:^|[^%\w])%[a-z]\w+%`)
+
+func withoutBraces(text string) Format {
+	switch {
+	case strings.Contains(text, "$t("):
+		return I18next
+	case strings.Count(text, "%") > 1 && symfonyPlaceholder.MatchString(text):
+		return XLIFF
+	}
+	return ""
 }
 
 func isChrome(root *node) bool {
@@ -148,17 +157,11 @@ type mismatch struct {
 // against returns nil unless another dialect has more signs.
 func (s *signs) against(format Format) *mismatch {
 	own, counts := s.count(format), s.counts
-	mute := func(f Format) { counts[slices.Index(dialects[:], f)] = 0 }
 	switch format {
-	case ARB: // its messages are ICU
+	case ARB, XLIFF: // their messages may be ICU
 		own += s.count(ICU)
-		mute(ICU)
-	case Rails: // its plurals are shaped like go-i18n's, and the locale at its root is sign enough
-		if s.count(ICU) > own || s.count(I18next) > own {
-			mute(GoI18n)
-		} else {
-			return nil
-		}
+	case Rails: // its plurals are shaped like go-i18n's
+		own += s.count(GoI18n)
 	case ICU:
 		if s.count(ARB) > 0 {
 			return &mismatch{read: format, seems: ARB, certain: true, line: int(s.first[slices.Index(dialects[:], ARB)].line)}

@@ -33,7 +33,7 @@ func (f Format) check() error {
 
 // dialect returns the format if it is one that JSON and YAML files can be in, and "" otherwise.
 func (f Format) dialect() Format {
-	if f == Gettext || f == XLIFF {
+	if f == Gettext {
 		return ""
 	}
 	return f

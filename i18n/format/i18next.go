@@ -117,6 +117,9 @@ func (g *suffixGroup) complete(locale string) message.Source {
 			src.Forms = append(src.Forms, message.Form{Selector: form, Text: src.Text})
 		}
 	}
+	slices.SortStableFunc(src.Forms, func(a, b message.Form) int {
+		return slices.Index(pluralForms, a.Selector) - slices.Index(pluralForms, b.Selector)
+	})
 	return src
 }
 

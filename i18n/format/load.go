@@ -131,7 +131,7 @@ func readFile(fsys fs.FS, name string, format Format, source string) ([]*part, e
 	for _, p := range parts {
 		p.file = name
 		if p.format != Rails || p.locale == "" {
-			p.locale = cmp.Or(f.locale, p.locale)
+			p.locale = cmp.Or(f.locale, p.locale, rareLocaleOf(name))
 		}
 	}
 	return parts, err

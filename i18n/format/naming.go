@@ -13,6 +13,7 @@ import (
 
 var (
 	localeName = regexp.MustCompile(`(?i)^[a-z]{2,3}([-_][a-z]{4})?([-_]([a-z]{2}|\d{3}))?([-_][a-z\d]{5,8})?$`)
+	twoLetters = regexp.MustCompile(`^[A-Za-z]{2}(?:[-_@]|$)`)
 	modifiers  = strings.NewReplacer("@latin", "-Latn", "@Latn", "-Latn", "@cyrillic", "-Cyrl", "@valencia", "-valencia", "@euro", "")
 	// lateScript matches gettext's order, sr_RS@latin, once the modifier is replaced.
 	lateScript = regexp.MustCompile(`([-_][A-Z]{2})(-Latn|-Cyrl)$`)
@@ -44,16 +45,23 @@ func stem(name string) string {
 // Many short words are also language codes, so common languages come before rare ones, and then folders before files.
 func localeOf(name string) string {
 	names := localeCandidates(name)
-	for _, common := range []func(tag string) bool{
-		func(tag string) bool { return len(baseLanguage(tag)) == 2 },
-		func(tag string) bool { return cldr.For(tag).Tag() != "und" },
-	} {
-		for _, name := range names {
-			if tag := canonical(name); tag != "" && common(tag) {
-				return tag
-			}
+	for _, name := range names {
+		if tag := canonical(name); tag != "" && twoLetters.MatchString(name) {
+			return tag
 		}
 	}
+	for _, name := range names {
+		if tag := canonical(name); known(tag) {
+			return tag
+		}
+	}
+	return ""
+}
+
+func known(tag string) bool { return tag != "" && cldr.For(tag).Tag() != "und" }
+
+// rareLocaleOf takes a top-level name for a language that CLDR lacks, as a last resort: "app" is one too.
+func rareLocaleOf(name string) string {
 	top, _, _ := strings.Cut(strings.TrimSuffix(name, path.Ext(name)), "/")
 	return canonical(top)
 }
@@ -65,7 +73,7 @@ func localeCandidates(name string) (names []string) {
 	}
 	for _, word := range slices.Backward(strings.Split(stem(name), ".")) {
 		names = append(names, word)
-		if tag := canonical(word); tag != "" && cldr.For(tag).Tag() != "und" {
+		if known(canonical(word)) {
 			continue // fil_BE is not Belarusian with a prefix
 		}
 		for i, c := range word {

@@ -8,10 +8,10 @@ import (
 	"github.com/weir/weir/i18n/message"
 )
 
-// railsRules has the languages whose rule in rails-i18n is not CLDR's. Each rule gives 0 for "one" and 1 for "other".
+// railsRules has the two-form languages whose rule in rails-i18n is not CLDR's. Each rule gives 0 for "one" and 1 for "other".
 var railsRules = map[string]string{
-	"bn": "n != 1", "gu": "n != 1", "is": "n != 1", "pt": "n != 1", "zu": "n != 1", "he": "n != 1",
-	"ml": "n > 1", "mr": "n > 1", "or": "n > 1",
+	"as": "n != 1", "bn": "n != 1", "gu": "n != 1", "hy": "n != 1", "is": "n != 1", "pt": "n != 1", "si": "n != 1", "zu": "n != 1",
+	"fil": "n > 1", "or": "n > 1",
 	"lv": "n%10 != 1 || n%100 == 11",
 	"mk": "n%10 != 1 || n == 11",
 	"gv": "n%10 != 1 && n%10 != 2 && n%20 != 0",
@@ -28,7 +28,7 @@ func hasLocaleRoots(root *node, named string) bool {
 		if tag == "" || n.kind != object && n.kind != null {
 			return false
 		}
-		found = found || named == "" || baseLanguage(tag) == baseLanguage(named)
+		found = found || named == "" && known(tag) || baseLanguage(tag) == baseLanguage(named)
 	}
 	return found
 }

@@ -17,7 +17,7 @@ func readYAML(f *file) ([]*part, error) {
 		return nil, err
 	}
 	format := f.format.dialect()
-	if format == "" && hasLocaleRoots(root, f.locale) {
+	if format == "" && hasLocaleRoots(root, f.locale) && survey(root, f.locale).against(Rails) == nil {
 		format = Rails
 	}
 	if format == "" && strings.Contains(f.name, icuDomain) {

@@ -138,7 +138,8 @@ func (r *icuReader) argument() (n Node, err error) {
 		return n, r.expected(open, `"}" or "," after the argument's name`)
 	}
 	r.space()
-	at, kind := r.at, r.word()
+	at := r.at
+	kind := r.word()
 	switch kind {
 	case "":
 		return n, r.expected(open, "an argument type")
@@ -218,7 +219,8 @@ func (r *icuReader) pluralOptions(c *choice) (err error) {
 }
 
 func (r *icuReader) oneCase(open int, c *choice, number *Node) error {
-	at, exact := r.at, c.counts() && r.take("=")
+	at := r.at
+	exact := c.counts() && r.take("=")
 	selector := r.word()
 	if selector == "" {
 		return r.expected(open, `a case, such as other {…}, or "}"`)

@@ -68,7 +68,7 @@ var (
 	gettextPlaceholder = regexp.MustCompile(`%%|\{\{|\}\}` +
 		`|%(?:\((` + namePattern + `)\)|([1-9]\d?)\$)?(` + verbPattern + `)` +
 		`|%?\{(` + namePattern + `)?(?:![rs])?(?::([^{}]*))?\}`)
-	bracePlaceholder = regexp.MustCompile(`(?:^|[^{])\{(?:` + namePattern + `)?(?:![rs])?(?::[^{}]*)?\}`)
+	bracePlaceholder = regexp.MustCompile(`(?:^|[^{])\{(?:` + namePattern + `)?(?:![rs])?(?::[^{} ]*)?\}`)
 	// notPrintf finds strftime patterns and percent-encoding, whose "%d" and "%20s" are not arguments.
 	notPrintf = regexp.MustCompile(`(?:^|[^%])%-?[YymbBHIM](?:[^\pL]|[\p{Han}\p{Hangul}]|$)|://\S*%[0-9A-F]{2}`)
 )

@@ -1,0 +1,183 @@
+package format_test
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+	"unicode/utf16"
+
+	"github.com/weir/weir/i18n/format"
+)
+
+type files map[string]string
+
+func (f files) load(setting format.Format) (*format.Catalogs, error) {
+	fsys := fstest.MapFS{}
+	for name, text := range f {
+		fsys[name] = &fstest.MapFile{Data: []byte(text)}
+	}
+	return format.Load(fsys, format.Options{Format: setting})
+}
+
+// listing shows each entry as "locale context|key = ICU", and then each problem.
+func listing(c *format.Catalogs) (lines []string) {
+	for _, locale := range slices.Sorted(maps.Keys(c.Locales)) {
+		for _, e := range c.Locales[locale] {
+			lines = append(lines, fmt.Sprintf("%s %s = %s", locale, strings.TrimPrefix(e.Context+"|"+e.Key, "|"), e.Message.ICU()))
+		}
+	}
+	for _, p := range c.Problems {
+		lines = append(lines, p.Error())
+	}
+	return lines
+}
+
+func expect(t *testing.T, setting format.Format, f files, want ...string) *format.Catalogs {
+	t.Helper()
+	c, err := f.load(setting)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := listing(c); !slices.Equal(got, want) {
+		t.Errorf("got:\n%s\nwant:\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
+	}
+	return c
+}
+
+func refuse(t *testing.T, setting format.Format, f files, want ...string) {
+	t.Helper()
+	_, err := f.load(setting)
+	for _, part := range want {
+		if _, ok := errors.AsType[*format.FileError](err); !ok || !strings.Contains(err.Error(), part) {
+			t.Errorf("%.80q: %.200v, want %q", slices.Collect(maps.Values(f)), err, part)
+		}
+	}
+}
+
+func TestICUJSON(t *testing.T) {
+	expect(t, "", files{
+		"en.json": `{"form": {"title": "T", "description": "D", "other": "O"}, "a.b": "\u00e9\n{x}", "steps": ["x", 2], "none": null, "blank": "",
+			"extracted": {"defaultMessage": "E", "description": "note"}}`,
+		"de.json":    "{\n\"blank\": \"\",\n\"a.b\": \"Hallo {x\",\n\"ok\": \"1\",\n\"ok\": \"2\"}",
+		"notes.json": `{}`, "README.md": "#", ".git/fr.json": "{", "._en.json": "\x00",
+	},
+		"de ok = 2",
+		"en form.title = T", "en form.description = D", "en form.other = O", "en a.b = é\n{x}", "en steps.0 = x", "en steps.1 = 2", "en blank = ", "en extracted = E",
+		"notes.json: the file is not read, because neither its name nor its folder's is a locale such as de or pt_BR",
+		`de.json:3: a.b: this "{" is never closed (at character 7)`,
+		"de.json:4: ok: the key is also defined at de.json:5, whose text is used")
+}
+
+func TestAMissingFolderHasNoLocales(t *testing.T) {
+	c, err := format.Load(os.DirFS(filepath.Join(t.TempDir(), "locales")), format.Options{})
+	if err != nil || len(c.Locales) != 0 {
+		t.Errorf("got %v, %v", c, err)
+	}
+}
+
+func TestFileNames(t *testing.T) {
+	for name, want := range map[string]string{
+		"de.json": "de", "DE.JSON": "de", "pt_BR.json": "pt-BR", "zh-hant.json": "zh-Hant", "es-419.json": "es-419", "fil.json": "fil", "tlh.json": "tlh",
+		"active.de.json": "de", "messages+intl-icu.pt_BR.json": "pt-BR", "app_de.json": "de", "intl_zh_Hans_CN.json": "zh-Hans-CN", "my-app-fr.json": "fr",
+		"de/nav.json": "de", "de/sign_in.json": "de", "app/de.json": "de", "sms/de.json": "de", "nav/de.json": "de", "admin/de_AT.UTF-8/LC_MESSAGES/app.json": "de-AT", "sr_RS@latin/x.json": "sr-Latn-RS",
+	} {
+		expect(t, "", files{name: `{"k": "v"}`}, want+" k = v")
+	}
+	refuse(t, "", files{"german.json": `{"k": "v"}`}, "german.json", "locale")
+}
+
+func TestFilesAsPeopleSaveThem(t *testing.T) {
+	for name, text := range map[string]string{
+		"de.json": "{\n\"k\": \"Grüße\"\n}\n",
+		"de.arb":  "{\n\"k\": \"Grüße\"\n}\n",
+		"de.yml":  "# title\n\nk: Grüße\n",
+		"de.toml": "# title\n\nk = \"Grüße\"\n",
+		"de.po":   "msgid \"\"\nmsgstr \"X-Message-Syntax: icu\\n\"\n\nmsgid \"k\"\nmsgstr \"Grüße\"\n",
+		"de.xlf":  "<?xml version=\"1.0\"?>\n" + xliff12(`<trans-unit id="k"><source>k</source><target>Grüße</target></trans-unit>`),
+	} {
+		wide := []byte{0xff, 0xfe}
+		for _, unit := range utf16.Encode([]rune(text)) {
+			wide = append(wide, byte(unit), byte(unit>>8))
+		}
+		for _, saved := range []string{text, "\ufeff" + text, strings.ReplaceAll(text, "\n", "\r\n"), string(wide)} {
+			expect(t, "", files{name: saved}, "de k = Grüße")
+		}
+		refuse(t, "", files{name: strings.ReplaceAll(text, "ü", "\xfc")}, name, "UTF-8")
+	}
+}
+
+func TestAFileThatDoesNotParseGivesFileLineAndCause(t *testing.T) {
+	for _, c := range [][4]string{
+		{"de.json", "{\n\"a\": \"x\"\n\"b\": \"y\"}", "de.json:3:", `expected "," or "}"`},
+		{"de.json", "{\n\"a\": \"x\n}", "de.json:2:", "not closed"},
+		{"de.json", "{\n\"a\": \"\\q\"}", "de.json:2:", "escape"},
+		{"de.json", "{\"a\": \"x\"}\n{}", "de.json:2:", "end of the file"},
+		{"de.yml", "a: x\nb: y: z\n", "de.yml:2:", "invalid YAML"},
+		{"de.yml", "a: x\nb: {name}\n", "de.yml:2:", "quotes"},
+		{"de.toml", "a = 'x'\nb = y\n", "de.toml:2:", "invalid TOML"},
+		{"de.po", "msgid \"a\"\nmsgstr \"x\" y\"\n", "de.po:2:", "quote"},
+		{"de.po", "msgid \"a\"\nmsgid \"b\"\n", "de.po:2:", "unexpected"},
+		{"de.po", "msgid \"\"\nmsgstr \"Plural-Forms: plural=n +;\"\n", "de.po:1:", "plural rule"},
+		{"de.mo", "plain text, not a catalog", "de.mo:", "not an MO file"},
+		{"de.xlf", "<xliff>\n<file></xliff>", "de.xlf:2:", "invalid XML"},
+		{"de.arb", "{\n\"a\": {\"b\": \"x\"}}", "de.arb:2:", "must be a string"},
+	} {
+		refuse(t, "", files{c[0]: c[1]}, c[2], c[3])
+	}
+}
+
+func TestLimits(t *testing.T) {
+	bomb := "a0: &a0 [x, x]\n"
+	for i := range 12 {
+		bomb += fmt.Sprintf("a%d: &a%[1]d [%s]\n", i+1, strings.Repeat(fmt.Sprintf("*a%d,", i), 10))
+	}
+	for _, c := range [][3]string{
+		{"de.json", strings.Repeat(" ", format.MaxFileSize+1), "larger than 32 MiB"},
+		{"de.json", strings.Repeat("[", 1e5), "nested"},
+		{"de.json", `{"` + strings.Repeat("k", 2000) + `": {"a": "b"}}`, "longer than"},
+		{"de.yml", strings.Repeat("[", 100) + strings.Repeat("]", 100), "nested"},
+		{"de.yml", "a: &a [*a]", "nested"},
+		{"de.yml", bomb, "aliases"},
+		{"de.toml", "a = " + strings.Repeat("[", 1e5), "nested"},
+		{"de.toml", strings.Repeat("a.", 1e5) + "a = 1", "nested"},
+		{"de.xlf", strings.Repeat("<a>", 1e5), "nested"},
+		{"de.xlf", `<!DOCTYPE x [<!ENTITY a "b">]><xliff>&a;</xliff>`, "entity"},
+	} {
+		refuse(t, "", files{c[0]: c[1]}, c[2])
+	}
+}
+
+func TestAnotherDialectNamesTheSetting(t *testing.T) {
+	catalogs := map[format.Format][]string{
+		format.ICU:     {`{"a": "Hi {name}"}`, `{"a": "{n, plural, one {{x}} other {{x}s}}"}`},
+		format.I18next: {`{"a": "Hi {{name}}"}`, `{"a_one": "item", "a_other": "items"}`},
+		format.GoI18n:  {`{"a": "Hi {{.Name}}"}`, `{"a": {"one": "item", "other": "items"}}`, `{"a": {"other": "Hi"}}`, `[{"id": "a", "translation": "Hi"}]`},
+	}
+	for dialect, texts := range catalogs {
+		for _, text := range texts {
+			for setting := range catalogs {
+				if setting != dialect {
+					refuse(t, setting, files{"en.json": text}, "en.json:1", "set `format` to "+string(dialect))
+				} else if _, err := (files{"en.json": text}).load(setting); err != nil {
+					t.Errorf("%s: %v", text, err)
+				}
+			}
+		}
+	}
+	refuse(t, "", files{"en.json": `{"a": "Hi {name}", "@a": {"description": "x"}}`}, "`format` to arb")
+	refuse(t, "", files{"en.json": `{"a": {"message": "Hi $1", "description": "x"}}`}, "`format`")
+	refuse(t, "", files{"en.json": `{"en": {"a": "Hi %{name}"}}`}, "`format` to rails")
+	refuse(t, "", files{"en.yml": `a: "Hi %{name}"`}, "starts with its locale")
+	expect(t, "", files{"tr.json": `{"a": "%{n}"}`}, "tr a = %{n}")
+
+	c, err := files{"en.json": `{"a": "Hi {name}"}`, "de.json": `{"a": "Hallo {{name}}"}`}.load("")
+	if err != nil || len(c.Problems) != 1 {
+		t.Errorf("one slip must be one broken message: %v", err)
+	}
+}

@@ -1,0 +1,189 @@
+package format_test
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/weir/weir/i18n/format"
+	"github.com/weir/weir/internal/testenv"
+)
+
+func TestI18next(t *testing.T) {
+	c := expect(t, format.I18next, files{
+		"en.json": `{"app": "Weir", "file_zero": "none", "file_one": "a file", "file_other": "{{count}} files",
+			"friend": "friend", "friend_male_one": "him", "friend_male_other": "them", "step_one": "First", "step_two": "Second",
+			"place_ordinal_one": "{{count}}st", "place_ordinal_other": "{{count}}th", "tag": "Tag", "tag_other": "{{count}} tags", "old": "day", "old_plural": "days",
+			"nav": {"sum": "$t(app): $t(file, {\"count\": {{n}}}), $t(file, {\"count\": 1}), $t(friend, {\"context\": \"male\", \"count\": 2})"},
+			"loop": "$t(loop)"}`,
+		"pl.json": `{"hi": "$t(app) {{a}}", "file_one": "plik", "file_few": "pliki", "file_many": "plików", "file_other": ""}`,
+	},
+		"en app = Weir",
+		"en file = {count, plural, =0 {none} one {a file} other {{count} files}}",
+		"en friend = friend",
+		"en friend_male = {count, plural, one {him} other {them}}",
+		"en step_one = First", "en step_two = Second",
+		"en place = {count, selectordinal, one {{count}st} other {{count}th}}",
+		"en tag = {count, select, undefined {Tag} other {{count, plural, one {Tag} other {{count} tags}}}}",
+		"en old = {count, select, undefined {day} other {{count, plural, one {day} other {days}}}}",
+		"en nav.sum = Weir: {n, plural, =0 {none} one {a file} other {{n} files}}, a file, them",
+		"pl hi = Weir {a}",
+		"pl file = {count, plural, one {plik} few {pliki} many {plików} other {plików}}",
+		`en.json:5: loop: the nested key "loop" includes itself, or too much text (at character 1)`)
+	if !c.SuffixContexts {
+		t.Error("contexts must be looked up by suffix")
+	}
+}
+
+func TestI18nextNamespaces(t *testing.T) {
+	c := expect(t, format.I18next, files{
+		"en/common.json": `{"title": "Weir"}`,
+		"en/errors.json": `{"title": "Oops", "gone": "$t(title) $t(common:title)"}`,
+	}, "en title = Weir", "en errors:title = Oops", "en errors:gone = Oops Weir")
+	if c.Aliases["common:title"] != "title" || c.Aliases["gone"] != "errors:gone" {
+		t.Errorf("aliases are %v", c.Aliases)
+	}
+}
+
+func TestGoI18n(t *testing.T) {
+	const cats = "cats = {count, plural, one {a cat} other {{N} cats}}"
+	expect(t, format.GoI18n, files{
+		"active.de.json": `{"cats": {"description": "d", "One": "a cat", "other": "<<.N>> cats", "leftDelim": "<<", "rightDelim": ">>"}, "form": {"title": "T", "description": "D"}}`,
+		"en-US.all.json": `[{"id": "cats", "translation": {"one": "a cat", "other": "{{.N}} cats"}}, {"id": "hi", "translation": "Hi"}]`,
+	}, "de "+cats, "de form.title = T", "de form.description = D", "en-US "+cats, "en-US hi = Hi")
+
+	c := expect(t, "", files{
+		"active.de.toml": "hi = '''\n[Hi]'''\n\n[pets.cats] # a.b\nhash = 'x'\none = 'a cat'\nother = '{{.N}} cats'\n",
+		"fr.yaml":        "cats:\n  one: a cat\n  other: '{{.N}} cats'\nhi:\n  other: Salut\n",
+	}, "de hi = [Hi]", "de pets."+cats, "fr "+cats, "fr hi = Salut")
+	if line := c.Locales["de"][1].Line; line != 4 {
+		t.Errorf("pets.cats is on line %d, want 4", line)
+	}
+}
+
+func TestYAML(t *testing.T) {
+	expect(t, "", files{"no.yml": "no: Nei\nyes: Ja\nv: 1.10\nhi: '{n, number} x'\n"}, "no no = Nei", "no yes = Ja", "no v = 1.10", "no hi = {n, number} x")
+	expect(t, "", files{"de.yml": "de:\n  a: '{n, plural, other {#}}'\n"}, "de a = {n, plural, other {#}}")
+	expect(t, "", files{"messages.de.yaml": "hi: 'Hallo %name%'\n"}, "de hi = Hallo {name}")
+}
+
+func TestRails(t *testing.T) {
+	expect(t, "", files{"devise.yml": `
+pt-BR:
+  base: &base {save: Salvar, sep: ""}
+  form: {<<: *base, save: Gravar}
+  again: :form.save
+  items: {one: um, other: "%{count} itens"}
+  gender: {male: M, other: O}
+en:
+  inbox: {zero: empty, one: one, other: "%{count}"}
+`},
+		"en inbox = {count, plural, =0 {empty} one {one} other {{count}}}",
+		"pt-BR base.save = Salvar", "pt-BR base.sep = ", "pt-BR form.save = Gravar", "pt-BR form.sep = ", "pt-BR again = Gravar",
+		"pt-BR items = {count, plural, =0 {{count} itens} one {um} other {{count} itens}}",
+		"pt-BR gender.male = M", "pt-BR gender.other = O")
+}
+
+const polishPO = `msgid ""
+msgstr ""
+"Content-Type: text/plain; charset=ISO-8859-2\n"
+"Plural-Forms: nplurals=3; plural=(n==1 ? 0 : n%10>=2 && n%10<=4 && (n%100<10 "
+"|| n%100>=20) ? 1 : 2);\n"
+
+msgid "%d file"
+msgid_plural "%d files"
+msgstr[0] "plik"
+msgstr[1] "%d pliki"
+msgstr[2] "%d plik` + "\xf3" + `w"
+
+#, fuzzy
+#~ msgid "Old"
+#~ msgstr "Stary"
+
+msgctxt "month"
+msgid "May"
+msgstr "m" "\141j\t\"5\""
+
+#, fuzzy
+msgid "Unsure"
+msgstr "Niepewny"
+
+msgid "Untranslated"
+msgstr ""
+`
+
+var polish = []string{
+	"pl %d file = {count, plural, one {plik} few {{count} pliki} many {{count} plików} other {{count} plików}}",
+	"pl month|May = maj\t\"5\"",
+}
+
+func TestPO(t *testing.T) {
+	english := []string{"en %d file = {count, plural, one {{count} file} other {{count} files}}", "en month|May = May", "en Unsure = Unsure", "en Untranslated = Untranslated"}
+	expect(t, "", files{"pl/LC_MESSAGES/app.po": polishPO, "pl/LC_MESSAGES/app.mo": "stale"}, slices.Concat(english, polish)...)
+	expect(t, "", files{"en.po": "#, no-c-format\nmsgid \"5%d\"\nmsgstr \"\"\n"}, "en 5%d = 5%d")
+}
+
+func TestMOOfEitherByteOrder(t *testing.T) {
+	for _, order := range []string{"little", "big"} {
+		source := filepath.Join(t.TempDir(), "pl.po")
+		if err := os.WriteFile(source, []byte(polishPO), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		compiled, err := exec.Command(testenv.Program(t, "msgfmt"), "--endianness="+order, "-o", "-", source).Output()
+		if err != nil {
+			t.Fatal(err)
+		}
+		c, err := files{"pl.mo": string(compiled)}.load("")
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := listing(c)[2:]; !slices.Equal(got, polish) {
+			t.Errorf("%s-endian: %q", order, got)
+		}
+		refuse(t, "", files{"pl.mo": string(compiled[:len(compiled)-9])}, "damaged")
+	}
+}
+
+func xliff12(units string) string {
+	return `<xliff version="1.2"><file source-language="en" target-language="de"><body>` + units + `</body></file></xliff>`
+}
+
+func TestXLIFF12(t *testing.T) {
+	c := expect(t, "", files{"app.xlf": xliff12(`<group>
+		<trans-unit id="x1" resname="hi"><source>Hi</source><target>Hallo %name%, <ph id="1">{{user}}</ph> <x id="n"/></target>
+			<alt-trans><target>no</target></alt-trans></trans-unit></group>
+		<trans-unit id="2"><source>Read it</source><target>
+			<g id="1" ctype="bold">Lies</g> <bpt id="2">&lt;a href="x"></bpt><mrk mtype="term">es</mrk><ept id="2">&lt;/a></ept><x id="3" ctype="lb"/>
+		</target></trans-unit>
+		<trans-unit id="angular"><source>Items</source><target>{N, plural, =1 {<x id="START_BOLD_TEXT"/>eins<x id="CLOSE_BOLD_TEXT"/>} other {l'<x id="INTERPOLATION" equiv-text="{{ n }}"/>}}</target></trans-unit>
+		<trans-unit id="todo"><source>Later</source><target state="needs-translation">Later</target></trans-unit>
+		<trans-unit id="none"><source>Never</source></trans-unit>`)},
+		"de hi = Hallo {name}, {user} {n}", "de Read it = <b>Lies</b> <a>es</a><br/>", "de angular = {N, plural, =1 {<b>eins</b>} other {l''{n}}}")
+	if c.Aliases["Items"] != "angular" {
+		t.Errorf("aliases are %v", c.Aliases)
+	}
+}
+
+func TestXLIFF20(t *testing.T) {
+	expect(t, "", files{
+		"en.xlf": `<xliff version="2.0" srcLang="en"><file id="f"><unit id="hi"><segment><source>Hi</source></segment></unit></file></xliff>`,
+		"de.xlf": `<?xml version="1.0" encoding="ISO-8859-1"?><xliff version="2.0" srcLang="en" trgLang="de"><file id="f">
+			<unit id="hi"><originalData><data id="d1">%user%</data><data id="d2">&lt;em></data></originalData>
+			<segment><source>A</source><target order="3"><pc id="1" dataRefStart="d2">` + "\xfc" + `</pc><cp hex="0021"/></target></segment>
+			<ignorable><source> </source></ignorable>
+			<segment><source>B</source><target order="1"><sc id="2"/><ph id="3" dataRef="d1"/><ec startRef="2"/></target></segment></unit>
+			<unit id="half"><segment><source>A</source><target>A</target></segment><segment><source>B</source></segment></unit></file></xliff>`,
+	}, "de hi = <2>{user}</2> <em>ü</em>!", "en hi = Hi")
+}
+
+func TestARBTakesFormatsFromTheTemplate(t *testing.T) {
+	expect(t, "", files{
+		"app_en.arb": `{"paid": "{sum} on {day}", "@paid": {"placeholders": {
+			"sum": {"type": "double", "format": "currency", "optionalParameters": {"symbol": "€", "decimalDigits": 0}}, "day": {"type": "DateTime", "format": "yMMMd"}}}}`,
+		"french.arb": `{"@@locale": "fr", "paid": "{sum} l'{day}"}`,
+	},
+		"en paid = {sum, number, ::unit-width-narrow currency/EUR .} on {day, date, ::yMMMd}",
+		"fr paid = {sum, number, ::unit-width-narrow currency/EUR .} l''{day, date, ::yMMMd}")
+}
