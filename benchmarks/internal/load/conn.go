@@ -1,0 +1,91 @@
+package load
+
+import (
+	"bufio"
+	"io"
+	"net"
+	"net/http"
+	"net/http/httputil"
+	"time"
+
+	"github.com/valyala/fasthttp"
+)
+
+// conn is a keep-alive connection that dials again after it was closed.
+type conn struct {
+	socket net.Conn
+	in     *bufio.Reader
+	header fasthttp.ResponseHeader
+}
+
+type answer struct {
+	status, size int
+	err          error
+}
+
+func (a answer) ok() bool { return a.err == nil && a.status == http.StatusOK }
+
+func (a answer) refused() bool {
+	return a.err == nil && (a.status == http.StatusServiceUnavailable || a.status == http.StatusTooManyRequests)
+}
+
+func (c *conn) dial(addr string, deadline time.Time) (err error) {
+	dialer := net.Dialer{Deadline: deadline, KeepAlive: -1}
+	if c.socket, err = dialer.Dial("tcp", addr); err != nil {
+		return err
+	}
+	if c.in == nil {
+		c.in = bufio.NewReaderSize(nil, 32<<10)
+	}
+	c.in.Reset(c.socket)
+	return nil
+}
+
+func (c *conn) roundTrip(addr string, request []byte, deadline time.Time) (got answer) {
+	if c.socket == nil {
+		if err := c.dial(addr, deadline); err != nil {
+			return answer{err: err}
+		}
+	}
+	if got.err = c.send(request, deadline); got.err == nil {
+		got = c.receive()
+	}
+	if got.err != nil || c.header.ConnectionClose() {
+		c.close()
+	}
+	return got
+}
+
+func (c *conn) send(request []byte, deadline time.Time) error {
+	if err := c.socket.SetReadDeadline(deadline); err != nil {
+		return err
+	}
+	_, err := c.socket.Write(request)
+	return err
+}
+
+func (c *conn) receive() (got answer) {
+	if _, got.err = c.in.Peek(1); got.err != nil { // fasthttp would hide a timeout in its own error
+		return got
+	}
+	if got.err = c.header.Read(c.in); got.err != nil {
+		return got
+	}
+	got.status = c.header.StatusCode()
+	if length := c.header.ContentLength(); length >= 0 {
+		got.size, got.err = c.in.Discard(length)
+		return got
+	}
+	size, err := io.Copy(io.Discard, httputil.NewChunkedReader(c.in))
+	if got.size, got.err = int(size), err; err == nil {
+		_, got.err = c.in.Discard(len("\r\n"))
+	}
+	return got
+}
+
+func (c *conn) close() {
+	if c.socket != nil {
+		c.socket.Close()
+		c.socket = nil
+	}
+}
