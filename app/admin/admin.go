@@ -1,0 +1,89 @@
+package admin
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"log/slog"
+	"time"
+
+	"github.com/gofiber/fiber/v2"
+	"github.com/gofiber/fiber/v2/middleware/recover"
+
+	"github.com/weir/weir/app/jobs"
+	"github.com/weir/weir/app/store"
+	"github.com/weir/weir/i18n"
+)
+
+// Config says what the admin listener works on. Catalog, Store and Token are required.
+type Config struct {
+	Catalog *i18n.Catalog
+	// Store keeps the named tokens and the sessions.
+	Store *store.Store
+	// Token is the owner's. It has the admin role, and needs no database.
+	Token string
+	// Jobs supplies the queues and their dead letters.
+	Jobs *jobs.Runner
+	// Stats returns the numbers of the public listener.
+	Stats   func() SiteStats
+	Preview Preview
+	Logger  *slog.Logger
+}
+
+// requestTimeout bounds a request's work. It leaves room for a large import.
+const requestTimeout = time.Minute
+
+type server struct {
+	Config
+	guard   *guard
+	started time.Time
+}
+
+// New returns the Fiber app of the admin listener, for the caller to serve and shut down.
+func New(cfg Config) (*fiber.App, error) {
+	switch {
+	case cfg.Catalog == nil:
+		return nil, errors.New("admin: Catalog is required")
+	case cfg.Store == nil:
+		return nil, errors.New("admin: Store is required")
+	case cfg.Token == "":
+		return nil, errors.New("admin: Token is required")
+	}
+	cfg.Logger = cmp.Or(cfg.Logger, slog.Default())
+	s := &server{Config: cfg, guard: newGuard(cfg), started: time.Now()}
+
+	app := fiber.New(fiber.Config{
+		Immutable:                    true, // keys and names outlive their request
+		CaseSensitive:                true,
+		StrictRouting:                true,
+		DisableStartupMessage:        true,
+		DisablePreParseMultipartForm: true,
+		Network:                      fiber.NetworkTCP,
+		Concurrency:                  1024,
+		BodyLimit:                    maxBody,
+		ReadBufferSize:               32 << 10, // the site's own cookies arrive here too
+		ReadTimeout:                  10 * time.Second,
+		WriteTimeout:                 requestTimeout,
+		IdleTimeout:                  time.Minute,
+		ErrorHandler:                 s.sendProblem,
+	})
+	app.Server().HeaderReceived = s.allowImports
+	app.Use(recover.New(), prepare)
+	for _, r := range s.routes() {
+		app.Add(r.method, r.path, s.guard.admit(r.audience), r.handle)
+	}
+	app.Use(serveInterface, s.serveSiteFile)
+	return app, nil
+}
+
+// prepare gives a request its deadline, and its response the headers that suit the API.
+func prepare(c *fiber.Ctx) error {
+	ctx, cancel := context.WithTimeout(context.Background(), requestTimeout)
+	defer cancel()
+	c.SetUserContext(ctx)
+	c.Set(fiber.HeaderCacheControl, "no-store")
+	c.Set(fiber.HeaderContentSecurityPolicy, "default-src 'none'; frame-ancestors 'self'")
+	c.Set(fiber.HeaderXContentTypeOptions, "nosniff")
+	c.Set(fiber.HeaderReferrerPolicy, "same-origin")
+	return c.Next()
+}

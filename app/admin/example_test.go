@@ -1,0 +1,15 @@
+package admin_test
+
+import (
+	"fmt"
+
+	"github.com/weir/weir/app/admin"
+)
+
+func ExampleSignInLink() {
+	fmt.Println(admin.SignInLink("127.0.0.1:3001", "s3cret"))
+	fmt.Println(admin.SignInLink("[::]:3001", "a+b"))
+	// Output:
+	// http://127.0.0.1:3001/#token=s3cret
+	// http://localhost:3001/#token=a%2Bb
+}

@@ -1,0 +1,491 @@
+openapi: 3.1.0
+info:
+  title: Weir admin API
+  version: "1"
+  description: x-roles lists the roles that may call an operation. An editor changes only its own locales.
+  license: { name: MIT, identifier: MIT }
+security: [{ bearer: [] }, { session: [] }]
+
+paths:
+  /api/openapi.json:
+    get:
+      operationId: describe
+      summary: This description
+      security: []
+      responses:
+        "200": { description: An OpenAPI document }
+
+  /api/session:
+    get:
+      operationId: getSession
+      summary: Who the cookie belongs to
+      security: []
+      responses:
+        "200": { $ref: "#/components/responses/Session" }
+        default: &problem { $ref: "#/components/responses/Problem" }
+    post:
+      operationId: signIn
+      summary: Exchange a token for a session cookie
+      security: []
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { type: object, required: [token], properties: { token: &string { type: string } } }
+      responses:
+        "200": { $ref: "#/components/responses/Session" }
+        "401": *problem
+        "429": *problem
+    delete:
+      operationId: signOut
+      summary: End the cookie's session on every server
+      security: []
+      responses:
+        "204": &done { description: Done }
+        default: *problem
+
+  /api/locales:
+    get:
+      operationId: listLocales
+      summary: The locales, the default first, with coverage and plural forms
+      x-roles: &editors [admin, editor]
+      responses:
+        "200":
+          description: The locales
+          content:
+            application/json:
+              schema: { type: object, properties: { locales: { type: array, items: { $ref: "#/components/schemas/Locale" } } } }
+        default: *problem
+
+  /api/messages:
+    get:
+      operationId: listMessages
+      summary: List and search messages
+      x-roles: *editors
+      parameters:
+        - &locale { name: locale, in: query, schema: *string }
+        - &context { name: context, in: query, schema: *string }
+        - &key { name: key, in: query, description: The exact key, schema: *string }
+        - { name: search, in: query, description: "Text to find in key, source or translation", schema: *string }
+        - { name: status, in: query, schema: { $ref: "#/components/schemas/Status" } }
+        - { name: offset, in: query, schema: &integer { type: integer } }
+        - &limit { name: limit, in: query, schema: { type: integer, default: 100, maximum: 1000 } }
+      responses:
+        "200":
+          description: One page. When a key selects one message, ETag is its version.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  messages: { type: array, items: { $ref: "#/components/schemas/Message" } }
+                  total: *integer
+        default: *problem
+    put:
+      operationId: saveMessage
+      summary: Save an edit
+      x-roles: *editors
+      parameters:
+        - &ifMatch { name: If-Match, in: header, description: The message's version in quotes, schema: *string }
+      requestBody: &draft
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/Draft" } } }
+      responses: &changed
+        "200":
+          description: The message as it is now
+          content: { application/json: { schema: { $ref: "#/components/schemas/Message" } } }
+        "412": *problem
+        "422": *problem
+        default: *problem
+    delete:
+      operationId: revertMessage
+      summary: Return to the file's text
+      x-roles: *editors
+      parameters:
+        - &requiredLocale { name: locale, in: query, required: true, schema: *string }
+        - { name: key, in: query, required: true, schema: *string }
+        - *context
+        - *ifMatch
+      responses: *changed
+
+  /api/messages/check:
+    post:
+      operationId: checkMessage
+      summary: Validate and preview a message without saving it
+      x-roles: *editors
+      requestBody: *draft
+      responses:
+        "200":
+          description: The verdict, also for an invalid message
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  valid: &boolean { type: boolean }
+                  problems: &faults { type: array, items: { $ref: "#/components/schemas/Fault" } }
+                  previews: { type: array, items: { type: object, properties: { label: *string, text: *string } } }
+        default: *problem
+
+  /api/history:
+    get:
+      operationId: listHistory
+      summary: The ordered log of edits
+      x-roles: *editors
+      parameters:
+        - { name: after, in: query, description: Only later revisions, schema: *integer }
+        - { name: before, in: query, description: Only earlier revisions, schema: *integer }
+        - { name: order, in: query, schema: { enum: [oldest, newest], default: oldest } }
+        - { name: files, in: query, description: Add the file's text to first edits and reverts, schema: *boolean }
+        - { name: all, in: query, description: Include invalidations and purges, schema: *boolean }
+        - *locale
+        - *context
+        - *key
+        - *limit
+      responses:
+        "200":
+          description: The events
+          content:
+            application/json:
+              schema: { type: object, properties: { events: { type: array, items: { $ref: "#/components/schemas/Event" } } } }
+        default: *problem
+
+  /api/history/{revision}/undo:
+    post:
+      operationId: undo
+      summary: Put back what an edit replaced, unless the message has changed since
+      x-roles: *editors
+      parameters: [{ name: revision, in: path, required: true, schema: *integer }]
+      responses: *changed
+
+  /api/export:
+    get:
+      operationId: exportLocale
+      summary: Download a locale
+      x-roles: *editors
+      parameters:
+        - *requiredLocale
+        - &format { name: format, in: query, schema: { enum: [json, po, xliff, csv], default: json } }
+        - { name: edited, in: query, description: Only messages with an edit, schema: *boolean }
+      responses:
+        "200": { description: The file }
+        default: *problem
+
+  /api/import:
+    post:
+      operationId: importLocale
+      summary: Save a file's messages as edits, all or none
+      x-roles: *editors
+      parameters:
+        - *locale
+        - *format
+        - { name: dry_run, in: query, schema: *boolean }
+        - { name: overwrite, in: query, description: Replace edits that are newer than the file, schema: *boolean }
+      requestBody: { required: true, content: { application/octet-stream: {} } }
+      responses:
+        "200":
+          description: What changed, or would
+          content: { application/json: { schema: { $ref: "#/components/schemas/ImportReport" } } }
+        "422": *problem
+        default: *problem
+
+  /api/pages:
+    get:
+      operationId: listPages
+      summary: The paths of a locale's pages
+      x-roles: *editors
+      parameters: [*locale]
+      responses:
+        "200":
+          description: The paths
+          content:
+            application/json:
+              schema: { type: object, properties: { pages: &strings { type: array, items: *string } } }
+        default: *problem
+
+  /api/preview:
+    get:
+      operationId: previewPage
+      summary: A page with its messages marked, for editing in place
+      x-roles: *editors
+      parameters: [{ name: path, in: query, schema: *string }]
+      responses:
+        "200": { description: "The page, sandboxed", content: { text/html: {} } }
+        default: *problem
+
+  /api/servers:
+    get:
+      operationId: listServers
+      summary: The servers and the revision that each has reached
+      x-roles: [admin, editor, metrics]
+      responses:
+        "200":
+          description: This server's revision, and every server's
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  revision: *integer
+                  servers: { type: array, items: { $ref: "#/components/schemas/Server" } }
+        default: *problem
+
+  /api/stats:
+    get:
+      operationId: getStats
+      summary: This server's numbers
+      x-roles: &watchers [admin, metrics]
+      responses:
+        "200":
+          description: Counters since the start, and gauges
+          content: { application/json: { schema: { $ref: "#/components/schemas/Stats" } } }
+        default: *problem
+
+  /metrics:
+    get:
+      operationId: getMetrics
+      summary: The same numbers for Prometheus
+      x-roles: *watchers
+      responses:
+        "200": { description: The metrics, content: { text/plain: {} } }
+        default: *problem
+
+  /api/invalidate:
+    post:
+      operationId: invalidate
+      summary: Make every server reread files and edits, of one locale or all
+      x-roles: &admins [admin]
+      requestBody:
+        content: { application/json: { schema: { type: object, properties: { locale: *string } } } }
+      responses: &announced
+        "200":
+          description: Done here; other servers have followed once they reach this revision
+          content: { application/json: { schema: { type: object, properties: { revision: *integer } } } }
+        default: *problem
+
+  /api/purge:
+    post:
+      operationId: purge
+      summary: Make every server drop cached pages, by tag, by path or all
+      x-roles: *admins
+      requestBody:
+        content: { application/json: { schema: { type: object, properties: { tags: *strings, paths: *strings } } } }
+      responses: *announced
+
+  /api/jobs/dead:
+    get:
+      operationId: listDeadLetters
+      summary: Jobs that have used up their attempts
+      x-roles: *admins
+      parameters:
+        - { name: after, in: query, description: Only higher IDs, schema: *integer }
+        - *limit
+      responses:
+        "200":
+          description: The dead letters
+          content:
+            application/json:
+              schema: { type: object, properties: { jobs: { type: array, items: { $ref: "#/components/schemas/DeadLetter" } } } }
+        default: *problem
+
+  /api/jobs/dead/{id}/retry:
+    post:
+      operationId: retryDeadLetter
+      summary: Run a dead letter again
+      x-roles: *admins
+      parameters: [&id { name: id, in: path, required: true, schema: *integer }]
+      responses: &settled
+        "204": *done
+        "404": *problem
+        default: *problem
+
+  /api/jobs/dead/{id}:
+    delete:
+      operationId: dropDeadLetter
+      summary: Delete a dead letter
+      x-roles: *admins
+      parameters: [*id]
+      responses: *settled
+
+  /api/tokens:
+    get:
+      operationId: listTokens
+      summary: The named tokens, without their secrets
+      x-roles: *admins
+      responses:
+        "200":
+          description: The tokens
+          content:
+            application/json:
+              schema: { type: object, properties: { tokens: { type: array, items: { $ref: "#/components/schemas/Token" } } } }
+        default: *problem
+    post:
+      operationId: createToken
+      summary: Make a token
+      x-roles: *admins
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/Token" } } }
+      responses:
+        "201":
+          description: The secret, this once
+          content: { application/json: { schema: { type: object, properties: { name: *string, token: *string } } } }
+        "409": *problem
+        default: *problem
+    delete:
+      operationId: revokeToken
+      summary: Revoke a token and end its sessions
+      x-roles: *admins
+      parameters: [{ name: name, in: query, required: true, schema: *string }]
+      responses: *settled
+
+components:
+  securitySchemes:
+    bearer: { type: http, scheme: bearer }
+    session: { type: apiKey, in: cookie, name: weir_session }
+
+  responses:
+    Problem:
+      description: A refusal
+      content: { application/problem+json: { schema: { $ref: "#/components/schemas/Problem" } } }
+    Session:
+      description: The user, or null
+      content:
+        application/json:
+          schema: { type: object, properties: { user: { oneOf: [{ $ref: "#/components/schemas/Token" }, { type: "null" }] } } }
+
+  schemas:
+    Problem:
+      type: object
+      properties:
+        title: *string
+        status: *integer
+        detail: *string
+        problems: *faults
+        report: { $ref: "#/components/schemas/ImportReport" }
+    Fault:
+      type: object
+      properties:
+        severity: { enum: [error, warning] }
+        code: *string
+        text: *string
+        name: *string
+        offset: { type: integer, description: "Characters into the message, or -1" }
+    Status: { enum: [missing, edited, outdated, invalid, merged, conflict] }
+    Draft:
+      type: object
+      required: [locale, key, message]
+      properties:
+        locale: *string
+        context: *string
+        key: *string
+        message: *string
+        syntax: { enum: [icu, i18next, go-i18n, rails, gettext, xliff, arb], default: icu }
+    Message:
+      type: object
+      properties:
+        locale: *string
+        context: *string
+        key: *string
+        message: { type: string, description: This locale's text as ICU; empty if it has none }
+        source: { type: string, description: The default locale's text }
+        file: { type: string, description: What this locale's file says }
+        statuses: { type: array, items: { $ref: "#/components/schemas/Status" } }
+        problem: *string
+        version: { type: integer, description: "The revision of its edit, or 0" }
+        author: *string
+        time: &time { type: string, format: date-time }
+        warnings: *faults
+    Locale:
+      type: object
+      properties:
+        locale: *string
+        name: *string
+        direction: { enum: [ltr, rtl] }
+        editable: *boolean
+        forms: &forms { type: array, items: { type: object, properties: { form: *string, samples: *strings } } }
+        ordinal_forms: *forms
+        total: *integer
+        translated: *integer
+        missing: *integer
+        edited: *integer
+        outdated: *integer
+        invalid: *integer
+        merged: *integer
+        conflict: *integer
+    Event:
+      type: object
+      properties:
+        kind: { enum: [edit, revert, invalidate, purge] }
+        revision: *integer
+        time: *time
+        author: *string
+        locale: *string
+        context: *string
+        key: *string
+        syntax: *string
+        message: *string
+        source_hash: *string
+        file_hash: *string
+        file: { type: string, description: What the file says now }
+        previous: { type: object, description: The edit that this one replaced, properties: { message: *string, revision: *integer } }
+        tags: *strings
+        paths: *strings
+    ImportReport:
+      type: object
+      properties:
+        locale: *string
+        applied: *boolean
+        unchanged: *integer
+        changes: &differences
+          type: array
+          items: { type: object, properties: { context: *string, key: *string, current: *string, imported: *string } }
+        conflicts: *differences
+        invalid:
+          type: array
+          items: { type: object, properties: { locale: *string, context: *string, key: *string, problems: *faults } }
+    Server:
+      type: object
+      properties:
+        id: *string
+        name: *string
+        epoch: *string
+        revision: *integer
+        self: *boolean
+        answered: *boolean
+        other_database: *boolean
+        seen: *time
+    Stats:
+      type: object
+      properties:
+        time: *time
+        uptime_ns: *integer
+        goroutines: *integer
+        memory_bytes: *integer
+        traffic: &object { type: object }
+        lanes: { type: array, items: *object }
+        throttle: *object
+        page_cache: *object
+        redis: *object
+        catalog: *object
+        jobs: *object
+        database_down: *boolean
+    DeadLetter:
+      type: object
+      properties:
+        id: *integer
+        name: *string
+        queue: *string
+        args: { description: The job's arguments }
+        attempts: *integer
+        error: *string
+        created: *time
+        died: *time
+    Token:
+      type: object
+      required: [name, role]
+      properties:
+        name: *string
+        role: { enum: [admin, editor, metrics] }
+        locales: { type: array, items: *string, description: An editor's locales; none means all }
+        created: { type: string, format: date-time, readOnly: true }

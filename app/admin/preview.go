@@ -1,0 +1,91 @@
+package admin
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/gofiber/fiber/v2"
+
+	"github.com/weir/weir/i18n"
+	"github.com/weir/weir/i18n/message"
+)
+
+// Preview is how editing in place reaches the site. Without it there are no pages to open.
+type Preview struct {
+	// Render renders the page at a public path, uncached, with the table that transform returns.
+	// For a redirect, html is its Location.
+	Render func(ctx context.Context, path string, transform func(*i18n.Table) *i18n.Table) (status int, html []byte, err error)
+	// Pages lists a locale's public paths.
+	Pages func(locale string) []string
+	// Static serves the site's static files, and calls Next for any other path.
+	Static fiber.Handler
+}
+
+const (
+	maxRedirects = 5
+	// sandboxPolicy lets the site's scripts run, in an origin that is nobody's.
+	sandboxPolicy = "sandbox allow-scripts; frame-ancestors 'self'"
+)
+
+func (s *server) listPages(c *fiber.Ctx) error {
+	locale, err := s.offered(c.Query("locale", s.Catalog.Default()))
+	if err != nil {
+		return err
+	}
+	var pages []string
+	if s.Preview.Pages != nil {
+		pages = s.Preview.Pages(locale)
+	}
+	return c.JSON(fiber.Map{"pages": list(pages)})
+}
+
+// previewPage answers 200 whatever the page's own status, since error pages have messages too.
+func (s *server) previewPage(c *fiber.Ctx) error {
+	if s.Preview.Render == nil {
+		return refuse(http.StatusNotFound, "This site has no previews.")
+	}
+	path := c.Query("path", "/")
+	for range maxRedirects {
+		target, err := url.Parse(path)
+		if err != nil || !strings.HasPrefix(target.Path, "/") {
+			return refuse(http.StatusBadRequest, "%q is not the path of a page.", path)
+		}
+		status, html, err := s.Preview.Render(c.UserContext(), target.RequestURI(), markTable)
+		if err != nil {
+			return err
+		}
+		if status/100 != 3 {
+			c.Set(fiber.HeaderContentSecurityPolicy, sandboxPolicy)
+			return c.Type("html", "utf-8").Send(slices.Concat(html, []byte("<script>"), webFiles()["agent.js"].body, []byte("</script>")))
+		}
+		path = string(html)
+	}
+	return refuse(http.StatusLoopDetected, "This page keeps redirecting.")
+}
+
+// markTable puts invisible marks around every message, for web/agent.js to find. The first spells
+// locale, context and key in Unicode tag characters, which HTML escaping leaves alone.
+func markTable(table *i18n.Table) *i18n.Table {
+	const start, named, end, tagBase = "\U000E0001", "\U000E007F", "\u2064", 0xE0000
+	return table.Transform(func(context, key string, m *message.Message) *message.Message {
+		name := url.PathEscape(table.Locale()) + "/" + url.PathEscape(context) + "/" + url.PathEscape(key)
+		return m.Wrap(start+strings.Map(func(r rune) rune { return tagBase + r }, name)+named, end)
+	})
+}
+
+// serveSiteFile gives previews their styles and images. A sandbox sends no cookie and is foreign to
+// every origin, so these files are as open here as on the public listener.
+func (s *server) serveSiteFile(c *fiber.Ctx) error {
+	if s.Preview.Static == nil {
+		return c.Next()
+	}
+	err := s.Preview.Static(c)
+	c.Set(fiber.HeaderContentSecurityPolicy, sandboxPolicy)
+	if err == nil {
+		c.Set(fiber.HeaderAccessControlAllowOrigin, "*")
+	}
+	return err
+}

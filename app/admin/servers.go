@@ -1,0 +1,52 @@
+package admin
+
+import (
+	"net/http"
+	"strings"
+
+	"github.com/gofiber/fiber/v2"
+)
+
+// listServers reads this server's revision first, so that a peer that has it is never shown behind.
+func (s *server) listServers(c *fiber.Ctx) error {
+	revision := s.Catalog.Stats().Revision
+	return c.JSON(fiber.Map{"revision": revision, "servers": s.Catalog.Servers(c.UserContext())})
+}
+
+func (s *server) invalidate(c *fiber.Ctx) error {
+	var body struct {
+		Locale string `json:"locale"`
+	}
+	if err := readJSON(c, &body); err != nil {
+		return err
+	}
+	if err := s.Catalog.Invalidate(c.UserContext(), body.Locale); err != nil {
+		return err
+	}
+	s.Logger.Info("catalogs invalidated", "locale", body.Locale, "by", caller(c).Name)
+	return s.sendRevision(c)
+}
+
+func (s *server) purge(c *fiber.Ctx) error {
+	var body struct {
+		Tags  []string `json:"tags"`
+		Paths []string `json:"paths"`
+	}
+	if err := readJSON(c, &body); err != nil {
+		return err
+	}
+	for _, path := range body.Paths {
+		if !strings.HasPrefix(path, "/") {
+			return refuse(http.StatusUnprocessableEntity, "A path starts with a slash, and %q does not.", path)
+		}
+	}
+	if err := s.Catalog.Purge(c.UserContext(), body.Tags, body.Paths); err != nil {
+		return err
+	}
+	s.Logger.Info("pages purged", "tags", body.Tags, "paths", body.Paths, "by", caller(c).Name)
+	return s.sendRevision(c)
+}
+
+func (s *server) sendRevision(c *fiber.Ctx) error {
+	return c.JSON(fiber.Map{"revision": s.Catalog.Stats().Revision})
+}

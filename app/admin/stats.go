@@ -1,0 +1,71 @@
+package admin
+
+import (
+	"context"
+	"runtime"
+	"runtime/metrics"
+	"time"
+
+	"github.com/gofiber/fiber/v2"
+
+	"github.com/weir/weir/app/jobs"
+	"github.com/weir/weir/app/throttle"
+	"github.com/weir/weir/cache"
+	"github.com/weir/weir/i18n"
+	"github.com/weir/weir/internal/traffic"
+	"github.com/weir/weir/render"
+	"github.com/weir/weir/render/pagecache"
+)
+
+// queuesTimeout is how long the other numbers wait for those that are in the database.
+const queuesTimeout = time.Second
+
+// SiteStats is the part of [Stats] that the public listener supplies.
+type SiteStats struct {
+	Traffic   traffic.Stats     `json:"traffic"`
+	Lanes     []render.Stats    `json:"lanes"`
+	Throttle  throttle.Stats    `json:"throttle"`
+	PageCache pagecache.Stats   `json:"page_cache"`
+	Redis     *cache.RedisStats `json:"redis,omitempty"` // nil without Redis
+}
+
+// Stats is the answer to GET /api/stats. It covers one server; counters run from its start.
+type Stats struct {
+	Time        time.Time     `json:"time"`
+	Uptime      time.Duration `json:"uptime_ns"`
+	Goroutines  int           `json:"goroutines"`
+	MemoryBytes uint64        `json:"memory_bytes"`
+	SiteStats
+	Catalog i18n.Stats  `json:"catalog"`
+	Jobs    *jobs.Stats `json:"jobs,omitempty"`
+	// DatabaseDown says why Jobs is absent.
+	DatabaseDown bool `json:"database_down"`
+}
+
+func (s *server) sendStats(c *fiber.Ctx) error { return c.JSON(s.stats(c.UserContext())) }
+
+// stats asks the database first, so that the counters and their Time belong together.
+func (s *server) stats(ctx context.Context) (stats Stats) {
+	if s.Jobs != nil {
+		ctx, cancel := context.WithTimeout(ctx, queuesTimeout)
+		defer cancel()
+		if queues, err := s.Jobs.Stats(ctx); err == nil {
+			stats.Jobs = &queues
+		}
+		stats.DatabaseDown = stats.Jobs == nil
+	}
+	if s.Stats != nil {
+		stats.SiteStats = s.Stats()
+	}
+	stats.Time, stats.Uptime = time.Now(), time.Since(s.started)
+	stats.Goroutines, stats.MemoryBytes = runtime.NumGoroutine(), memoryInUse()
+	stats.Catalog = s.Catalog.Stats()
+	return stats
+}
+
+// memoryInUse is what the Go runtime holds of the system's memory.
+func memoryInUse() uint64 {
+	read := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
+	metrics.Read(read)
+	return read[0].Value.Uint64() - read[1].Value.Uint64()
+}

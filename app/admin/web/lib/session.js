@@ -1,0 +1,33 @@
+import { api, withQuery } from './api.js';
+
+/** Who is signed in, and the site's languages with their coverage. */
+export const session = { user: null, languages: [] };
+
+export async function loadLanguages() {
+  session.languages = (await api('GET', '/locales')).locales;
+}
+
+export const sourceLanguage = () => session.languages[0];
+
+/** Finds a language. One that the site no longer has may still appear in the history. */
+export const language = (tag) =>
+  session.languages.find(({ locale }) => locale === tag) ?? { locale: tag, name: tag, direction: 'auto', forms: [] };
+
+/** The language to work in: the one asked for, the last one used, or the first that the user may translate. */
+export function chooseLanguage(tag) {
+  const wanted = tag ?? localStorage.getItem('locale');
+  const chosen =
+    session.languages.find(({ locale }) => locale === wanted) ??
+    session.languages.slice(1).find(({ editable }) => editable) ??
+    sourceLanguage();
+  localStorage.setItem('locale', chosen.locale);
+  return chosen;
+}
+
+/** The attributes of an element that holds text in a language. */
+export const textIn = ({ locale, direction }) => ({ lang: locale, dir: direction });
+
+export const link = (screen, query) => withQuery(`#/${screen}`, query);
+
+/** Puts a screen's state in the address, so that it can be reloaded and shared. */
+export const remember = (screen, query) => history.replaceState(null, '', link(screen, query));

@@ -1,0 +1,93 @@
+import { api, ApiError } from './lib/api.js';
+import { fill, h, superseding } from './lib/dom.js';
+import { icon } from './lib/icons.js';
+import { link, loadLanguages, session } from './lib/session.js';
+import { notice, toast } from './lib/widgets.js';
+import access from './screens/access.js';
+import dashboard from './screens/dashboard.js';
+import changes from './screens/history.js';
+import languages from './screens/languages.js';
+import messages from './screens/messages.js';
+import place from './screens/place.js';
+import signIn from './screens/signin.js';
+
+// A screen is a function of its root element, the address's parameters and a signal that it was left.
+const screens = [
+  { name: 'messages', title: 'Messages', show: messages, roles: ['admin', 'editor'] },
+  { name: 'place', title: 'Edit in place', show: place, roles: ['admin', 'editor'] },
+  { name: 'languages', title: 'Languages', show: languages, roles: ['admin', 'editor'] },
+  { name: 'history', title: 'History', show: changes, roles: ['admin', 'editor'] },
+  { name: 'dashboard', title: 'Dashboard', show: dashboard, roles: ['admin', 'metrics'] },
+  { name: 'access', title: 'Access', show: access, roles: ['admin'] },
+];
+
+const app = document.getElementById('app');
+const nextScreen = superseding();
+
+async function route() {
+  const signal = nextScreen();
+  for (const open of document.querySelectorAll('dialog')) open.close();
+  const token = takeLinkedToken();
+  if (token || !session.user) {
+    document.title = 'Sign in · Weir';
+    return signIn(app, token, route);
+  }
+  const [name, query] = location.hash.slice(2).split('?');
+  const allowed = screens.filter(({ roles }) => roles.includes(session.user.role));
+  const screen = allowed.find((candidate) => candidate.name === name) ?? allowed[0];
+  const main = h(`main.${screen.name}`, { tabindex: -1 });
+  fill(app, sidebar(allowed, screen), main);
+  document.title = `${screen.title} · Weir`;
+  main.focus();
+  try {
+    if (screen.roles.includes('editor')) await loadLanguages();
+    if (!signal.aborted) await screen.show(main, Object.fromEntries(new URLSearchParams(query)), signal);
+  } catch (error) {
+    if (!(error instanceof ApiError)) throw error;
+    fill(main, h('h1', screen.title), notice('error', error.message));
+  }
+}
+
+/** Takes the token out of a sign-in link, so that it stays out of the address bar. */
+function takeLinkedToken() {
+  const token = new URLSearchParams(location.hash.slice(1)).get('token');
+  if (token) history.replaceState(null, '', '/');
+  return token;
+}
+
+function sidebar(allowed, current) {
+  const item = (screen) =>
+    h('a', { href: link(screen.name), 'aria-current': screen === current && 'page' }, icon(screen.name), h('span', screen.title));
+  const { name, role } = session.user;
+  return h('header.sidebar',
+    h('div.brand', h('img', { src: '/_weir/logo.svg', alt: '' }), 'Weir'),
+    h('nav', { 'aria-label': 'Screens' }, allowed.map(item)),
+    h('div.user',
+      h('div', h('strong', name), h('small', role)),
+      h('button.quiet', { 'aria-label': 'Sign out', title: 'Sign out', onclick: signOut }, icon('leave'))));
+}
+
+async function signOut() {
+  await api('DELETE', '/session');
+  signedOut();
+}
+
+function signedOut() {
+  if (!session.user) return;
+  session.user = null;
+  route();
+}
+
+// Any call that a screen does not handle itself ends up as a toast.
+addEventListener('unhandledrejection', (event) => {
+  if (event.reason instanceof ApiError) toast(event.reason.message, 'error');
+  if (event.reason instanceof ApiError || event.reason?.name === 'AbortError') event.preventDefault();
+});
+addEventListener('signedout', signedOut);
+
+api('GET', '/session')
+  .then(({ user }) => (session.user = user))
+  .finally(() => {
+    addEventListener('hashchange', route);
+    route();
+  });

@@ -1,0 +1,103 @@
+import { deadLetters, invalidateDialog, purgeDialog } from '../dashboard/actions.js';
+import { chart } from '../dashboard/chart.js';
+import { between } from '../dashboard/measure.js';
+import { laneRow, missedRow, queueRow, routeRow, serverRow } from '../dashboard/rows.js';
+import { api, ApiError } from '../lib/api.js';
+import { fill, h, sleep } from '../lib/dom.js';
+import { duration, number, percent, short } from '../lib/format.js';
+import { session } from '../lib/session.js';
+import { button, card, heading, notice, table } from '../lib/widgets.js';
+
+const maxSamples = 120;
+const maxRows = 8;
+
+const line = (field, label, tone) => ({ field, label, tone });
+
+/** One server's numbers, read every second. */
+export default function dashboard(root, _, signal) {
+  const admin = session.user.role === 'admin';
+  const health = h('span.badges');
+  const failure = h('div.failure', { role: 'alert' });
+  const tiles = h('dl.tiles');
+  const charts = [
+    chart('Requests per second', [line('pages', 'Pages', 'accent'), line('refused', 'Refused', 'warn'), line('failed', 'Failed', 'bad')], short, 2),
+    chart('Latency', [line('p50', 'Median', 'accent'), line('p99', '99th percentile', 'violet')], duration, 1e5),
+    chart('Page slots', [line('active', 'Active', 'accent'), line('waiting', 'Waiting', 'warn')], short, 2),
+  ];
+  const lanes = table('Lanes', ['Lane', 'Active', '#Waiting', '#Overdue', '#Wait p99', '#Refused/s'], 'No lanes.');
+  const routes = table('Routes', ['Route', '#Pages/s', '#Refused/s', '#p99', '#Cached', '#Trips/page'], 'No page has been asked for yet.');
+  const servers = table('Servers', ['Server', 'State', '#Revision']);
+  const missed = table('Most-missed keys', ['Key', 'Language', '#Misses'], 'Every page has found its messages.');
+  const queues = table('Job queues', ['Queue', '#Waiting', '#Oldest', '#New/s', '#Busy', '#Needed', '#Dead'], 'No queues to show.');
+  const dead = admin && deadLetters();
+
+  fill(root,
+    heading('Dashboard', health, admin && [button('Invalidate…', invalidateDialog, 'plain.invalidate'), button('Purge…', purgeDialog, 'plain.purge')]),
+    failure, tiles, h('div.charts', charts),
+    h('div.pairs',
+      h('div.stack', card('Lanes', lanes), card('Servers', servers), card('Job queues', queues), dead),
+      h('div.stack', card('Busiest routes', routes), card('Most-missed keys', missed))));
+
+  let samples = [];
+  let previous;
+  poll(1000, readStats);
+  poll(3000, async () => {
+    const answer = await api('GET', '/servers', { signal });
+    servers.update(answer.servers.map((server) => serverRow(server, answer.revision)));
+    if (dead && !previous?.database_down) await dead.update(signal);
+  });
+
+  async function poll(ms, read) {
+    while (!signal.aborted) {
+      try {
+        await read();
+      } catch (error) {
+        if (!(error instanceof ApiError)) throw error;
+        if (read === readStats) fill(failure, notice('error', error.message, ' The numbers below are old; still trying.'));
+      }
+      await sleep(ms);
+    }
+  }
+
+  async function readStats() {
+    const stats = await api('GET', '/stats', { signal });
+    // After a restart, or from another server behind the same address, the counters cannot be compared.
+    const comparable = previous && Math.abs(startOf(stats) - startOf(previous)) < 50;
+    const sample = between(comparable ? previous : { ...stats, uptime_ns: -1 }, stats);
+    if (comparable) samples = [...samples, sample].slice(-maxSamples);
+    previous = stats;
+    fill(failure);
+    draw(stats, sample);
+  }
+
+  function draw(stats, sample) {
+    fill(health, healthBadges(stats));
+    fill(tiles, figures(stats, sample).map(([label, value]) => h('div.card', h('dt', label), h('dd', value))));
+    for (const each of charts) each.update(samples);
+    lanes.update(sample.lanes.map(laneRow));
+    routes.update(sample.routes.toSorted(busiestFirst).slice(0, maxRows).map(routeRow));
+    queues.update(stats.jobs?.queues?.map(queueRow) ?? []);
+    if (!missed.querySelector('a:focus, a:hover')) missed.update(stats.catalog.most_missed?.slice(0, maxRows).map(missedRow) ?? []);
+  }
+}
+
+const startOf = (stats) => new Date(stats.time) - stats.uptime_ns / 1e6;
+const busiestFirst = (a, b) => b.pages + b.refused - (a.pages + a.refused) || b.totals.pages - a.totals.pages;
+
+const figures = (stats, sample) => [
+  ['Cache hits', sample.cached === null ? '–' : percent(sample.cached, 1)],
+  ['Redis trips per page', sample.trips === null ? '–' : short(sample.trips)],
+  ['CPU', percent(Math.min(sample.cpu, 1), 1)],
+  ['Memory', `${number(Math.round(stats.memory_bytes / 2 ** 20))} MB`],
+  ['Catalog revision', number(stats.catalog.revision)],
+  ['Uptime', duration(stats.uptime_ns)],
+];
+
+function healthBadges({ database_down, catalog, redis, throttle }) {
+  const badge = (name, up) => h(`span.badge.${up ? 'merged' : 'invalid'}`, `${name} ${up ? 'up' : 'down'}`);
+  return [
+    throttle.overloaded && h('span.badge.invalid', 'Over a CPU or memory threshold'),
+    badge('Database', !database_down && !catalog.source_down),
+    redis && badge('Redis', redis.up),
+  ];
+}

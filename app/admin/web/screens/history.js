@@ -1,0 +1,49 @@
+import { eventItems } from '../editor/events.js';
+import { address } from '../editor/status.js';
+import { api } from '../lib/api.js';
+import { fill, h, superseding } from '../lib/dom.js';
+import { link, remember, session } from '../lib/session.js';
+import { button, empty, heading, keyName, select, toast } from '../lib/widgets.js';
+
+const pageSize = 50;
+
+/** Every edit, newest first. */
+export default async function changes(root, { locale = '' }) {
+  const list = h('ol.events');
+  const footer = h('div.more');
+  const nextLoad = superseding();
+  let seen;
+
+  const options = [['', 'All languages'], ...session.languages.map((l) => [l.locale, `${l.locale} · ${l.name}`])];
+  fill(root, heading('History', select(options, locale, { 'aria-label': 'Language', onchange })), h('div.card', list, footer));
+  await load();
+
+  function onchange(event) {
+    locale = event.target.value;
+    remember('history', { locale });
+    return load();
+  }
+
+  async function load(before) {
+    const { events } = await api('GET', '/history', { query: { locale, before, order: 'newest', files: true, limit: pageSize }, signal: nextLoad() });
+    if (!before) {
+      seen = new Set();
+      fill(list);
+    }
+    list.append(...eventItems(events, { subject, onundo, seen }));
+    fill(footer,
+      !list.firstChild && empty('Nothing has been edited yet.'),
+      events.length === pageSize && button('Show older', () => load(events.at(-1).revision), 'small'));
+  }
+
+  async function onundo() {
+    toast('Undone.');
+    await load();
+    root.focus();
+  }
+}
+
+const subject = (event) => [
+  h('a', { href: link('messages', { ...address(event), search: event.key }) }, keyName(event)),
+  h('span.badge', event.locale),
+];

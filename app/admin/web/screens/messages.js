@@ -1,0 +1,170 @@
+import { display } from '../editor/icu.js';
+import { hasDraft, Panel } from '../editor/panel.js';
+import { badges, identity, statuses } from '../editor/status.js';
+import { api } from '../lib/api.js';
+import { debounce, fill, h, superseding } from '../lib/dom.js';
+import { count, number } from '../lib/format.js';
+import { icon } from '../lib/icons.js';
+import { chooseLanguage, language, loadLanguages, remember, sourceLanguage, textIn } from '../lib/session.js';
+import { button, coverage, empty, heading, keyName, languageSelect } from '../lib/widgets.js';
+
+const pageSize = 50;
+
+const shortcuts = [
+  ['/', 'Search'], ['↑ ↓', 'Move through the list'], ['Enter', 'Edit'],
+  ['Ctrl Enter', 'Save'], ['Ctrl Shift Enter', 'Save and edit the next'], ['Esc', 'Back to the list'],
+];
+
+const help = () => h('div.help',
+  h('h2', 'Choose a message to edit it'),
+  h('dl', shortcuts.map(([keys, does]) => [h('dt', keys.split(' ').map((key) => h('kbd', key))), h('dd', does)])));
+
+/** The list of a language's messages beside the editor of one. */
+export default async function messages(root, params, signal) {
+  const query = { locale: chooseLanguage(params.locale).locale, status: params.status ?? '', search: params.search ?? '' };
+  const nextLoad = superseding();
+  let rows = [];
+  let total = 0;
+  let current;
+
+  const search = h('input', { type: 'search', placeholder: 'Search keys and text', 'aria-label': 'Search', value: query.search });
+  const progress = h('span.coverage');
+  const filters = h('div.filters', { role: 'group', 'aria-label': 'Show' });
+  const columns = h('div.columns', { 'aria-hidden': 'true' });
+  const list = h('div.rows', { onkeydown: walk });
+  const footer = h('div.more', { role: 'status' });
+  const side = h('div.side', help());
+  fill(root,
+    heading('Messages', progress, languageSelect(language(query.locale), (tag) => change({ locale: chooseLanguage(tag).locale }))),
+    h('div.workspace',
+      h('div.browser', h('div.toolbar', h('div.search', icon('search'), search), filters), columns, h('div.scroll', list, footer)),
+      side));
+
+  search.addEventListener('input', debounce(120, () => signal.aborted || change({ search: search.value })));
+  search.addEventListener('keydown', (event) => {
+    if (event.key !== 'ArrowDown' && event.key !== 'Enter') return;
+    event.preventDefault();
+    focusRow(rows[0]);
+  });
+  addEventListener('keydown', (event) => {
+    if (event.key !== '/' || event.target.matches('input, textarea, select')) return;
+    event.preventDefault();
+    search.focus();
+  }, { signal });
+
+  drawSummary();
+  await load();
+  const linked = rows.find(({ entry }) => identity(entry) === identity({ ...params, locale: query.locale }));
+  if (linked) open(linked);
+
+  function change(update) {
+    Object.assign(query, update);
+    remember('messages', query);
+    if (update.locale) close();
+    drawSummary();
+    return load();
+  }
+
+  function drawSummary() {
+    const target = language(query.locale);
+    const offered = Object.keys(statuses).filter((status, i) => i < 4 || target[status] || status === query.status);
+    const filter = (status) =>
+      h('button', { value: status, title: statuses[status], 'aria-pressed': String(status === query.status), onclick: () => change({ status }) },
+        status || 'all', h('span.count', number(target[status || 'total'])));
+    const focused = filters.contains(document.activeElement);
+    fill(filters, ['', ...offered].map(filter));
+    if (focused) filters.querySelector('[aria-pressed=true]').focus();
+    fill(progress, coverage(target));
+    fill(columns, h('span', sourceLanguage().name), h('span', target.name));
+  }
+
+  async function load(more) {
+    // A message that a save took out of the filter stays on screen, but no longer counts on the server.
+    const kept = more ? rows : [];
+    const offset = kept.filter(({ entry }) => !query.status || entry.statuses.includes(query.status)).length;
+    const page = await api('GET', '/messages', { query: { ...query, offset, limit: pageSize }, signal: nextLoad() });
+    const shown = new Set(kept.map(({ entry }) => identity(entry)));
+    const added = page.messages.filter((entry) => !shown.has(identity(entry))).map(newRow);
+    if (!more) fill(list).parentElement.scrollTo(0, 0);
+    list.append(...added.map(({ element }) => element));
+    rows = [...kept, ...added];
+    total = page.total + kept.length - offset;
+    if (!more && rows.length) rows[0].element.tabIndex = 0;
+    drawFooter();
+    return added[0];
+  }
+
+  function drawFooter() {
+    if (!rows.length) fill(footer, empty(query.search ? 'No message matches your search.' : `No messages are ${query.status || 'here yet'}.`));
+    else if (rows.length >= total) fill(footer, count(total, 'message'));
+    else fill(footer, `${number(rows.length)} of ${number(total)}`, button('Show more', async () => focusRow(await load(true)), 'small'));
+  }
+
+  function newRow(entry) {
+    const row = { entry, element: h('button.row', { tabindex: -1, onclick: () => open(row) }) };
+    if (current && identity(current.entry) === identity(entry)) current = row;
+    drawRow(row);
+    return row;
+  }
+
+  function drawRow(row) {
+    const { entry, element } = row;
+    element.ariaCurrent = row === current ? 'true' : null;
+    fill(element,
+      h('span.meta', keyName(entry), badges(entry), row !== current && hasDraft(entry) && h('span.badge.outdated', 'unsaved')),
+      h('span.text.original', textIn(sourceLanguage()), display(entry.source)),
+      entry.message ? h('span.text', textIn(language(entry.locale)), display(entry.message)) : h('span.absent', 'Not translated'));
+  }
+
+  async function after(row) {
+    return rows[rows.indexOf(row) + 1] ?? (rows.length < total ? load(true) : undefined);
+  }
+
+  async function walk(event) {
+    if (event.key !== 'ArrowDown' && event.key !== 'ArrowUp') return;
+    event.preventDefault();
+    const i = rows.findIndex(({ element }) => element === event.target);
+    focusRow(event.key === 'ArrowUp' ? rows[i - 1] : await after(rows[i]));
+  }
+
+  /** The list is one tab stop: the row that was last visited. */
+  function focusRow(row) {
+    if (!row) return;
+    for (const { element } of rows) element.tabIndex = element === row.element ? 0 : -1;
+    row.element.focus();
+  }
+
+  function setCurrent(row) {
+    const previous = current;
+    current = row;
+    root.classList.toggle('editing', Boolean(row));
+    for (const changed of [previous, row]) if (changed) drawRow(changed);
+  }
+
+  function open(row) {
+    if (!row) return;
+    focusRow(row);
+    setCurrent(row);
+    const panel = new Panel(row.entry, { onchange: changed, onnext: async () => open(await after(current)), onclose: leave });
+    fill(side, panel.element);
+    panel.focus();
+  }
+
+  async function changed(entry) {
+    const row = rows.find((candidate) => identity(candidate.entry) === identity(entry));
+    if (row) drawRow(Object.assign(row, { entry }));
+    await loadLanguages();
+    drawSummary();
+  }
+
+  function close() {
+    setCurrent(undefined);
+    fill(side, help());
+  }
+
+  function leave() {
+    const row = current;
+    close();
+    focusRow(rows.includes(row) ? row : rows[0]);
+  }
+}
