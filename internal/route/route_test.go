@@ -73,7 +73,7 @@ func FuzzMatch(f *testing.F) {
 			return
 		}
 		spelt := p.Fill(values)
-		if !Tidy(spelt) || spelt[0] != '/' || strings.ContainsAny(spelt, "\\?#\r\n") {
+		if strings.Contains(spelt, "//") || !SameSpelling(spelt, p, values) || spelt[0] != '/' || strings.ContainsAny(spelt, "\\?#\r\n") {
 			t.Fatalf("%q is spelt %q", path, spelt)
 		}
 		if q, again := routes.Match(spelt, nil); q != p || q.Fill(again) != spelt {

@@ -122,7 +122,18 @@ func validSegment(segment string) bool {
 	return segment != "." && segment != ".." && utf8.ValidString(segment)
 }
 
-// Tidy reports whether a path has neither an empty segment nor a trailing slash.
-func Tidy(path string) bool {
-	return path == "/" || (path != "" && !strings.HasSuffix(path, "/") && !strings.Contains(path, "//"))
+// SameSpelling reports whether path, which matched with these values, is p's own address and not
+// one that only leads to it. How characters are percent-encoded makes no difference.
+func SameSpelling(path string, p *Pattern, values []string) bool {
+	if path == p.encoded && p.Fixed() {
+		return true
+	}
+	var room [128]byte
+	spelt := p.Append(room[:0], values)
+	if string(spelt) == path {
+		return true
+	}
+	got, _ := Decode(path)
+	want, _ := Decode(string(spelt))
+	return got == want
 }
