@@ -1,0 +1,195 @@
+package app
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gofiber/fiber/v2"
+	"github.com/gofiber/fiber/v2/utils"
+	"github.com/weir/weir/i18n"
+	"github.com/weir/weir/internal/entity"
+	"github.com/weir/weir/internal/route"
+	"github.com/weir/weir/render"
+	"github.com/weir/weir/render/pagecache"
+)
+
+// caching says whether a page goes through the page cache.
+type caching uint8
+
+const (
+	uncached caching = iota
+	cached
+	// isolated is a cacheable page in development: rendered anew, but its loader sees no more than it will later.
+	isolated
+)
+
+// forever is the lifetime of a page that only an edit or a reload can change.
+const forever = 100 * 365 * 24 * time.Hour
+
+func (p *page) chooseCaching(dev bool) (caching, error) {
+	info := p.get.info
+	switch {
+	case p.lifetime < 0:
+		return uncached, errors.New("the lifetime given to Cache is negative")
+	case p.lifetime == 0 && (p.get.load != nil || info.UserFuncs || info.Request || info.Clock):
+		return uncached, nil
+	case p.lifetime == 0:
+		p.lifetime = forever
+	}
+	if dev {
+		return isolated, nil
+	}
+	return cached, nil
+}
+
+// cachedPage is a response that any visitor may get.
+type cachedPage struct {
+	reply
+	body *entity.Body
+}
+
+var authorization = []byte(fiber.HeaderAuthorization)
+
+func (s *Site) serveCacheable(c *fiber.Ctx, v *visit, table *i18n.Table) error {
+	query := v.page.keyQuery(c.Context().URI().QueryString())
+	if v.page.caching == isolated || c.Request().Header.PeekCanonical(authorization) != nil {
+		w := s.prepareShared(c, v, table, query)
+		if err := v.run(v.page.meter.ctx, c, w); err != nil {
+			return err
+		}
+		return w.send(c, revalidatePrivate)
+	}
+
+	id := append(v.key[:0], byte(s.originOf(c)))
+	id = append(append(append(append(id, v.locale.tag...), v.path...), '?'), query...)
+	key := pagecache.Key{ID: utils.UnsafeString(id), Version: v.edition.version(table)}
+	page, hit := s.pages.Lookup(key)
+	if !hit {
+		var err error
+		if page, hit, err = s.fill(c, v, key, table, query); err != nil {
+			return err
+		}
+	}
+	if page == nil {
+		return v.work.send(c, revalidatePrivate)
+	}
+	if hit {
+		v.page.meter.CacheHits.Add(1)
+		s.compressor.Add(page.body) // not on a miss: a crawler asks for most pages once
+	}
+	page.writeTo(c, revalidate)
+	page.body.Send(c.Context(), entity.Accepts(&c.Request().Header))
+	return nil
+}
+
+// version changes with every edit that the table shows and with every reload.
+func (e *edition) version(table *i18n.Table) uint64 { return e.number<<40 ^ table.Generation() }
+
+// prepareShared returns work whose loader sees only what the cache key holds.
+func (s *Site) prepareShared(c *fiber.Ctx, v *visit, table *i18n.Table, query string) *rendering {
+	w := s.prepare(c, v, v.page.get, table)
+	if w.handler.load != nil {
+		w.request = v.newRequest(table, query)
+	}
+	return w
+}
+
+// fill gets the page after a miss. The page is nil if this visit rendered it and it must not be shared.
+func (s *Site) fill(c *fiber.Ctx, v *visit, key pagecache.Key, table *i18n.Table, query string) (_ *cachedPage, hit bool, _ error) {
+	rendered := false
+	renderPage := func() (pagecache.Page[*cachedPage], error) {
+		rendered = true
+		w := s.prepareShared(c, v, table, query)
+		wantGzip := w.wantGzip
+		w.wantPlain, w.wantGzip = true, true
+		if err := v.run(v.page.meter.ctx, c, w); err != nil {
+			return pagecache.Page[*cachedPage]{}, err
+		}
+		page := w.shared()
+		w.wantGzip = w.wantGzip && wantGzip
+		return page, nil
+	}
+	page, source, err := s.pages.Fill(key, renderPage)
+	_, refused := errors.AsType[*render.Refusal](err)
+	if refused && !rendered && source != pagecache.Stale {
+		// Another request was refused, perhaps for its own low priority or because its client left.
+		page, source, err = s.pages.Fill(key, renderPage)
+	}
+	if source != pagecache.Stale {
+		return page, !rendered, err
+	}
+	if rendered && !refused {
+		s.logFailure(c, v, err)
+	}
+	return page, true, nil
+}
+
+// shared copies finished work for the cache, or returns the zero page if it is not for other visitors.
+func (w *rendering) shared() pagecache.Page[*cachedPage] {
+	reply := w.reply()
+	if w.detour != nil || !reply.shareable() || (w.timed && w.page.lifetime == forever) {
+		return pagecache.Page[*cachedPage]{}
+	}
+	var gzipped []byte
+	if w.wantGzip {
+		gzipped = bytes.Clone(w.gzipped)
+	}
+	page := &cachedPage{body: entity.NewBody(bytes.Clone(w.plain), gzipped)}
+	page.header = reply.header.Clone()
+	size := page.body.MaxSize()
+	for name, values := range page.header {
+		size += len(name) + len(strings.Join(values, ""))
+	}
+	tags := purgeTags(slices.Concat(w.page.tags, reply.tags), []string{w.page.address(w.locale, w.params), w.path, w.page.path})
+	return pagecache.Page[*cachedPage]{Value: page, Size: size, Lifetime: w.page.lifetime, Tags: tags}
+}
+
+// keyQuery returns the part of a query that the page may depend on, in one spelling.
+func (p *page) keyQuery(raw []byte) string {
+	if len(raw) == 0 || p.get.load == nil {
+		return ""
+	}
+	values, _ := url.ParseQuery(string(raw)) // what is malformed is left out for the loader too
+	for name := range values {
+		if (p.keyedQuery == nil && isTracking(name)) || (p.keyedQuery != nil && !slices.Contains(p.keyedQuery, name)) {
+			delete(values, name)
+		}
+	}
+	return values.Encode()
+}
+
+func isTracking(name string) bool {
+	return strings.HasPrefix(name, "utm_") || slices.Contains([]string{"gclid", "fbclid", "msclkid", "mc_cid", "mc_eid"}, name)
+}
+
+// Purge drops cached pages on every server: those with one of the tags, and those at one of the
+// paths. A path with a locale names one page, and one without it that page in every locale.
+func (s *Site) Purge(ctx context.Context, tags, paths []string) error {
+	return s.catalog.Purge(ctx, tags, paths)
+}
+
+func (s *Site) purge(tags, paths []string) {
+	all := purgeTags(tags, paths)
+	s.pages.Purge(all...)
+	s.sitemaps.Purge(all...)
+}
+
+// purgeTags spells users' tags and paths as tags of the page cache, so that the two cannot clash.
+func purgeTags(tags, paths []string) []string {
+	var all []string
+	for _, tag := range tags {
+		all = append(all, "#"+tag)
+	}
+	for _, path := range paths {
+		if u, err := url.Parse(path); err == nil {
+			path = u.Path
+		}
+		all = append(all, string(route.AppendEncoded([]byte("@"), path)))
+	}
+	return all
+}

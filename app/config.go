@@ -1,0 +1,124 @@
+package app
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"html/template"
+	"io/fs"
+	"log/slog"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/weir/weir/app/jobs"
+	"github.com/weir/weir/app/throttle"
+	"github.com/weir/weir/i18n"
+	"github.com/weir/weir/render"
+	"golang.org/x/net/http/httpguts"
+)
+
+// Config configures a Site. Only Files is required. A field left at zero takes its value from
+// weir.yaml in Files, and failing that its default; [Settings] lists both.
+type Config struct {
+	// Files is the site folder: locales, views, data, static and weir.yaml.
+	Files fs.FS
+
+	// Addr and AdminAddr are where the public and the admin listener bind. Port 0 picks a free one.
+	Addr, AdminAddr string
+	// PublicURL is the origin in canonical links and the sitemap, such as https://example.com.
+	// Without it such links are relative, except for a browser that visits the listener itself.
+	PublicURL string
+	// DataDir holds the SQLite database and the generated admin token.
+	DataDir string
+	// Redis and Database are URLs. Several servers need a Redis, and on several machines PostgreSQL.
+	Redis, Database string
+	// AdminToken grants every right on the admin listener. Without it, one is generated.
+	AdminToken string
+	// WebhookSecret turns on POST /hooks/messages.
+	WebhookSecret string
+
+	// DefaultLocale ends every fallback chain.
+	DefaultLocale string
+	// BareDefault serves the default locale without a prefix.
+	BareDefault bool
+	// Format names the dialect of the catalog files.
+	Format string
+	// Slugs translates declared paths: Slugs["/pricing"]["pl"] = "/cennik".
+	Slugs map[string]map[string]string
+	// Source supplies live translations in place of the edits table.
+	Source i18n.Source
+	// CacheLifetime is how long translations are served before their source is asked again.
+	CacheLifetime time.Duration
+
+	// Funcs are further functions for views.
+	Funcs template.FuncMap
+	// Headers are added to every public response. An empty value removes one of the defaults.
+	Headers map[string]string
+	// PageCacheMB and BodyLimitMB bound the page cache and a request's body, in MiB.
+	PageCacheMB, BodyLimitMB int
+
+	// Limiter configures the lane of pages that name no other.
+	Limiter render.LimiterConfig
+	// Lanes are further limiters, which pages choose with [Lane].
+	Lanes map[string]render.LimiterConfig
+	// RateLimits are token buckets for the site or for each client. There are none by default.
+	RateLimits []throttle.Rule
+	// TrustedProxies are the addresses or networks whose X-Forwarded-For counts.
+	TrustedProxies []string
+	// Resources refuses pages above a share of the container's CPU or memory.
+	Resources throttle.Thresholds
+	// FleetCaps limits a lane, by name, across all servers that share the Redis.
+	FleetCaps map[string]int
+
+	// Queues configures job queues by name.
+	Queues map[string]jobs.QueueConfig
+
+	// DrainDelay is how long /readyz fails before the listeners close, and ShutdownTimeout how
+	// long running requests and jobs then get.
+	DrainDelay, ShutdownTimeout time.Duration
+	// AccessLog logs every public request.
+	AccessLog bool
+	// Logger defaults to slog.Default().
+	Logger *slog.Logger
+	// Dev offers a pseudo-locale, shows the causes of errors, and neither caches nor compresses pages.
+	Dev bool
+
+	given map[string]bool // the settings that Set was called for
+}
+
+// Resolve returns c with weir.yaml and the defaults applied, as [New] will use it.
+func (c Config) Resolve() (Config, error) {
+	if c.Files == nil {
+		return c, errors.New("app: Files is required")
+	}
+	if _, err := fs.Stat(c.Files, "."); err != nil {
+		return c, fmt.Errorf("cannot open the site folder: %w", err)
+	}
+	if err := c.applyFile(); err != nil {
+		return c, err
+	}
+	c.applyDefaults()
+	c.Logger = cmp.Or(c.Logger, slog.Default())
+	c.PublicURL = strings.TrimSuffix(c.PublicURL, "/")
+	return c, c.validate()
+}
+
+func (c *Config) validate() error {
+	var errs []error
+	if u, err := url.Parse(c.PublicURL); c.PublicURL != "" &&
+		(err != nil || u.Host == "" || (c.PublicURL != "http://"+u.Host && c.PublicURL != "https://"+u.Host)) {
+		errs = append(errs, errors.New("public-url must be an origin with no path, such as https://example.com"))
+	}
+	for name, value := range c.Headers {
+		if !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
+			errs = append(errs, fmt.Errorf("headers: %q is not a valid header", name))
+		}
+	}
+	for _, s := range settings {
+		if field := s.value(c); field.CanInt() && field.Int() < 0 {
+			errs = append(errs, fmt.Errorf("%s must not be negative", s.Name))
+		}
+	}
+	return errors.Join(errs...)
+}

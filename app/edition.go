@@ -1,0 +1,129 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"path"
+	"strings"
+	"sync/atomic"
+
+	"github.com/weir/weir/i18n"
+	"github.com/weir/weir/internal/pagedata"
+	"github.com/weir/weir/internal/static"
+	"github.com/weir/weir/render/view"
+	"github.com/weir/weir/views"
+)
+
+const pagesFolder = "pages/"
+
+// edition is the site folder as it was read at one time. Requests never see it change: a reload
+// builds another and swaps it in.
+type edition struct {
+	number uint64
+	views  *view.Set
+	data   map[string]any // by view name
+	static *static.Folder
+	*routes
+}
+
+var editions atomic.Uint64
+
+// readEdition reads all but the catalogs. The routes come later, since pages may be declared until Run.
+func (s *Site) readEdition() (_ *edition, err error) {
+	e := &edition{number: editions.Add(1), data: map[string]any{}, routes: &routes{}}
+	if e.static, err = static.Load(subfolder(s.cfg.Files, "static"), s.compressor, s.log); err != nil {
+		return nil, err
+	}
+	e.views, err = view.Load(view.Config{
+		Files: subfolder(s.cfg.Files, "views"), Builtin: subfolder(views.Errors, "views"),
+		Funcs: s.cfg.Funcs, Site: e, Logger: s.log,
+	})
+	if err != nil {
+		return nil, err
+	}
+	for _, v := range e.views.Views() {
+		if name, ok := strings.CutPrefix(v.Name(), pagesFolder); ok {
+			data, err := pagedata.Read(s.cfg.Files, "data/"+name+".json")
+			if err != nil && !errors.Is(err, fs.ErrNotExist) {
+				return nil, err
+			}
+			e.data[v.Name()] = data
+		}
+	}
+	return e, nil
+}
+
+// folderPages declares a page for each view in views/pages.
+func (e *edition) folderPages() []*declaration {
+	var pages []*declaration
+	for _, v := range e.views.Views() {
+		if name, ok := strings.CutPrefix(v.Name(), pagesFolder); ok {
+			if path.Base(name) == "index" {
+				name = strings.TrimSuffix(name, "index")
+			}
+			pages = append(pages, &declaration{path: "/" + name, get: &action{view: v.Name()}})
+		}
+	}
+	return pages
+}
+
+// Asset implements view.Site.
+func (e *edition) Asset(name string) (string, error) { return e.static.URL(name) }
+
+// Reload reads the catalogs, views, data and static files again, on this server only.
+// If any of them is broken, the site stays as it was.
+func (s *Site) Reload(ctx context.Context) error {
+	return s.reload(func() error { return s.catalog.Reload(ctx) })
+}
+
+// reload swaps in a new edition. It calls between once the files have proved sound.
+func (s *Site) reload(between func() error) error {
+	s.reloading.Lock()
+	defer s.reloading.Unlock()
+	e, err := s.readEdition()
+	if err == nil {
+		_, err = s.buildRoutes(e)
+	}
+	if err == nil {
+		err = between()
+	}
+	if err != nil {
+		return err
+	}
+	return s.publish(e)
+}
+
+func (s *Site) publishFirst() error {
+	s.reloading.Lock()
+	defer s.reloading.Unlock()
+	return s.publish(s.edition.Load())
+}
+
+// publish gives e its routes, checks it against the catalog and makes it the edition that is served.
+func (s *Site) publish(e *edition) (err error) {
+	if e.routes, err = s.buildRoutes(e); err != nil {
+		return err
+	}
+	for _, problem := range e.views.Check(s.catalog.Table(s.catalog.Default())) {
+		s.log.Warn("a view does not match the catalog", "problem", problem)
+	}
+	s.edition.Store(e)
+	return nil
+}
+
+// apply carries out what another server, or this one, was asked to do.
+func (s *Site) apply(event i18n.Event) {
+	switch event.Kind {
+	case i18n.Purged:
+		s.purge(event.Tags, event.Paths)
+	case i18n.Invalidated:
+		select {
+		case <-s.ready:
+			if err := s.reload(func() error { return nil }); err != nil {
+				s.log.Error("the site folder was not reloaded", "error", err)
+			}
+		default:
+		}
+	}
+}

@@ -1,0 +1,127 @@
+package app
+
+import (
+	"errors"
+	"fmt"
+	"html/template"
+	"net/http"
+	"strings"
+	"sync/atomic"
+
+	"github.com/gofiber/fiber/v2"
+	"github.com/weir/weir/i18n"
+	"github.com/weir/weir/internal/entity"
+	"github.com/weir/weir/render"
+	"github.com/weir/weir/render/view"
+)
+
+// errorPage is an error view rendered from one table.
+type errorPage struct {
+	table *i18n.Table
+	body  *entity.Body
+	busy  *render.BusyPage
+}
+
+// answerError turns an error of any handler into a response. Its text reaches the visitor only if
+// it is a fiber.Error below 500.
+func (s *Site) answerError(c *fiber.Ctx, err error) error {
+	v := visitOf(c)
+	_, refused := errors.AsType[*render.Refusal](err)
+	plain, _ := errors.AsType[*fiber.Error](err)
+	c.Response().ResetBody()
+	c.Response().Header.Del(fiber.HeaderContentEncoding)
+	switch {
+	case v == nil && plain != nil: // the request could not be read
+		s.setHeaders(c)
+		return sendText(c, plain.Code, http.StatusText(plain.Code))
+	case v == nil:
+		return sendText(c, http.StatusInternalServerError, http.StatusText(http.StatusInternalServerError))
+	case refused:
+		return s.busyPage(s.localeOf(c, v), v.edition).Send(c, err)
+	case errors.Is(err, render.ErrDeadline):
+		s.logFailure(c, v, err)
+		return s.busyPage(s.localeOf(c, v), v.edition).Send(c, render.ErrDeadline)
+	case errors.Is(err, ErrNotFound), plain != nil && plain.Code == http.StatusNotFound:
+		return s.sendNotFound(c, v)
+	case plain != nil && plain.Code < http.StatusInternalServerError:
+		return sendText(c, plain.Code, plain.Message)
+	case plain != nil:
+		return s.sendFailure(c, v, plain.Code, err)
+	}
+	return s.sendFailure(c, v, http.StatusInternalServerError, err)
+}
+
+func sendText(c *fiber.Ctx, status int, text string) error {
+	c.Set(fiber.HeaderContentType, fiber.MIMETextPlainCharsetUTF8)
+	c.Set(fiber.HeaderCacheControl, "no-store")
+	return c.Status(status).SendString(text + "\n")
+}
+
+func (s *Site) sendNotFound(c *fiber.Ctx, v *visit) error {
+	l := s.localeOf(c, v)
+	page := s.prebuilt(&l.notFound, "errors/404", l, v.edition)
+	c.Status(http.StatusNotFound).Set(fiber.HeaderContentType, fiber.MIMETextHTMLCharsetUTF8)
+	c.Response().Header.SetCanonical(cacheControl, revalidatePrivate)
+	if s.cfg.Dev {
+		return c.Send(page.body.Plain())
+	}
+	s.compressor.Add(page.body)
+	page.body.Send(c.Context(), entity.Accepts(&c.Request().Header))
+	return nil
+}
+
+func (s *Site) busyPage(l *locale, e *edition) *render.BusyPage {
+	return s.prebuilt(&l.busy, "errors/busy", l, e).busy
+}
+
+func (s *Site) prebuilt(memo *atomic.Pointer[errorPage], name string, l *locale, e *edition) *errorPage {
+	table := s.table(l, s.unrouted)
+	if page := memo.Load(); page != nil && page.table == table {
+		return page
+	}
+	html := s.renderError(name, l, e, &view.Scope{Table: table})
+	page := &errorPage{table: table, body: entity.NewBody(html, nil), busy: render.NewBusyPage(html)}
+	memo.Store(page)
+	return page
+}
+
+func (s *Site) sendFailure(c *fiber.Ctx, v *visit, status int, err error) error {
+	s.logFailure(c, v, err)
+	l := s.localeOf(c, v)
+	html := s.renderError("errors/500", l, v.edition, &view.Scope{Table: s.table(l, s.unrouted), RequestID: v.requestID()})
+	if s.cfg.Dev {
+		html = fmt.Appendf(html, `<pre dir="ltr" style="text-align:left;white-space:pre-wrap">%s</pre>`, template.HTMLEscapeString(err.Error()))
+	}
+	c.Set(fiber.HeaderContentType, fiber.MIMETextHTMLCharsetUTF8)
+	c.Set(fiber.HeaderCacheControl, "no-store")
+	c.Set(fiber.HeaderXRequestID, v.requestID())
+	return c.Status(status).Send(html)
+}
+
+// renderError renders an error view, whose links are those of the front page. If that fails too, it gives a bare page.
+func (s *Site) renderError(name string, l *locale, e *edition, scope *view.Scope) []byte {
+	scope.Links = &view.Links{}
+	e.fillLinks(scope.Links, s.origins[0], home, nil, l)
+	out := view.NewOutput()
+	defer out.Release()
+	if err := e.views.View(name).Render(out, scope, nil); err != nil {
+		s.log.Error("an error page failed", "view", name, "error", err)
+		title := scope.Table.T("weir." + strings.TrimPrefix(name, "errors/") + ".title")
+		return fmt.Appendf(nil, "<!doctype html><title>%s</title><body><h1>%[1]s</h1>%s</body>", template.HTMLEscapeString(title), scope.RequestID)
+	}
+	return out.AppendTo(nil)
+}
+
+func (s *Site) logFailure(c *fiber.Ctx, v *visit, err error) {
+	attrs := []any{"request_id", v.requestID(), "path", loggedPath(c), "error", err}
+	if panicked, ok := errors.AsType[*render.PanicError](err); ok {
+		attrs = append(attrs, "stack", string(panicked.Stack))
+	}
+	s.log.Error("request failed", attrs...)
+}
+
+// loggedPath leaves out the query, which may hold secrets.
+func loggedPath(c *fiber.Ctx) string {
+	path, _, _ := strings.Cut(c.OriginalURL(), "?")
+	return strings.Clone(path)
+}

@@ -1,0 +1,184 @@
+package app
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+const (
+	settingsFile    = "weir.yaml"
+	maxSettingsSize = 1 << 20
+)
+
+// Setting is a field of Config that can also be given as text: the name admin-addr is the flag
+// --admin-addr, the variable WEIR_ADMIN_ADDR and the key admin-addr of weir.yaml.
+type Setting struct {
+	Name, Help, Default string
+	// Secret settings have no flag, since other users of a machine can read a command line.
+	Secret bool
+	// Switch settings are true or false.
+	Switch bool
+
+	field string // its path in Config
+}
+
+var settings = []Setting{
+	{Name: "addr", field: "Addr", Default: "127.0.0.1:3000", Help: "Address of the public listener"},
+	{Name: "admin-addr", field: "AdminAddr", Default: "127.0.0.1:3001", Help: "Address of the admin listener"},
+	{Name: "public-url", field: "PublicURL", Help: "Origin for canonical links and the sitemap, such as https://example.com"},
+	{Name: "data-dir", field: "DataDir", Default: ".weir", Help: "Folder for the SQLite database and the generated admin token"},
+	{Name: "redis", field: "Redis", Help: "URL of a Redis that connects several servers"},
+	{Name: "database", field: "Database", Help: "URL of a PostgreSQL database to use in place of SQLite"},
+	{Name: "admin-token", field: "AdminToken", Secret: true, Help: "Token with every admin right; generated if unset"},
+	{Name: "webhook-secret", field: "WebhookSecret", Secret: true, Help: "Standard Webhooks secret that turns on /hooks/messages"},
+	{Name: "default-locale", field: "DefaultLocale", Default: "en", Help: "Locale that ends every fallback chain"},
+	{Name: "bare-default", field: "BareDefault", Switch: true, Help: "Serve the default locale without a prefix"},
+	{Name: "format", field: "Format", Help: "Dialect of the catalogs: icu, i18next, go-i18n, rails, gettext, xliff or arb"},
+	{Name: "slugs", field: "Slugs", Help: "Translated paths, such as {/pricing: {pl: /cennik}}"},
+	{Name: "cache-lifetime", field: "CacheLifetime", Default: "1m", Help: "How long translations are served before their source is asked again"},
+	{Name: "headers", field: "Headers", Help: "Headers for every public response; an empty value removes a default"},
+	{Name: "page-cache-mb", field: "PageCacheMB", Default: "64", Help: "Memory for cached pages, in MiB"},
+	{Name: "body-limit-mb", field: "BodyLimitMB", Default: "1", Help: "Largest request body, in MiB"},
+	{Name: "limiter", field: "Limiter", Help: "The default lane, such as {slots: 10, deadline: 5s}"},
+	{Name: "lanes", field: "Lanes", Help: "Further lanes by name, such as {search: {slots: 4}}"},
+	{Name: "rate-limits", field: "RateLimits", Help: "Token buckets, such as [{per: address, rate: 10/s}]"},
+	{Name: "trusted-proxies", field: "TrustedProxies", Help: "Proxies whose X-Forwarded-For counts, such as [10.0.0.0/8]"},
+	{Name: "resources", field: "Resources", Help: "Percent of CPU or memory above which pages are refused, such as {cpu: 80}"},
+	{Name: "fleet-caps", field: "FleetCaps", Help: "Limits of lanes across all servers, such as {search: 20}"},
+	{Name: "queues", field: "Queues", Help: "Job queues by name, such as {default: {workers: 10}}"},
+	{Name: "drain-delay", field: "DrainDelay", Default: "500ms", Help: "How long /readyz fails before the listeners close"},
+	{Name: "shutdown-timeout", field: "ShutdownTimeout", Default: "20s", Help: "How long requests and jobs get to finish at shutdown"},
+	{Name: "access-log", field: "AccessLog", Switch: true, Help: "Log every public request"},
+}
+
+// Settings lists every setting.
+func Settings() []Setting { return slices.Clone(settings) }
+
+func settingNamed(name string) (Setting, error) {
+	var names []string
+	for _, s := range settings {
+		if s.Name == name {
+			return s, nil
+		}
+		names = append(names, s.Name)
+	}
+	return Setting{}, fmt.Errorf("unknown setting %q; the settings are %s", name, strings.Join(names, ", "))
+}
+
+func (s Setting) value(c *Config) reflect.Value {
+	return reflect.ValueOf(c).Elem().FieldByName(s.field)
+}
+
+// yamlNoise is what the YAML library says of positions and Go types, which mean nothing to the reader here.
+var yamlNoise = regexp.MustCompile(`yaml: (unmarshal errors:\n\s*)?|line \d+: | in type \S+`)
+
+// parse reads text, which is YAML unless the setting is a string.
+func (s Setting) parse(text string) (reflect.Value, error) {
+	value := reflect.New(s.value(&Config{}).Type()).Elem()
+	if value.Kind() == reflect.String {
+		value.SetString(text)
+	} else if strings.TrimSpace(text) != "" {
+		decoder := yaml.NewDecoder(strings.NewReader(text))
+		decoder.KnownFields(true)
+		if err := decoder.Decode(value.Addr().Interface()); err != nil {
+			return value, fmt.Errorf("%s: %s", s.Name, yamlNoise.ReplaceAllString(err.Error(), ""))
+		}
+	}
+	return value, nil
+}
+
+// Set gives the named setting from text. It then wins over weir.yaml even if it is false or empty.
+func (c *Config) Set(name, text string) error {
+	s, err := settingNamed(name)
+	if err != nil {
+		return err
+	}
+	value, err := s.parse(text)
+	if err != nil {
+		return err
+	}
+	s.value(c).Set(value)
+	given := map[string]bool{name: true}
+	maps.Copy(given, c.given)
+	c.given = given
+	return nil
+}
+
+func (c *Config) applyDefaults() {
+	for _, s := range settings {
+		value, _ := s.parse(s.Default) // a test parses every default
+		fillIn(s.value(c), value)
+	}
+}
+
+// fillIn sets what is zero in field from value, so that Go code and weir.yaml can each give part of a struct.
+func fillIn(field, value reflect.Value) {
+	if field.IsZero() {
+		field.Set(value)
+	} else if field.Kind() == reflect.Struct {
+		for i := range field.NumField() {
+			if field.Field(i).CanSet() {
+				fillIn(field.Field(i), value.Field(i))
+			}
+		}
+	}
+}
+
+func (c *Config) applyFile() error {
+	info, err := fs.Stat(c.Files, settingsFile)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err == nil && info.Size() > maxSettingsSize {
+		return fmt.Errorf("%s: larger than %d MiB", settingsFile, maxSettingsSize>>20)
+	}
+	text, err := fs.ReadFile(c.Files, settingsFile)
+	if err != nil {
+		return err
+	}
+	var keys map[string]yaml.Node
+	if err := yaml.Unmarshal(text, &keys); err != nil {
+		return fmt.Errorf("%s: %w", settingsFile, err)
+	}
+	var errs []error
+	for _, name := range slices.Sorted(maps.Keys(keys)) {
+		node := keys[name]
+		if err := c.applyKey(name, &node); err != nil {
+			errs = append(errs, fmt.Errorf("%s:%d: %w", settingsFile, node.Line, err))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+func (c *Config) applyKey(name string, node *yaml.Node) error {
+	s, err := settingNamed(name)
+	if err != nil {
+		return err
+	}
+	var text string
+	if s.value(c).Kind() == reflect.String {
+		if node.Decode(&text) != nil {
+			return fmt.Errorf("%s: must be one value", name)
+		}
+	} else {
+		// Only a Decoder refuses unknown fields, and it reads text.
+		encoded, err := yaml.Marshal(node)
+		if err != nil {
+			return err
+		}
+		text = string(encoded)
+	}
+	value, err := s.parse(text)
+	if err == nil && !c.given[name] {
+		fillIn(s.value(c), value)
+	}
+	return err
+}

@@ -1,0 +1,212 @@
+package app
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/gofiber/fiber/v2"
+	"github.com/weir/weir/app/jobs"
+	"github.com/weir/weir/app/store"
+	"github.com/weir/weir/app/throttle"
+	"github.com/weir/weir/cache"
+	"github.com/weir/weir/i18n"
+	"github.com/weir/weir/internal/entity"
+	"github.com/weir/weir/internal/sitemap"
+	"github.com/weir/weir/render"
+	"github.com/weir/weir/render/pagecache"
+	"github.com/weir/weir/views"
+)
+
+// Site is a translated site and everything that serves it.
+type Site struct {
+	cfg Config
+	log *slog.Logger
+
+	store      *store.Store
+	redis      *cache.Redis // nil without Config.Redis
+	catalog    *i18n.Catalog
+	jobs       *jobs.Runner
+	throttle   *throttle.Throttle
+	lanes      *render.Lanes
+	pages      *pagecache.Cache[*cachedPage]
+	sitemaps   *pagecache.Cache[[]sitemap.File]
+	compressor *entity.Compressor
+	fiber      *fiber.App
+	headers    []field
+
+	edition atomic.Pointer[edition]
+
+	// Set by Run before it serves.
+	addr, adminAddr string
+	origins         []string
+	// direct is set when there is no rate limit and the user added nothing to the Fiber app, whose router can then be skipped.
+	direct bool
+
+	ready    chan struct{}
+	draining atomic.Bool
+
+	unrouted    *meter // for requests that are not for a page
+	rateLimited atomic.Uint64
+
+	reloading sync.Mutex // serializes changes of edition
+
+	mu           sync.Mutex
+	declarations []*declaration
+	meters       map[string]*meter // by declared path; they outlive editions
+	closers      []func() error
+}
+
+// New reads and checks the site folder and opens the database. It does not listen: declare pages,
+// then call [Site.Run].
+func New(cfg Config) (*Site, error) {
+	cfg, err := cfg.Resolve()
+	if err != nil {
+		return nil, err
+	}
+	s := &Site{
+		cfg: cfg, log: cfg.Logger, compressor: entity.NewCompressor(), headers: responseHeaders(cfg),
+		ready: make(chan struct{}), meters: map[string]*meter{}, unrouted: newMeter(),
+	}
+	for _, open := range []func() error{s.openRedis, s.openLimits, s.openPageCaches, s.openViews, s.openStore, s.openCatalog, s.openFiber} {
+		if err := open(); err != nil {
+			return nil, errors.Join(err, s.Close())
+		}
+	}
+	return s, nil
+}
+
+func (s *Site) openRedis() (err error) {
+	if s.cfg.Redis == "" {
+		return nil
+	}
+	if s.redis, err = cache.Connect(cache.RedisConfig{URL: s.cfg.Redis, Logger: s.log}); err == nil {
+		s.closers = append(s.closers, s.redis.Close)
+	}
+	return err
+}
+
+func (s *Site) openLimits() (err error) {
+	limits := throttle.Config{
+		RateLimits: s.cfg.RateLimits, TrustedProxies: s.cfg.TrustedProxies,
+		Resources: s.cfg.Resources, FleetCaps: s.cfg.FleetCaps, Logger: s.log,
+	}
+	if s.redis != nil {
+		limits.Redis, limits.Prefix = s.redis.Client(), s.redis.Key("throttle")
+	}
+	if s.throttle, err = throttle.New(limits); err != nil {
+		return err
+	}
+	s.onClose(s.throttle.Close)
+
+	main := s.throttle.Lane("default", s.cfg.Limiter)
+	if main.Logger == nil {
+		main.Logger = s.log
+	}
+	named := map[string]render.LimiterConfig{}
+	for name, lane := range s.cfg.Lanes {
+		named[name] = s.throttle.Lane(name, lane)
+	}
+	if s.lanes, err = render.NewLanes(main, named); err != nil {
+		return err
+	}
+	s.onClose(s.lanes.Close)
+	for name := range s.cfg.FleetCaps {
+		if s.lanes.Lane(name) == nil {
+			return fmt.Errorf("fleet-caps: there is no lane %q", name)
+		}
+	}
+	return nil
+}
+
+func (s *Site) openPageCaches() (err error) {
+	if s.pages, err = pagecache.New[*cachedPage](pagecache.Config{MaxBytes: int64(s.cfg.PageCacheMB) << 20}); err != nil {
+		return err
+	}
+	s.onClose(s.pages.Close)
+	if s.sitemaps, err = pagecache.New[[]sitemap.File](pagecache.Config{MaxBytes: maxSitemaps}); err == nil {
+		s.onClose(s.sitemaps.Close)
+	}
+	return err
+}
+
+func (s *Site) openViews() error {
+	e, err := s.readEdition()
+	s.edition.Store(e)
+	return err
+}
+
+func (s *Site) openStore() (err error) {
+	if s.store, err = store.Open(context.Background(), store.Config{URL: s.cfg.Database, Dir: s.cfg.DataDir, Logger: s.log}); err != nil {
+		return err
+	}
+	s.closers = append(s.closers, s.store.Close)
+	s.jobs, err = jobs.New(jobs.Config{Store: s.store, Queues: s.cfg.Queues, Logger: s.log})
+	return err
+}
+
+func (s *Site) openCatalog() (err error) {
+	cfg := i18n.Config{
+		Files: subfolder(s.cfg.Files, "locales"), Builtin: subfolder(views.Errors, "locales"),
+		Default: s.cfg.DefaultLocale, Format: s.cfg.Format, Source: s.cfg.Source,
+		Redis: s.redis, Lifetime: s.cfg.CacheLifetime, Logger: s.log,
+	}
+	if cfg.Source == nil {
+		cfg.Store = s.store
+	}
+	if s.catalog, err = i18n.New(cfg); err != nil {
+		return err
+	}
+	s.closers = append(s.closers, s.catalog.Close)
+	s.catalog.OnEvent(s.apply)
+	return nil
+}
+
+// subfolder is fs.Sub for a name that is known to be valid.
+func subfolder(fsys fs.FS, name string) fs.FS {
+	sub, err := fs.Sub(fsys, name)
+	if err != nil {
+		panic(err)
+	}
+	return sub
+}
+
+func (s *Site) onClose(f func()) {
+	s.closers = append(s.closers, func() error { f(); return nil })
+}
+
+// Close releases a site that is not going to run. [Site.Run] does so itself when it returns.
+func (s *Site) Close() error {
+	s.mu.Lock()
+	closers := s.closers
+	s.closers = nil
+	s.mu.Unlock()
+	var errs []error
+	for _, closer := range slices.Backward(closers) {
+		errs = append(errs, closer())
+	}
+	return errors.Join(errs...)
+}
+
+// Fiber returns the app beneath the site, for middleware and routes of your own. Add them before Run.
+// They run before pages and static files, and see a page's path as it was declared: without the
+// locale, and not as its translated slug.
+func (s *Site) Fiber() *fiber.App { return s.fiber }
+
+// Catalog returns the site's translations.
+func (s *Site) Catalog() *i18n.Catalog { return s.catalog }
+
+// Jobs returns the job runner. Define jobs before Run.
+func (s *Site) Jobs() *jobs.Runner { return s.jobs }
+
+// DB returns the site's database, in which your own tables can live beside Weir's.
+func (s *Site) DB() *sql.DB { return s.store.DB() }
+
+// Redis returns the site's Redis, for a [cache.Cache] of your own, or nil if it has none.
+func (s *Site) Redis() *cache.Redis { return s.redis }

@@ -1,0 +1,150 @@
+package app
+
+import (
+	"net/http"
+	"runtime/debug"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/gofiber/fiber/v2"
+	"github.com/gofiber/fiber/v2/utils"
+	"github.com/weir/weir/internal/route"
+	"github.com/weir/weir/internal/static"
+	"github.com/weir/weir/render"
+)
+
+// destination is where a path leads.
+type destination struct {
+	edition *edition
+	locale  *locale // nil until negotiated, if the path names none
+	page    *page
+	params  []string
+	file    *static.File
+	// unprefixed says that the path names no locale though it should, and misspelt that the page has another address.
+	unprefixed, misspelt bool
+	// path is what the user's handlers see in place of the request's path, if it differs.
+	path string
+}
+
+// locate finds what a percent-encoded path leads to. The result shares no memory with path.
+func (e *edition) locate(path string) destination {
+	d := destination{edition: e}
+	l, rest := e.cutLocale(path)
+	named := l != nil
+	if named {
+		d.page, d.params = l.pages.Match(rest, nil)
+	}
+	if d.page == nil {
+		if d.file = e.static.Find(path); d.file != nil {
+			d.path = d.file.Path
+			return d
+		}
+	}
+	if !named {
+		l = e.locales[0]
+		d.page, d.params = l.pages.Match(path, nil)
+	}
+	if d.unprefixed = !named && l.prefix != ""; !d.unprefixed {
+		d.locale = l
+	}
+	if d.page == nil {
+		if named {
+			d.path = "/" + strings.TrimLeft(rest, "/")
+		}
+		return d
+	}
+	for i, param := range d.params {
+		d.params[i] = strings.Clone(param)
+	}
+	d.path = d.page.pattern.Fill(d.params)
+	d.misspelt = path[:len(path)-len(rest)] != l.prefix || !route.SameSpelling(rest, d.page.in(l), d.params)
+	return d
+}
+
+// visit is the state of one request. fasthttp closes it after writing the response, which lets the
+// response point into pooled memory.
+type visit struct {
+	destination
+	work *rendering
+	id   uint64
+	key  [96]byte // room for a key of the page cache
+}
+
+type visitKey struct{}
+
+var visits = sync.Pool{New: func() any { return new(visit) }}
+
+func visitOf(c *fiber.Ctx) *visit {
+	v, _ := c.Locals(visitKey{}).(*visit)
+	return v
+}
+
+// Close implements io.Closer for fasthttp.
+func (v *visit) Close() error {
+	if v.work != nil {
+		v.work.release()
+	}
+	*v = visit{}
+	visits.Put(v)
+	return nil
+}
+
+// receive is the first handler of every public request.
+func (s *Site) receive(c *fiber.Ctx) (err error) {
+	path := utils.UnsafeString(c.Context().URI().PathOriginal())
+	if s.draining.Load() {
+		c.Context().SetConnectionClose()
+	}
+	if path == "/healthz" || path == "/readyz" {
+		return s.answerHealth(c, path)
+	}
+	v := visits.Get().(*visit)
+	c.Locals(visitKey{}, v)
+	v.destination = s.edition.Load().locate(path)
+	limited := v.file == nil && path != robotsPath
+	s.setHeaders(c)
+	defer func() {
+		if value := recover(); value != nil {
+			err = &render.PanicError{Value: value, Stack: debug.Stack()}
+		}
+		if err != nil {
+			err = s.answerError(c, err)
+		}
+		if s.cfg.AccessLog {
+			s.logAccess(c, v)
+		}
+	}()
+
+	if s.direct {
+		return s.dispatch(c, v)
+	}
+	if v.path != "" {
+		c.Path(v.path)
+	}
+	if limited && !s.throttle.Check(c) {
+		s.rateLimited.Add(1)
+		return nil
+	}
+	return c.Next()
+}
+
+func (s *Site) setHeaders(c *fiber.Ctx) {
+	for _, f := range s.headers {
+		c.Response().Header.SetCanonical(f.name, f.value)
+	}
+}
+
+// answerHealth does not ask Redis or the database: pages are served without them.
+func (s *Site) answerHealth(c *fiber.Ctx, path string) error {
+	c.Set(fiber.HeaderCacheControl, "no-store")
+	if path == "/readyz" && s.draining.Load() {
+		return c.Status(http.StatusServiceUnavailable).SendString("draining\n")
+	}
+	return c.SendString("ok\n")
+}
+
+func (s *Site) logAccess(c *fiber.Ctx, v *visit) {
+	s.log.Info("request", "request_id", v.requestID(), "method", strings.Clone(c.Method()), "path", loggedPath(c),
+		"status", c.Response().StatusCode(), "took", time.Since(c.Context().Time()), "client", s.throttle.ClientAddr(c))
+}
