@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"sync"
+	"sync/atomic"
 
 	"github.com/weir/weir/i18n/message"
 )
@@ -43,13 +44,15 @@ type compiler struct {
 	isSource bool
 	source   *index
 	own      *index
+	// borrowed counts the bytes that all locales' messages take from others, by nesting or by a link.
+	borrowed *atomic.Int64
 
 	entries  []Entry
 	problems []Problem
 	seen     map[identity]int
 }
 
-func (c *compiler) compile(parts []*part) {
+func (c *compiler) compile(parts []*part) error {
 	c.own = newIndex(parts)
 	count := 0
 	for _, p := range parts {
@@ -60,12 +63,18 @@ func (c *compiler) compile(parts []*part) {
 		parser := c.parser(p)
 		for i := range p.records {
 			// Translation tools write "" for what is not translated yet; Rails uses it for "no separator".
-			if r := &p.records[i]; !r.empty() || p.format == Rails || c.isSource && p.format != Gettext {
-				c.add(p, r, parser)
+			r := &p.records[i]
+			if r.empty() && p.format != Rails && (!c.isSource || p.format == Gettext) {
+				continue
+			}
+			c.add(p, r, parser)
+			if err := c.check(p, r); err != nil {
+				return err
 			}
 		}
 	}
 	c.seen = nil
+	return nil
 }
 
 func (c *compiler) parser(p *part) *message.Parser {
@@ -79,7 +88,7 @@ func (c *compiler) parser(p *part) *message.Parser {
 			for _, key := range keys {
 				// A plural of the default locale cannot be inlined: it would count by this language's rules.
 				if r := from.records()[key]; r != nil && (from == c.own || r.more == nil) {
-					return r.source(), true
+					return r.source(), c.borrow(r)
 				}
 			}
 		}
@@ -88,10 +97,24 @@ func (c *compiler) parser(p *part) *message.Parser {
 	return parser
 }
 
+// borrow charges for one more use of a record's text, and reports whether the limit allows it.
+func (c *compiler) borrow(r *record) bool {
+	src := r.source()
+	return c.borrowed.Add(int64(nodeCost+src.Len())) <= maxAliasBytes
+}
+
+// check refuses the file being read once its references, with those of the other files, pass the limit.
+func (c *compiler) check(p *part, r *record) error {
+	if c.borrowed.Load() > maxAliasBytes {
+		return &FileError{File: p.file, Line: r.line, Err: errBorrowed}
+	}
+	return nil
+}
+
 // resolve returns the record with what it takes from other records and files.
 func (c *compiler) resolve(p *part, r *record) *record {
 	if r.more != nil && r.more.link != "" {
-		if target := c.own.records()[r.more.link]; target != nil {
+		if target := c.own.records()[r.more.link]; target != nil && c.borrow(target) {
 			return target
 		}
 	}

@@ -52,6 +52,7 @@ func writeCSV(doc Document) ([]byte, error) {
 // csvTable is a file's header.
 type csvTable struct {
 	separator rune
+	spaced    bool // a space follows each separator
 	columns   map[string]int
 	width     int
 }
@@ -62,6 +63,9 @@ func readCSV(f *file) ([]*part, error) {
 	text, err := decode(f.data, "")
 	if err != nil {
 		return nil, err
+	}
+	if first, _, _ := strings.Cut(text, "\n"); strings.Contains(strings.TrimSpace(first), "\r") {
+		text = lineFeeds.Replace(text) // as older spreadsheets on the Mac save it
 	}
 	line := 0
 	for header := range strings.Lines(text) {
@@ -80,16 +84,18 @@ func readCSV(f *file) ([]*part, error) {
 	return nil, errors.New(`no header row has the columns "key" and "translation"`)
 }
 
-func newCSVReader(text string, separator rune) *csv.Reader {
+func (t *csvTable) reader(text string) *csv.Reader {
 	r := csv.NewReader(strings.NewReader(text))
-	r.Comma, r.FieldsPerRecord = separator, -1
+	r.Comma, r.TrimLeadingSpace, r.FieldsPerRecord = t.separator, t.spaced, -1
 	return r
 }
 
 // readHeader returns nil if the line is not a header.
 func readHeader(line string, separator rune, locale string) (*csvTable, error) {
-	names, _ := newCSVReader(line, separator).Read()
-	t := &csvTable{separator: separator, columns: map[string]int{}, width: len(names)}
+	t := &csvTable{separator: separator, columns: map[string]int{}}
+	t.spaced = separator != '\t' && strings.Contains(line, string(separator)+" ")
+	names, _ := t.reader(line).Read()
+	t.width = len(names)
 	var twice string
 	for i, name := range names {
 		name = strings.ToLower(strings.TrimSpace(name))
@@ -121,7 +127,7 @@ func (t *csvTable) cell(row []string, column string) string {
 // read reads the rows of text, which starts after the given line.
 func (t *csvTable) read(text string, after int) ([]*part, error) {
 	p := &part{format: ICU}
-	for r := newCSVReader(text, t.separator); ; {
+	for r := t.reader(text); ; {
 		row, err := r.Read()
 		if errors.Is(err, io.EOF) {
 			return []*part{p}, nil

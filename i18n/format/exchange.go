@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"sync/atomic"
 	"unicode/utf8"
 )
 
@@ -116,6 +117,9 @@ func importFile(r io.Reader, read reader, f *file) (doc Document, err error) {
 	if f.data, err = readAll(r, 0); err != nil {
 		return doc, err
 	}
+	if len(f.data) == 0 {
+		return doc, errEmpty
+	}
 	parts, err := read(f)
 	if err = cmp.Or(err, checkDialect(parts)); err != nil {
 		return doc, err
@@ -135,7 +139,7 @@ func importFile(r io.Reader, read reader, f *file) (doc Document, err error) {
 }
 
 func units(parts []*part, locale string) (list []Unit, err error) {
-	c := compiler{locale: locale, own: newIndex(parts), source: newIndex(nil)}
+	c := compiler{locale: locale, own: newIndex(parts), source: newIndex(nil), borrowed: new(atomic.Int64)}
 	lines := map[identity]int{}
 	for _, p := range parts {
 		parser := c.parser(p)
@@ -155,6 +159,9 @@ func units(parts []*part, locale string) (list []Unit, err error) {
 			m, err := c.resolve(p, r).parse(parser)
 			if u.Err = err; err == nil && (p.format != ICU || r.text == "") {
 				u.Text = m.ICU()
+			}
+			if err := c.check(p, r); err != nil {
+				return nil, err
 			}
 			list = append(list, u)
 		}

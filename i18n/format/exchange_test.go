@@ -158,6 +158,8 @@ func TestImport(t *testing.T) {
 		{format.CSV, "key,translation\na,one, two\n", "line 2: the row has more cells"},
 		{format.CSV, "key,translation\na,\"one\nb,two\n", "invalid CSV"},
 		{format.CSV, "key,text,pl\na,x,y\n", "two columns"},
+		{format.CSV, "key, context, translation\ra, , \"x, y\"\r", `[["" "a" "x, y"]]`},
+		{format.PO, "", "empty"},
 		{format.CSV, "a,b\n", "no header row"},
 		{format.PO, polishPO, "few {{count} pliki}"},
 		{format.JSON, `{"a": "{{name}}"}`, "`format`"},

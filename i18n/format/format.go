@@ -45,12 +45,14 @@ const MaxFileSize = 32 << 20
 const (
 	maxDepth      = 32      // of objects, tables or elements
 	maxPrefix     = 1 << 10 // bytes in the joined keys above a nested message
-	maxAliasBytes = 8 << 20 // added to a YAML file by its aliases
+	maxAliasBytes = 8 << 20 // added to a YAML file by its aliases, or to a folder by nested keys
 )
 
 var (
-	errLarge = fmt.Errorf("the file is larger than %d MiB", MaxFileSize>>20)
-	errDeep  = fmt.Errorf("the file is nested more than %d deep", maxDepth)
+	errLarge    = fmt.Errorf("the file is larger than %d MiB", MaxFileSize>>20)
+	errBorrowed = fmt.Errorf("messages that refer to other keys expand to more than %d MiB", maxAliasBytes>>20)
+	errEmpty    = errors.New("the file is empty")
+	errDeep     = fmt.Errorf("the file is nested more than %d deep", maxDepth)
 )
 
 // Entry is one message of a catalog.

@@ -83,10 +83,15 @@ func (g *suffixGroup) add(form message.Form, ordinal bool) {
 	switch {
 	case form.Text == "":
 	case ordinal:
-		g.source.Ordinals = append(g.source.Ordinals, form)
+		g.source.Ordinals = withForm(g.source.Ordinals, form)
 	default:
-		g.source.Forms = append(g.source.Forms, form)
+		g.source.Forms = withForm(g.source.Forms, form)
 	}
+}
+
+// withForm lets the later of two keys win, as JSON does.
+func withForm(forms []message.Form, form message.Form) []message.Form {
+	return append(slices.DeleteFunc(forms, func(f message.Form) bool { return f.Selector == form.Selector }), form)
 }
 
 func (g *suffixGroup) has(form string) bool {
@@ -109,17 +114,18 @@ func (g *suffixGroup) complete(locale string) message.Source {
 		return src
 	}
 	src.Forms = slices.DeleteFunc(slices.Clone(src.Forms), func(f message.Form) bool { return f.Selector == "plural" })
-	if len(src.Forms) == 0 || src.Text == "" {
-		return src
-	}
-	for _, sample := range cldr.For(locale).CardinalForms() {
-		if form := sample.Form.String(); !g.has(form) {
-			src.Forms = append(src.Forms, message.Form{Selector: form, Text: src.Text})
+	if len(src.Forms) > 0 && src.Text != "" {
+		for _, sample := range cldr.For(locale).CardinalForms() {
+			if form := sample.Form.String(); !g.has(form) {
+				src.Forms = append(src.Forms, message.Form{Selector: form, Text: src.Text})
+			}
 		}
 	}
-	slices.SortStableFunc(src.Forms, func(a, b message.Form) int {
-		return slices.Index(pluralForms, a.Selector) - slices.Index(pluralForms, b.Selector)
-	})
+	for _, forms := range [][]message.Form{src.Forms, src.Ordinals} {
+		slices.SortStableFunc(forms, func(a, b message.Form) int {
+			return slices.Index(pluralForms, a.Selector) - slices.Index(pluralForms, b.Selector)
+		})
+	}
 	return src
 }
 

@@ -8,6 +8,9 @@ import (
 )
 
 func readJSON(f *file) ([]*part, error) {
+	if len(f.data) == 0 && f.format == GoI18n {
+		f.data = []byte("{}") // its guide starts a language with an empty file
+	}
 	root, err := parseJSON(f.data)
 	if err != nil {
 		return nil, err
@@ -31,7 +34,7 @@ func parseJSON(data []byte) (*node, error) {
 	p := jsonParser{text: text, line: 1, stack: make([]node, 0, min(strings.Count(text, `":`), 1<<14))}
 	var root node
 	if p.peek(); p.at == len(text) {
-		return &root, nil
+		return nil, errEmpty
 	}
 	if err := p.value(&root, 0); err != nil {
 		return nil, err
@@ -69,6 +72,12 @@ func (p *jsonParser) expected(what string) error {
 		return errorAt(int(p.line), "invalid JSON: expected %s, but the file ends", what)
 	}
 	found, _, _ := strings.Cut(p.text[p.at:], "\n")
+	switch before := strings.TrimSpace(p.text[:p.at]); {
+	case strings.HasPrefix(found, "//") || strings.HasPrefix(found, "/*"):
+		return errorAt(int(p.line), "invalid JSON: comments are not allowed")
+	case strings.HasSuffix(before, ",") && (found[0] == '}' || found[0] == ']'):
+		return errorAt(1+strings.Count(before, "\n"), "invalid JSON: no comma may follow the last item")
+	}
 	return errorAt(int(p.line), "invalid JSON: expected %s, found %.20q", what, strings.TrimSpace(found))
 }
 

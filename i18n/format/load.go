@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/text/language"
@@ -78,7 +79,7 @@ func inParallel(n int, do func(i int)) {
 	_ = group.Wait()
 }
 
-// catalogFiles lists the files to read, leaving out hidden ones and each MO file whose PO file is there too.
+// catalogFiles lists the files to read, leaving out hidden and superseded ones.
 func catalogFiles(fsys fs.FS) (names []string, err error) {
 	if fsys == nil {
 		return nil, nil
@@ -93,7 +94,7 @@ func catalogFiles(fsys fs.FS) (names []string, err error) {
 			if d.IsDir() {
 				return fs.SkipDir
 			}
-		case !d.IsDir() && readerFor(name) != nil && !compiledCopy(fsys, name):
+		case !d.IsDir() && readerFor(name) != nil && !superseded(fsys, name):
 			names = append(names, name)
 		}
 		return nil
@@ -101,12 +102,17 @@ func catalogFiles(fsys fs.FS) (names []string, err error) {
 	return names, err
 }
 
-func compiledCopy(fsys fs.FS, name string) bool {
-	base, ok := strings.CutSuffix(name, ".mo")
-	if !ok {
+// superseded reports an MO file beside its PO file, and go-i18n's to-do list translate.de.toml beside active.de.toml.
+func superseded(fsys fs.FS, name string) bool {
+	var better string
+	if base, ok := strings.CutSuffix(name, ".mo"); ok {
+		better = base + ".po"
+	} else if rest, ok := strings.CutPrefix(path.Base(name), "translate."); ok {
+		better = path.Join(path.Dir(name), "active."+rest)
+	} else {
 		return false
 	}
-	_, err := fs.Stat(fsys, base+".po")
+	_, err := fs.Stat(fsys, better)
 	return err == nil
 }
 
@@ -164,11 +170,15 @@ func assemble(parts []*part, source string) (*Catalogs, error) {
 
 	locales := slices.Sorted(maps.Keys(byLocale))
 	sourceIndex := newIndex(byLocale[source])
-	compilers := make([]compiler, len(locales))
+	compilers, errs := make([]compiler, len(locales)), make([]error, len(locales))
+	var borrowed atomic.Int64
 	inParallel(len(locales), func(i int) {
-		compilers[i] = compiler{locale: locales[i], isSource: locales[i] == source, source: sourceIndex}
-		compilers[i].compile(byLocale[locales[i]])
+		compilers[i] = compiler{locale: locales[i], isSource: locales[i] == source, source: sourceIndex, borrowed: &borrowed}
+		errs[i] = compilers[i].compile(byLocale[locales[i]])
 	})
+	if err := cmp.Or(errs...); err != nil {
+		return nil, err
+	}
 	for _, each := range compilers {
 		c.Locales[each.locale] = each.entries
 		c.Problems = append(c.Problems, each.problems...)

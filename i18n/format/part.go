@@ -132,6 +132,9 @@ func readAll(r io.Reader, size int64) ([]byte, error) {
 	return buf.Bytes(), err
 }
 
+// lineFeeds ends every line with a line feed, for formats in which a carriage return can only be written as an escape.
+var lineFeeds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
 // decode returns the text of a file in the charset that it declares, or in UTF-8 if that is "".
 func decode(data []byte, charset string) (string, error) {
 	decoder := encoding.UTF8Validator

@@ -20,7 +20,7 @@ func readPO(f *file) ([]*part, error) {
 	if err != nil {
 		return nil, err
 	}
-	for line := range strings.Lines(text) {
+	for line := range strings.Lines(lineFeeds.Replace(text)) {
 		p.line++
 		if err := p.read(strings.TrimSpace(line)); err != nil {
 			return nil, errorAt(p.line, "invalid PO: %w", err)

@@ -55,9 +55,10 @@ func TestGoI18n(t *testing.T) {
 	}, "de "+cats, "de form.title = T", "de form.description = D", "en-US "+cats, "en-US hi = Hi")
 
 	c := expect(t, "", files{
-		"active.de.toml": "hi = '''\n[Hi]'''\n\n[pets.cats] # a.b\nhash = 'x'\none = 'a cat'\nother = '{{.N}} cats'\n",
-		"fr.yaml":        "cats:\n  one: a cat\n  other: '{{.N}} cats'\nhi:\n  other: Salut\n",
-	}, "de hi = [Hi]", "de pets."+cats, "fr "+cats, "fr hi = Salut")
+		"active.de.toml":    "hi = '''[Hi]\r\n'''\r\n\r\n[pets.cats] # a.b\nhash = 'x'\none = 'a cat'\nother = '{{.N}} cats'\n",
+		"translate.de.toml": "hi = 'to do'",
+		"fr.yaml":           "cats:\n  one: a cat\n  other: '{{.N}} cats'\nhi:\n  other: Salut\n",
+	}, "de hi = [Hi]\n", "de pets."+cats, "fr "+cats, "fr hi = Salut")
 	if line := c.Locales["de"][1].Line; line != 4 {
 		t.Errorf("pets.cats is on line %d, want 4", line)
 	}

@@ -16,6 +16,7 @@ func readTOML(f *file) ([]*part, error) {
 	if err != nil {
 		return nil, err
 	}
+	text = lineFeeds.Replace(text)
 	lines, err := tomlKeyLines(text)
 	if err != nil {
 		return nil, err

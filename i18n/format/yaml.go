@@ -33,6 +33,9 @@ func parseYAML(data []byte) (*node, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := checkBrackets(text); err != nil {
+		return nil, err
+	}
 	var root node
 	var c yamlConverter
 	for decoder := yaml.NewDecoder(strings.NewReader(text)); ; {
@@ -40,7 +43,7 @@ func parseYAML(data []byte) (*node, error) {
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 			return &root, nil
 		} else if err != nil {
-			return nil, yamlError(err)
+			return nil, yamlError(err, text)
 		}
 		n, err := c.convert(document.Content[0], 0, false)
 		if err != nil {
@@ -50,11 +53,38 @@ func parseYAML(data []byte) (*node, error) {
 	}
 }
 
-func yamlError(err error) error {
+// checkBrackets refuses absurd nesting before the library, which allows ten thousand levels, has built it all.
+// It cannot tell brackets from text, so its bound is far above the real one.
+func checkBrackets(text string) error {
+	line, depth := 1, 0
+	for i := range len(text) {
+		switch text[i] {
+		case '\n':
+			line, depth = line+1, 0
+		case ']', '}':
+			depth--
+		case '[', '{':
+			if depth++; depth > 8*maxDepth {
+				return &FileError{Line: line, Err: errDeep}
+			}
+		}
+	}
+	return nil
+}
+
+func yamlError(err error, text string) error {
 	line, cause := 0, err.Error()
 	if m := yamlPlace.FindStringSubmatch(cause); m != nil {
 		line, _ = strconv.Atoi(m[1])
 		cause = cause[len(m[0]):]
+	}
+	// The library's words for these two slips name neither, and its line may be the next one.
+	lines := strings.SplitN(text, "\n", line+2)
+	near := "\n" + strings.Join(lines[min(max(line-2, 0), len(lines)):min(line+1, len(lines))], "\n")
+	if strings.Contains(near, "\n\t") {
+		cause += "; indent with spaces, not tabs"
+	} else if strings.Contains(near, ":\u00a0") {
+		cause += "; a no-break space follows a colon"
 	}
 	return errorAt(line, "invalid YAML: %s", cause)
 }

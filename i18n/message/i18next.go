@@ -153,12 +153,7 @@ func (p *Parser) nest(text string, at int, call string) ([]Node, error) {
 	if !ok {
 		return nil, syntaxError(text, at, "cannot find the nested key %q", key)
 	}
-	p.nesting.bytes += len(call) + len(src.Text)
-	for _, forms := range [][]Form{src.Forms, src.Ordinals} {
-		for _, form := range forms {
-			p.nesting.bytes += len(form.Text)
-		}
-	}
+	p.nesting.bytes += len(call) + src.Len()
 	if p.nesting.depth++; p.nesting.depth > MaxDepth || p.nesting.bytes > MaxLength {
 		return nil, syntaxError(text, at, "the nested key %q includes itself, or too much text", key)
 	}

@@ -26,13 +26,17 @@ type slot struct {
 
 // arrange adds the cases for forms that a file lists by order. With no rule, the order is CLDR's.
 func (p *Parser) arrange(c *choice, rule *Rule, forms [][]Node) error {
-	l := p.layouts[rule]
+	var expression string
+	if rule != nil {
+		expression = rule.expression
+	}
+	l := p.layouts[expression]
 	if l == nil {
 		l = newLayout(p.origin.locale, rule)
 		if p.layouts == nil {
-			p.layouts = map[*Rule]*layout{}
+			p.layouts = map[string]*layout{}
 		}
-		p.layouts[rule] = l
+		p.layouts[expression] = l
 	}
 	if l.custom {
 		c.rule = rule

@@ -68,7 +68,7 @@ type Parser struct {
 	origin  *origin
 	dialect dialect
 	styles  map[[2]string]*style
-	layouts map[*Rule]*layout
+	layouts map[string]*layout
 	nesting nesting
 }
 

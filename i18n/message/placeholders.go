@@ -69,12 +69,16 @@ var (
 		`|%(?:\((` + namePattern + `)\)|([1-9]\d?)\$)?(` + verbPattern + `)` +
 		`|%?\{(` + namePattern + `)?(?:![rs])?(?::([^{}]*))?\}`)
 	bracePlaceholder = regexp.MustCompile(`(?:^|[^{])\{(?:` + namePattern + `)?(?:![rs])?(?::[^{} ]*)?\}`)
+	integerMacro     = regexp.MustCompile(`(%[\d$]*)<PRI([diuxXo])\w+>`)
 	// notPrintf finds strftime patterns and percent-encoding, whose "%d" and "%20s" are not arguments.
 	notPrintf = regexp.MustCompile(`(?:^|[^%])%-?[YymbBHIM](?:[^\pL]|[\p{Han}\p{Hangul}]|$)|://\S*%[0-9A-F]{2}`)
 )
 
 // readGettext reads the placeholders of C, Python, PHP and Ruby, since gettext itself has none.
 func readGettext(p *Parser, text string, _ *Source) ([]Node, error) {
+	if strings.Contains(text, "<PRI") {
+		text = integerMacro.ReplaceAllString(text, "$1$2")
+	}
 	var next positions
 	literalPercent := strings.Contains(text, "%") && notPrintf.MatchString(text)
 	braces := hasAny(text, "{") && bracePlaceholder.MatchString(text)

@@ -34,6 +34,15 @@ type Form struct {
 	Text     string
 }
 
+// Len returns the length in bytes of all the source's texts.
+func (s *Source) Len() int {
+	n := len(s.Text)
+	for _, form := range slices.Concat(s.Forms, s.Ordinals) {
+		n += len(form.Text)
+	}
+	return n
+}
+
 func (s *Source) single() bool { return len(s.Forms) == 0 && len(s.Ordinals) == 0 }
 
 // compose reads the parts of a source and joins them.
@@ -68,6 +77,10 @@ func (p *Parser) plural(keyword string, forms []Form, src *Source) ([]Node, erro
 	if len(forms) > maxForms {
 		return nil, fmt.Errorf("the plural has more than %d forms", maxForms)
 	}
+	// The last form stands in for a missing "other". It is read again, so that what it nests counts twice against the limit.
+	if !slices.ContainsFunc(forms, func(f Form) bool { return f.Selector == other || f.Selector == "" }) {
+		forms = append(slices.Clip(forms), Form{other, forms[len(forms)-1].Text})
+	}
 	c := &choice{keyword: keyword, cases: make([]Case, 0, len(forms))}
 	var ordered [][]Node
 	for _, form := range forms {
@@ -86,7 +99,6 @@ func (p *Parser) plural(keyword string, forms []Form, src *Source) ([]Node, erro
 			return nil, err
 		}
 	}
-	c.add(other, c.cases[len(c.cases)-1].Nodes)
 	if (p.origin.syntax == I18next || p.origin.syntax == Rails) && keyword == keywordPlural {
 		p.exactly(c, cldr.Zero, 0)
 	}

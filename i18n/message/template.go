@@ -11,6 +11,9 @@ import (
 // wholeData is the argument for a template's {{.}}: the map or the single value that the caller passes.
 const wholeData = "."
 
+// maxWithName bounds the name that "with" puts before every field inside it.
+const maxWithName = 200
+
 var simpleField = regexp.MustCompile(`\{\{\s*\.([A-Za-z_]\w*)\s*\}\}`)
 
 // readTemplate reads go-i18n's text/template: fields, printf, and conditions on a field.
@@ -155,7 +158,7 @@ func (r templateReader) condition(b *parse.BranchNode, dot string) ([]Node, erro
 	}
 	keyword, selector, inner := keywordIf, "true", dot
 	switch {
-	case name == "", b.NodeType == parse.NodeWith && function != "":
+	case name == "", b.NodeType == parse.NodeWith && (function != "" || len(name) > maxWithName):
 		return nil, r.unsupported(b.Pipe)
 	case b.NodeType == parse.NodeWith:
 		inner = name
