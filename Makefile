@@ -1,0 +1,32 @@
+MODULES  := . benchmarks e2e
+GOLANGCI := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+BENCHES  := roundtrips overload lookups jobs editor capacity outage soak
+
+.PHONY: run build test lint chaos bench dist $(BENCHES:%=bench-%)
+
+run: ## Serve the demo
+	go run ./cmd/weir serve
+
+build: ## Build bin/weir
+	go build -o bin/weir ./cmd/weir
+
+test: ## Run every test, with the race detector
+	@set -e; for module in $(MODULES); do (cd $$module && go test -race ./...); done
+
+lint: bin/golangci-lint ## Type-check and lint all code, tests too
+	@set -e; for module in $(MODULES); do (cd $$module && go vet -tags chaos ./... && $(CURDIR)/bin/golangci-lint run --build-tags chaos); done
+
+bin/golangci-lint:
+	GOBIN=$(CURDIR)/bin go install $(GOLANGCI)
+
+chaos: ## Run the long fault tests, with real processes
+	cd e2e && go test -tags chaos -count 1 -parallel 16 -timeout 10m -v ./chaos
+
+bench: ## Compare pages per CPU-second with peers; ARGS=-h lists the flags of any benchmark
+	cd benchmarks && go run ./pages $(ARGS)
+
+$(BENCHES:%=bench-%): bench-%:
+	cd benchmarks && go run ./$* $(ARGS)
+
+dist: ## Write release archives and checksums to dist/
+	go run ./internal/dist

@@ -1,0 +1,76 @@
+// Command pages compares Weir with Fiber on html/template, templ and quicktemplate, and its page
+// cache with Varnish and nginx. It refuses to time stacks whose pages differ.
+package main
+
+import (
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"regexp"
+	"time"
+
+	"github.com/weir/weir/benchmarks/internal/proc"
+	"github.com/weir/weir/benchmarks/pages/workload"
+)
+
+var (
+	runs     = flag.Int("runs", 5, "interleaved runs to take the median of")
+	length   = flag.Duration("run", 500*time.Millisecond, "length of a run")
+	only     = flag.String("only", "", "regular expression that picks among render, reference, cached and the names of the breadth pages")
+)
+
+// libraries are the stacks with go-i18n, of which the fastest is the one to beat.
+var libraries = []string{"quicktemplate", "templ", "html/template"}
+
+func main() {
+	flag.Parse()
+	log.SetFlags(0)
+	if err := run(); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func run() error {
+	picked, err := regexp.Compile(*only)
+	if err != nil {
+		return err
+	}
+	scratch, err := os.MkdirTemp("", "weir-pages")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+	all := workload.All()
+	b := &bench{scratch: scratch}
+	if err := b.build(all); err != nil {
+		return err
+	}
+	if err := proc.PinSelf(); err != nil {
+		return err
+	}
+	fmt.Printf("Medians of %d interleaved runs of %v; server and generator on a core each.\n", *runs, *length)
+
+	var breadth []*workload.Workload
+	for _, w := range all[1:] {
+		if picked.MatchString(w.Name) {
+			breadth = append(breadth, w)
+		}
+	}
+	for _, part := range []struct {
+		picked bool
+		report func() error
+	}{
+		{picked.MatchString("render"), func() error { return b.reportRender(all[0]) }},
+		{picked.MatchString("reference"), func() error { return b.reportReference(all[0]) }},
+		{len(breadth) > 0, func() error { return b.reportBreadth(breadth) }},
+		{picked.MatchString("cached"), func() error { return b.reportCached(all[0]) }},
+	} {
+		if part.picked {
+			if err := part.report(); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

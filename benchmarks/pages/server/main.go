@@ -1,0 +1,138 @@
+// Server runs one stack on one workload. The benchmark in the folder above builds it together with
+// the code that package port generates.
+package main
+
+import (
+	"context"
+	"crypto/rand"
+	"flag"
+	"fmt"
+	"io/fs"
+	"log"
+	"os"
+	"os/signal"
+	"runtime/pprof"
+	"syscall"
+	"time"
+
+	"github.com/weir/weir/app"
+	"github.com/weir/weir/benchmarks/pages/port"
+	"github.com/weir/weir/benchmarks/pages/workload"
+	"github.com/weir/weir/i18n"
+	"github.com/weir/weir/render/view"
+	"github.com/valyala/bytebufferpool"
+)
+
+var (
+	stack   = flag.String("stack", "weir", "weir, weir-cached, quicktemplate, templ, html/template or bare")
+	name    = flag.String("workload", "reference", "the page")
+	addr    = flag.String("addr", "127.0.0.1:3000", "where to listen")
+	dataDir = flag.String("data-dir", "", "Weir's data folder")
+	timing  = flag.Duration("render", 0, "do not listen: render for so long and print the nanoseconds a page")
+	profile = flag.String("profile", "", "write Weir's CPU profile to this file")
+)
+
+func main() {
+	flag.Parse()
+	if err := run(); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func run() error {
+	w, err := workload.Named(*name)
+	if err != nil {
+		return err
+	}
+	switch {
+	case *stack == "weir" && *timing > 0:
+		return timeWeir(w)
+	case *stack == "weir":
+		return serveWeir(w)
+	case *stack == "weir-cached":
+		return serveWeir(w, app.Cache(time.Hour))
+	}
+	renderers, err := peer(*stack, w)
+	if err != nil {
+		return err
+	}
+	if *timing == 0 {
+		return servePeer(*addr, renderers)
+	}
+	var out bytebufferpool.ByteBuffer
+	render := renderers[w.Addresses()[0]]
+	return timeRenders(func() error { out.Reset(); return render(&out) })
+}
+
+// serveWeir leaves every setting at its default but the addresses. Its pages have a loader, so each is rendered anew.
+func serveWeir(w *workload.Workload, options ...app.Option) error {
+	site, err := app.New(app.Config{
+		Files: w.Files, Addr: *addr, AdminAddr: "127.0.0.1:0", PublicURL: workload.Origin, DataDir: *dataDir, AdminToken: rand.Text(),
+	})
+	if err != nil {
+		return err
+	}
+	for _, path := range w.Paths {
+		site.Page(path, w.View, func(context.Context, *app.Request) (any, error) { return w.Data, nil }, options...)
+	}
+	if *profile != "" {
+		file, err := os.Create(*profile)
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		if err := pprof.StartCPUProfile(file); err != nil {
+			return err
+		}
+		defer pprof.StopCPUProfile()
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	return site.Run(ctx)
+}
+
+type assets func(string) string
+
+func (assets) URL(locale, path string) string      { return "/" + locale + path }
+func (a assets) Asset(name string) (string, error) { return a(name), nil }
+
+// timeWeir times what a request does in the CPU gate: find the table, render, and copy out the bytes.
+func timeWeir(w *workload.Workload) error {
+	locales, _ := fs.Sub(w.Files, "locales")
+	catalog, err := i18n.New(i18n.Config{Files: locales})
+	if err != nil {
+		return err
+	}
+	files, _ := fs.Sub(w.Files, "views")
+	views, err := view.Load(view.Config{Files: files, Site: assets(port.Assets(w))})
+	if err != nil {
+		return err
+	}
+	messages, err := convertMessages(w)
+	if err != nil {
+		return err
+	}
+	page, links := views.View(w.View), newPage(messages, "en", w.Paths[0]).links
+	var body []byte
+	return timeRenders(func() error {
+		out := view.NewOutput()
+		defer out.Release()
+		err := page.Render(out, &view.Scope{Table: catalog.Table("en"), Links: links}, w.Data)
+		body = out.AppendTo(body[:0])
+		return err
+	})
+}
+
+func timeRenders(render func() error) error {
+	if err := render(); err != nil { // the first one compiles
+		return err
+	}
+	pages, start := 0, time.Now()
+	for ; pages%16 != 0 || time.Since(start) < *timing; pages++ {
+		if err := render(); err != nil {
+			return err
+		}
+	}
+	fmt.Println(float64(time.Since(start)) / float64(pages))
+	return nil
+}

@@ -1,0 +1,81 @@
+// Package docs_test holds the manual to the code.
+package docs_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/weir/weir/app"
+)
+
+// pages returns the text of each Markdown page by its path.
+func pages(t *testing.T) map[string]string {
+	texts := map[string]string{}
+	for _, pattern := range []string{"*.md", "../*.md", "../examples/*.md", "../deploy/*.md"} {
+		paths, _ := filepath.Glob(pattern)
+		for _, path := range paths {
+			text, err := os.ReadFile(path)
+			if err != nil {
+				t.Fatal(err)
+			}
+			texts[path] = string(text)
+		}
+	}
+	return texts
+}
+
+func TestGoCodeCompiles(t *testing.T) {
+	block := regexp.MustCompile("(?ms)^```go\n(.*?)^```")
+	temp, overlay := t.TempDir(), map[string]string{}
+	args := []string{"list", "-export", "-overlay", filepath.Join(temp, "overlay.json")}
+	for path, text := range pages(t) {
+		for i, match := range block.FindAllStringSubmatch(text, -1) {
+			name := fmt.Sprintf("%s-%d", strings.TrimSuffix(filepath.Base(path), ".md"), i+1)
+			virtual, _ := filepath.Abs(filepath.Join(name, "main.go"))
+			overlay[virtual] = filepath.Join(temp, name+".go")
+			if err := os.WriteFile(overlay[virtual], []byte(match[1]), 0o600); err != nil {
+				t.Fatal(err)
+			}
+			args = append(args, "./"+name)
+		}
+	}
+	encoded, _ := json.Marshal(map[string]map[string]string{"Replace": overlay})
+	if err := os.WriteFile(args[3], encoded, 0o600); err != nil || len(overlay) == 0 {
+		t.Fatalf("%d blocks of Go code, error %v", len(overlay), err)
+	}
+	if out, err := exec.Command("go", args...).CombinedOutput(); err != nil {
+		t.Errorf("%v\n%s", err, out)
+	}
+}
+
+func TestLinksLeadSomewhere(t *testing.T) {
+	link := regexp.MustCompile(`\]\(([^)#:]+)(#[^)]*)?\)`)
+	for path, text := range pages(t) {
+		for _, match := range link.FindAllStringSubmatch(text, -1) {
+			if _, err := os.Stat(filepath.Join(filepath.Dir(path), match[1])); err != nil {
+				t.Errorf("%s: %v", path, err)
+			}
+		}
+	}
+}
+
+func TestConfigurationListsEverySetting(t *testing.T) {
+	var want strings.Builder
+	want.WriteString("| Setting | Default | Meaning |\n|---|---|---|\n")
+	for _, s := range app.Settings() {
+		fallback := ""
+		if s.Default != "" {
+			fallback = "`" + s.Default + "`"
+		}
+		fmt.Fprintf(&want, "| `%s` | %s | %s |\n", s.Name, fallback, s.Help)
+	}
+	if !strings.Contains(pages(t)["configuration.md"], want.String()+"\n") {
+		t.Errorf("configuration.md must hold this table:\n%s", &want)
+	}
+}
