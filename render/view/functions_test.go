@@ -7,6 +7,13 @@ import (
 	"time"
 )
 
+type (
+	day     time.Time
+	decimal struct{}
+)
+
+func (decimal) String() string { return "1234.50" }
+
 func TestFunctions(t *testing.T) {
 	messages := catalog(t, map[string]texts{
 		"en": {
@@ -20,6 +27,7 @@ func TestFunctions(t *testing.T) {
 	})
 	data := map[string]any{
 		"Name": "Ann", "Arabic": "ليلى", "Attack": `"><script>`, "Bad": "javascript:x", "ID": "a/b c", "Nil": nil, "User": map[string]any{"name": "Ann"},
+		"Decimal": decimal{}, "Pointer": new(uint8(7)), "Day": day(time.Date(2027, 3, 8, 0, 0, 0, 0, time.UTC)), "user": texts{"name": "Bo"},
 		"When": time.Date(2027, 3, 8, 23, 30, 0, 0, time.UTC), "Items": []string{"a", "b", "c"}, "Unbalanced": "\u2069a\u2067",
 	}
 	for _, c := range []struct{ locale, view, want string }{
@@ -55,6 +63,7 @@ func TestFunctions(t *testing.T) {
 		{"ar", `{{locale}} {{dir}}`, "ar rtl"},
 		{"pl", `{{url "/p/" .ID "/reviews?q=" .ID}} {{asset "a.css"}}`, "/pl/p/a%2Fb%20c/reviews?q=a%2Fb&#43;c /static/a.css"},
 		{"en", `{{number 1234.5}} {{percent 0.25}} [{{number .Nil}}{{date .Absent}}]`, "1,234.5 25% []"},
+		{"en", `{{number .Decimal}} {{number .Pointer}} {{date .Day}} {{t "who" .}}`, "1,234.50 7 Mar 8, 2027 By Bo"},
 		{"pl", `{{date .When "long"}}; {{date .When "long" "Europe/Warsaw"}}; {{time .When}}`, "8 marca 2027; 9 marca 2027; 23:30"},
 		{"en", `{{date "2027-03-08" "long" "America/New_York"}}`, "March 8, 2027"},
 		{"en", `{{list .Items}}; {{list .Items "or"}}`, "a, b, and c; a, b, or c"},
@@ -83,5 +92,12 @@ func TestAlternates(t *testing.T) {
 	}
 	if got := render(t, v, Scope{Table: table}, nil); got != "" {
 		t.Errorf("without links got %q", got)
+	}
+}
+
+func TestSiteWithoutAppendURL(t *testing.T) {
+	v := load(t, Config{Site: siteWithoutAssets{defaultSite{}}}, texts{"page.html": `<a href="{{url "/p/" .}}">`}).View("page")
+	if got := render(t, v, Scope{Table: catalog(t, sampleMessages).Table("pl")}, 7); got != `<a href="/pl/p/7">` {
+		t.Errorf("got %q", got)
 	}
 }

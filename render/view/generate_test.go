@@ -20,6 +20,7 @@ var grammar = map[string][]string{
 		`{{range $s = ‹many›}}{{$s}}{{end}}`, `{{range $n, $s = ‹many›}}{{.}}{{end}}{{$n}}`, `{{range $v := ‹many›}}{{$v = 1}}{{.}}{{$v}}{{end}}`,
 		`{{range .Pair}}{{range $.Texts}}{{.}}{{else}}‹jump›{{end}};{{end}}`,
 		`{{$s = ‹text›}}`, `{{$n = ‹int›}}`, `{{if ‹bool›}}{{$s := ‹any›}}{{$s}}{{end}}{{$s}}`, `{{$r := ‹record›}}{{$r.Text}}`,
+		`{{if ‹bool›}}{{$u := 1}}{{else if eq $n 22}}{{$u}}{{else if eq .Int 5}}{{$u = 2}}{{end}}`,
 		`{{$k := $s}}{{$s = "new"}}{{$k}}`, `{{with $s}}{{$s = "new"}}{{.}}{{end}}`,
 		`{{template "part" ‹record›}}`, `{{template "tree" ‹record›}}`, `{{template "leaf" ‹any›}}`, `{{template "leaf"}}`,
 		`<a title="{{template "bare" ‹any›}}" href="/{{template "bare" ‹text›}}">`, `<script>f({{template "nested" ‹any›}})</script>`,
@@ -47,7 +48,8 @@ var grammar = map[string][]string{
 	"text": {
 		`.Text`, `.Text`, `.Other`, `$s`, `"lit & <eral>"`, `(upper ‹text›)`, `(‹text› | upper)`, `(print ‹any› ‹any› ‹int› ‹int›)`, `(println ‹any›)`,
 		`(printf "%s-%d" ‹text› ‹int›)`, `(printf "%v|%5v%%" ‹any› ‹any›)`, `(‹any› | printf "%v")`, `(show ‹any›)`, `(js ‹text›)`, `(‹text› | printf)`,
-		`‹worded›`, `‹worded›`, `‹worded›`, `‹formatted›`, `‹formatted›`,
+		`greeting`, `(trim ‹text› "<")`, `(itoa (negate ‹int›))`, `(money .Float)`, `(money 2)`, `(mixed true 2i)`,
+		`‹worded›`, `‹worded›`, `‹worded›`, `‹worded›`, `‹formatted›`, `‹formatted›`,
 	},
 	"int": {`.Int`, `$n`, `3`, `tick`, `(len ‹text›)`, `(len .Texts)`, `(add ‹int› ‹int›)`, `(tick | add tick)`, `(odd ‹int›)`, `(count "a" ‹any› nil)`},
 	"bool": {
@@ -64,7 +66,7 @@ var grammar = map[string][]string{
 		`(call .Func ‹int›)`, `(call .Text)`, `(index .Texts ‹int›)`, `(index .Object "Texts" 0)`, `(index .ByInt .Small)`, `(index .ByName ‹text›)`, `(index .Anys 0)`,
 		`(index .Object "absent")`, `(slice ‹text› 1)`, `(slice .Texts 0 ‹int›)`, `(slice .Texts .Any)`, `(len ‹any›)`, `(eq ‹any› ‹any›)`, `(lt ‹any› ‹any›)`, `(ge .Uint ‹int›)`,
 		`(upper ‹any›)`, `(upper .TextPtr)`, `(add .IntPtr 1)`, `(shout "a")`, `(shout .Named)`, `(nameOf .Counter)`, `(nameOf ‹field›)`, `(textOf ‹record›)`,
-		`(otherOf ‹record›)`, `(upper nil)`, `(not)`, `(and)`, `18446744073709551615`, `(‹any› | .Text)`, `(‹any› | $s)`,
+		`(otherOf ‹record›)`, `(upper nil)`, `(kind .Text)`, `(kind 1)`, `(mixed 1 1)`, `(otherOf .Next.Next)`, `(upper .Any)`, `(not)`, `(and)`, `18446744073709551615`, `(‹any› | .Text)`, `(‹any› | $s)`,
 	},
 	"slow":   {`{{html .Text .Other}}`, `{{print ($z := 1) $z}}`},
 	"key":    {`"plain"`, `"empty"`, `"hello"`, `"hello"`, `"items"`, `"items"`, `"only.en"`, `"pick"`, `"terms"`, `"terms"`, `"when"`, `"absent"`, `(or .Bool "hello")`},

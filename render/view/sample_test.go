@@ -8,7 +8,9 @@ import (
 	"iter"
 	"math"
 	"math/rand/v2"
+	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -171,6 +173,13 @@ func sampleFuncs(ticks *int) template.FuncMap {
 		"tick":     func() int { *ticks++; return *ticks },
 		"upper":    strings.ToUpper,
 		"contains": strings.Contains,
+		"greeting": func() string { return "<hi>" },
+		"trim":     strings.TrimPrefix,
+		"itoa":     strconv.Itoa,
+		"negate":   func(n int) int { return -n },
+		"money":    func(f float64) string { return fmt.Sprintf("%.2f", f) },
+		"mixed":    func(b bool, c complex64) string { return fmt.Sprint(b, c) },
+		"kind":     func(v reflect.Value) reflect.Value { return reflect.ValueOf(v.Kind() == reflect.String) },
 		"add":      func(a, b int) int { return a + b },
 		"show":     func(v any) string { return fmt.Sprintf("%T", v) },
 		"same":     func(v any) any { return v },

@@ -23,6 +23,7 @@ func TestLayoutsAndPartials(t *testing.T) {
 		"pages/own.html":      `{{template "layouts/docs" .}}{{define "title"}}Own{{end}}`,
 		"errors/404.html":     "ours",
 		"pages/.#home.html":   "{{",
+		"pages/empty.html":    "",
 		"notes.txt":           "{{",
 	})
 	scope := Scope{Table: catalog(t, sampleMessages).Table("en")}
@@ -32,6 +33,7 @@ func TestLayoutsAndPartials(t *testing.T) {
 		"pages/own":   `<title>Own</title>[]`,
 		"errors/404":  "ours",
 		"errors/500":  "built in",
+		"pages/empty": "",
 	}) {
 		if got := render(t, set.View(name), scope, "a&b"); got != want {
 			t.Errorf("%s: got %q, want %q", name, got, want)
