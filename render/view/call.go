@@ -70,6 +70,9 @@ func builtinCall(n *parse.IdentifierNode, args []expr) expr {
 	builtin := value.NewBuiltin(n.Ident, len(args))
 	var operands evaluators
 	for _, arg := range args {
+		if n.Ident == "slice" { // it alone refuses an index that is in an interface
+			arg = arg.exact()
+		}
 		operands = append(operands, arg.eval)
 	}
 	return expr{eval: func(f *frame) reflect.Value {
@@ -135,6 +138,9 @@ func converted(at parse.Node, e expr, t reflect.Type) func(*frame) reflect.Value
 			return failure(at, err).eval
 		}
 		return constant(v).eval
+	}
+	if t == reflect.TypeFor[reflect.Value]() {
+		e = e.exact()
 	}
 	return func(f *frame) reflect.Value {
 		v, err := value.Convert(e.eval(f), t)

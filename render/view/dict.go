@@ -35,6 +35,8 @@ func (c *compiler) holdDot(dot expr, tree *parse.Tree) expr {
 		if !pair[1].constant {
 			entry = c.store(c.slot(), expr{eval: func(f *frame) reflect.Value { return value.Entry(value.Any(eval(f))) }})
 		}
+		held := entry.eval
+		entry.boxed = func(f *frame) reflect.Value { return reflect.ValueOf([]any{held(f).Interface()}).Index(0) }
 		entries[textOf(pair[0].value)] = entry
 	}
 	return expr{entries: entries}

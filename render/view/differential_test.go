@@ -6,7 +6,6 @@ import (
 	"html/template"
 	"math/rand/v2"
 	"net/url"
-	"regexp"
 	"testing"
 	"time"
 
@@ -60,7 +59,7 @@ func (n *tally) compare(t *testing.T, messages *i18n.Catalog, seed uint64) {
 			t.Fatalf("the error has no place: %v", gotErr)
 		case gotErr != nil:
 			n.failures++
-		case !bytes.Equal(address.ReplaceAll(got.Bytes(), nil), address.ReplaceAll(want.Bytes(), nil)):
+		case !bytes.Equal(got.Bytes(), want.Bytes()):
 			t.Fatalf("with %T in %s\n got %q\nwant %q", data, locale, got.Bytes(), want.Bytes())
 		case got.Timed() != want.Timed():
 			t.Fatalf("with %T Timed is %v", data, got.Timed())
@@ -69,9 +68,6 @@ func (n *tally) compare(t *testing.T, messages *i18n.Catalog, seed uint64) {
 		}
 	}
 }
-
-// address matches a printed pointer, which may differ between any two runs.
-var address = regexp.MustCompile(`(?i)0x[0-9a-f]{6,}`)
 
 func TestCompiledViewsMatchHTMLTemplate(t *testing.T) {
 	messages := catalog(t, sampleMessages)

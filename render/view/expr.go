@@ -21,6 +21,7 @@ type expr struct {
 	changes bool // that variable is assigned to
 
 	raw     func(*frame) reflect.Value // eval, but the value may still be in an interface
+	boxed   func(*frame) reflect.Value // eval, but an entry of a map[string]any is sure to be in its interface
 	write   func(*frame)               // appends the value, a plain string, to the page
 	field   field                      // set for a member of a variable or of dot
 	entries map[string]expr            // set, instead of eval, for a dict that is never made
@@ -53,6 +54,14 @@ func (e expr) loose() func(*frame) reflect.Value {
 		return e.raw
 	}
 	return e.eval
+}
+
+// exact is e for the few users that can tell a value from an interface that holds it.
+func (e expr) exact() expr {
+	if e.boxed != nil {
+		return expr{eval: e.boxed}
+	}
+	return e
 }
 
 func (e expr) truth() func(*frame) bool {
@@ -206,17 +215,22 @@ func (c *compiler) members(at parse.Node, receiver expr, names []string, args []
 }
 
 func memberOf(at parse.Node, receiver expr, member *value.Member) expr {
+	through := func(get func(reflect.Value) (reflect.Value, error)) func(*frame) reflect.Value {
+		return func(f *frame) reflect.Value {
+			v := receiver.eval(f)
+			f.at = at
+			return must(get(v))
+		}
+	}
+	e := expr{eval: through(member.Get), boxed: through(member.GetBoxed)}
 	if slot := receiver.slot - 1; slot >= 0 {
-		return expr{field: field{member, slot}, eval: func(f *frame) reflect.Value {
+		e.field = field{member, slot}
+		e.eval = func(f *frame) reflect.Value {
 			f.at = at
 			return must(member.Get(f.variables[slot]))
-		}}
+		}
 	}
-	return expr{eval: func(f *frame) reflect.Value {
-		v := receiver.eval(f)
-		f.at = at
-		return must(member.Get(v))
-	}}
+	return e
 }
 
 // must fails the render, at the place that the frame has noted, if err is not nil.

@@ -83,7 +83,7 @@ var grammar = map[string][]string{
 	},
 	"entry": {
 		`{{.a}}`, `{{$.b}}`, `{{t .key "name" .a "n" $.b}}`, `{{with .a}}{{.}}{{$.b}}{{else}}{{.absent}}{{end}}`, `{{.r.Text}}`, `{{.r.Double}}`, `{{.a.Text}}`,
-		`{{upper .a}}`, `{{len .}}`, `{{len $}}`, `{{.a 1}}`, `{{$ = .r}}{{$.Text}}`, `{{if .b}}‹entry›{{end}}`, `{{range .r.Texts}}{{.}}{{$.a}}{{end}}`, `{{template "leaf" .a}}`,
+		`{{upper .a}}`, `{{slice "abc" .b}}`, `{{len .}}`, `{{len $}}`, `{{.a 1}}`, `{{$ = .r}}{{$.Text}}`, `{{if .b}}‹entry›{{end}}`, `{{range .r.Texts}}{{.}}{{$.a}}{{end}}`, `{{template "leaf" .a}}`,
 	},
 	"extra": {
 		``, `{{template "entries" (dict "a" ‹any› "b" ‹int› "key" ‹key› "r" ‹record›)}}`, `{{template "entries" dict "a" nil "b" tick "b" ‹any›}}`,

@@ -63,6 +63,8 @@ type (
 	level    int
 	counter  struct{ N int }
 	Embedded struct{ Inner string }
+	sequence iter.Seq[string]
+	pairs    iter.Seq2[int, string]
 )
 
 var errSample = errors.New("sample error")
@@ -70,11 +72,15 @@ var errSample = errors.New("sample error")
 func (l level) String() string    { return fmt.Sprintf("<level %d>", int(l)) }
 func (c *counter) String() string { return fmt.Sprint("#", c.N) }
 
+// A function would print as its address, which depends on how it was reached.
+func (sequence) String() string { return "sequence" }
+func (pairs) String() string    { return "pairs" }
+
 func (s sample) Upper() string                   { return strings.ToUpper(s.Text) }
 func (s sample) Add(a, b int) int                { return s.Int + a + b }
 func (s sample) Join(parts ...string) string     { return strings.Join(parts, s.Other) }
-func (s sample) Seq() iter.Seq[string]           { return slices.Values(s.Texts) }
-func (s sample) Seq2() iter.Seq2[int, string]    { return slices.All(s.Texts) }
+func (s sample) Seq() sequence                   { return sequence(slices.Values(s.Texts)) }
+func (s sample) Seq2() pairs                     { return pairs(slices.All(s.Texts)) }
 func (s *sample) Double() int                    { return 2 * s.Int }
 func (s *sample) Present() bool                  { return s != nil }
 func (s *sample) Half() float64                  { return s.Float / 2 }

@@ -54,6 +54,11 @@ func (m *Member) Get(v reflect.Value) (reflect.Value, error) {
 			return objectEntry(held, m.name), nil
 		}
 	}
+	return m.GetBoxed(v)
+}
+
+// GetBoxed is Get without its shortcuts, which take map entries out of their interfaces.
+func (m *Member) GetBoxed(v reflect.Value) (reflect.Value, error) {
 	result, method, err := m.Find(v)
 	if method == nil {
 		return result, err

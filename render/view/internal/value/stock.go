@@ -44,6 +44,10 @@ func stockBuiltin(name string, n int) Builtin {
 	}
 	t := oneLiner("{{.Yield 0 (" + call + ")}}")
 	return func(args []reflect.Value) (result reflect.Value, err error) {
+		// The one-liner's parentheses would open an interface, which only slice can tell.
+		if name == "slice" && n > 1 && slices.ContainsFunc(args[1:], func(v reflect.Value) bool { return v.Kind() == reflect.Interface }) {
+			return result, errors.New("error calling slice: cannot index slice/array with type interface {}")
+		}
 		x := exchange{slices.Clone(args), func(_, v reflect.Value) bool { result = v; return true }}
 		if err := x.run(t()); err != nil {
 			return result, fmt.Errorf("error calling %s: %w", name, err)
