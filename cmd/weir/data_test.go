@@ -1,0 +1,121 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/weir/weir/app/jobs"
+	"github.com/weir/weir/app/store"
+	"github.com/weir/weir/internal/testenv"
+)
+
+func TestImportReachesARunningServer(t *testing.T) {
+	t.Setenv("WEIR_REDIS", testenv.Redis(t).URL)
+	dir := smallSite(t)
+	s := start(t, "serve", dir)
+	s.shows(t, "/de/", "Hallo")
+	weir(t, `{"hello": "Moin"}`, "import", "-", "--locale", "de", "-C", dir).want(t, 0, "1 change saved")
+	s.shows(t, "/de/", "Moin")
+}
+
+func TestExportAndImport(t *testing.T) {
+	t.Chdir(smallSite(t))
+	for _, file := range []string{"de.json", "de.po", "de.xlf", "de.csv"} {
+		weir(t, "", "export", "de", file).want(t, 0)
+		weir(t, "", "import", file).want(t, 0, "de: 0 changes saved, 2 unchanged")
+	}
+	writeFiles(t, ".", map[string]string{"de.po": strings.Replace(readFile(t, "de.po"), "Hallo", "Moin", 1)})
+	weir(t, "", "import", "de.po", "--dry-run").want(t, 0, "Moin", "1 change would be saved")
+	weir(t, `{"hello": "Servus", "bye": "{oops"}`, "import", "-", "--locale", "de").want(t, exitFailed, "bye", "nothing was saved")
+	weir(t, "", "export", "de").want(t, 0, "Hallo")
+
+	weir(t, `{"hello": "Servus"}`, "import", "-", "--locale", "de").want(t, 0)
+	weir(t, "", "import", "de.po").want(t, 0, "conflict", "Kept 1 newer live edit")
+	weir(t, "", "import", "de.po", "--overwrite", "--json").want(t, 0, `"applied": true`)
+
+	weir(t, "", "export", "xx", "locales/de.json").want(t, exitFailed, "unknown locale")
+	weir(t, "", "export", "de", "locales/de.json").want(t, 0)
+	if got := readFile(t, "locales/de.json"); !strings.Contains(got, "Moin") || !strings.Contains(got, "Tschüss") {
+		t.Errorf("de.json is %s", got)
+	}
+}
+
+func TestTokensWorkOnARunningServer(t *testing.T) {
+	t.Chdir(smallSite(t))
+	s := start(t, "serve")
+	secret := strings.TrimSpace(weir(t, "", "token", "create", "agency", "--locales", "de").want(t, 0).out)
+	edit := func(locale string) int {
+		status, _ := request(t, http.MethodPut, "http://"+s.admin+"/api/messages", secret, `{"locale":"`+locale+`","key":"hello","message":"Moin"}`)
+		return status
+	}
+	if own, other := edit("de"), edit("en"); own != http.StatusOK || other != http.StatusForbidden {
+		t.Errorf("edits give %d and %d", own, other)
+	}
+	weir(t, "", "token", "create", "agency").want(t, exitFailed, "already")
+	if list := weir(t, "", "token", "list").want(t, 0, "agency", "editor").out; strings.Contains(list, secret) {
+		t.Error("the list shows the secret")
+	}
+	weir(t, "", "token", "revoke", "agency").want(t, 0)
+	weir(t, "", "token", "revoke", "agency").want(t, exitFailed, "no token")
+	if status := edit("de"); status != http.StatusUnauthorized {
+		t.Errorf("a revoked token gives %d", status)
+	}
+}
+
+func TestRestoreReachesARunningServer(t *testing.T) {
+	from, to, file := smallSite(t), smallSite(t), filepath.Join(t.TempDir(), "site.backup")
+	weir(t, "", "backup", file, "-C", from).want(t, exitFailed, "no database")
+	weir(t, `{"hello": "Moin"}`, "import", "-", "--locale", "de", "-C", from).want(t, 0)
+	weir(t, "", "backup", file, "-C", from).want(t, 0)
+
+	weir(t, `{"hello": "Servus"}`, "import", "-", "--locale", "de", "-C", to).want(t, 0)
+	s := start(t, "serve", to)
+	s.shows(t, "/de/", "Servus")
+	weir(t, "", "restore", file, "-C", to).want(t, exitFailed, "--replace")
+	weir(t, "not a backup", "restore", "-", "--replace", "-C", to).want(t, exitFailed)
+	weir(t, "", "restore", file, "--replace", "-C", to).want(t, 0, "Restored")
+	s.shows(t, "/de/", "Moin")
+}
+
+func TestJobs(t *testing.T) {
+	t.Chdir(t.TempDir())
+	t.Setenv("WEIR_DATA_DIR", "data")
+	dead := leaveDeadLetters(t, "data", 2)
+	retried, dropped := fmt.Sprint(dead[0].ID), fmt.Sprint(dead[1].ID)
+
+	weir(t, "", "jobs").want(t, 0, "mail", `no\x1b[31m stamp`)
+	weir(t, "", "jobs", "retry", retried).want(t, 0, "Queued job "+retried)
+	weir(t, "", "jobs", "drop", "999", dropped).want(t, exitFailed, "job 999", "Dropped job "+dropped)
+	weir(t, "", "jobs", "list", "--json").want(t, 0, `"dead_letters": []`, `"depth": 1`)
+}
+
+func leaveDeadLetters(t *testing.T, dir string, n int) (dead []jobs.DeadLetter) {
+	must := func(err error) {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	db, err := store.Open(t.Context(), store.Config{Dir: dir})
+	must(err)
+	defer db.Close()
+	runner, err := jobs.New(jobs.Config{Store: db})
+	must(err)
+	mail, err := jobs.Define(runner, "mail", func(context.Context, jobs.Job[int]) error { return errors.New("no\x1b[31m stamp") }, jobs.Options{Attempts: 1})
+	must(err)
+	for i := range n {
+		must(mail.Enqueue(t.Context(), i))
+	}
+	must(runner.Start(t.Context()))
+	testenv.Eventually(t, "dead letters", func() bool {
+		dead, _ = runner.DeadLetters(t.Context(), 0, n)
+		return len(dead) == n
+	})
+	must(runner.Stop(t.Context()))
+	return dead
+}

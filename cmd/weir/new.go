@@ -1,0 +1,26 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/weir/weir/internal/scaffold"
+)
+
+type newCmd struct {
+	Dir    string `arg:"" help:"The folder to write. No file in it is overwritten."`
+	Go     bool   `help:"Add a main.go with a loader, and a go.mod."`
+	Module string `placeholder:"PATH" help:"The module's path, with --go. Default: the folder's name."`
+}
+
+func (c *newCmd) Run(con *console) error {
+	err := scaffold.Write(c.Dir, scaffold.Config{Go: c.Go, Module: c.Module, Version: buildVersion()})
+	if err != nil {
+		return err
+	}
+	next := "weir dev"
+	if c.Go {
+		next = "go mod tidy\n  go run ."
+	}
+	_, err = fmt.Fprintf(con.out, "Wrote a site in five languages. To see it:\n\n  cd %s\n  %s\n", c.Dir, next)
+	return err
+}

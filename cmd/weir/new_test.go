@@ -1,0 +1,59 @@
+package main
+
+import (
+	"encoding/json"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/weir/weir/internal/check"
+	"github.com/weir/weir/internal/testenv"
+)
+
+func TestNewWritesASiteThatNeedsNoGo(t *testing.T) {
+	dir := writeFiles(t, t.TempDir(), map[string]string{".gitignore": "notes.txt"})
+	weir(t, "", "new", dir).want(t, 0, "weir dev")
+	weir(t, "", "check", dir).want(t, 0, "0 errors, 0 warnings")
+	start(t, "serve", dir).shows(t, "/pl/catalogue", "Zostały 42 puszki")
+	if got := readFile(t, dir, ".gitignore"); got != "notes.txt\n.weir/\n" {
+		t.Errorf(".gitignore is %q", got)
+	}
+}
+
+func TestNewOverwritesNothing(t *testing.T) {
+	dir := writeFiles(t, t.TempDir(), map[string]string{"weir.yaml": "mine"})
+	weir(t, "", "new", dir).want(t, exitFailed, "weir.yaml exists")
+	if names, _ := filepath.Glob(filepath.Join(dir, "*")); len(names) != 1 || readFile(t, dir, "weir.yaml") != "mine" {
+		t.Errorf("the folder holds %v", names)
+	}
+}
+
+func TestNewWritesAProgramThatCompiles(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "my shop")
+	weir(t, "", "new", dir, "--go").want(t, 0, "go run .")
+	if got := readFile(t, dir, "go.mod"); !strings.HasPrefix(got, "module my-shop\n") {
+		t.Errorf("go.mod is %q", got)
+	}
+	// Given as a file, the program is compiled against this checkout, with no download.
+	vet := exec.Command(testenv.Program(t, "go"), "vet", filepath.Join(dir, "main.go"))
+	if output, err := vet.CombinedOutput(); err != nil {
+		t.Errorf("%v\n%s", err, output)
+	}
+}
+
+func TestCheckReportsAndWrites(t *testing.T) {
+	dir := writeFiles(t, smallSite(t), map[string]string{"views/pages/more.html": "\n{{t \"more\"}}"})
+	weir(t, "", "check", dir).want(t, exitFailed, filepath.Join(dir, "views/pages/more.html")+":2: error", "1 error, 0 warnings")
+
+	var report check.Report
+	if err := json.Unmarshal([]byte(weir(t, "", "check", dir, "--write", "--json").want(t, 0, "Added 1 key").out), &report); err != nil {
+		t.Fatal(err)
+	}
+	if report.Warnings != 1 || report.Problems[0].Code != "missing" || report.Coverage[1].Percent != 66 {
+		t.Errorf("report: %+v", report)
+	}
+	if got := readFile(t, dir, "locales/en.json"); !strings.HasPrefix(got, `{"hello": "Hello", "bye": "Bye",`) {
+		t.Errorf("en.json is %s", got)
+	}
+}

@@ -1,0 +1,57 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"log/slog"
+	"strings"
+
+	"github.com/weir/weir/app"
+	"github.com/weir/weir/internal/demo"
+)
+
+type serveCmd struct {
+	Dir string `arg:"" optional:"" help:"The site's folder. Default: the current folder if it holds a site, else the demo."`
+	settings
+}
+
+func (*serveCmd) Help() string {
+	var secrets []string
+	for _, setting := range app.Settings() {
+		if setting.Secret {
+			secrets = append(secrets, variable(setting.Name))
+		}
+	}
+	return "An interrupt or SIGTERM lets the requests in progress finish; a second one stops at once.\n\n" +
+		"Secrets have variables but no flags: " + strings.Join(secrets, ", ") + "."
+}
+
+func (c *serveCmd) Run(ctx context.Context, con *console) error {
+	source, err := folderOrDemo(c.Dir)
+	if err != nil {
+		return err
+	}
+	config, err := c.resolve(source, con.logger(slog.LevelInfo))
+	if err != nil {
+		return err
+	}
+	site, err := app.New(config)
+	if err != nil {
+		return err
+	}
+	if source.dir == "" {
+		demo.Register(site)
+	}
+	stopped := make(chan error, 1)
+	go func() { stopped <- site.Run(ctx) }()
+	select {
+	case err := <-stopped:
+		return err
+	case <-site.Ready():
+	}
+	fmt.Fprintf(con.out, "\nWeir is serving %s\n\n  Site     http://%s/\n  Admin    http://%s/\n  Locales  %s\n\n",
+		cmp.Or(source.dir, `the demo ("weir new DIR" starts your own site)`),
+		site.Addr(), site.AdminAddr(), strings.Join(site.Catalog().Locales(), ", "))
+	return <-stopped
+}

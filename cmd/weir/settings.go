@@ -1,0 +1,131 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/weir/weir/app"
+	"github.com/weir/weir/internal/demo"
+)
+
+const settingsGroup = "settings"
+
+// settings gives a command flags made from [app.Settings], and turns them into a Config.
+type settings struct {
+	kong.Plugins
+	flags map[string]reflect.Value // by setting: a *string or *bool that is nil unless the flag was given
+}
+
+func (s *settings) offerAll() {
+	for _, setting := range app.Settings() {
+		s.offer(setting.Name)
+	}
+}
+
+// offer adds the flags of the named settings. Secrets get none, since every user can read a command line.
+func (s *settings) offer(names ...string) {
+	if s.flags == nil {
+		s.flags = map[string]reflect.Value{}
+	}
+	for _, setting := range app.Settings() {
+		if !setting.Secret && slices.Contains(names, setting.Name) {
+			holder := reflect.New(reflect.StructOf([]reflect.StructField{flagField(setting)}))
+			s.Plugins = append(s.Plugins, holder.Interface())
+			s.flags[setting.Name] = holder.Elem().Field(0)
+		}
+	}
+}
+
+func flagField(setting app.Setting) reflect.StructField {
+	tag := fmt.Sprintf("name:%q help:%q group:%q", setting.Name, setting.Help, settingsGroup)
+	if setting.Switch {
+		return reflect.StructField{Name: "Value", Type: reflect.TypeFor[*bool](), Tag: reflect.StructTag(tag)}
+	}
+	tag += fmt.Sprintf(" placeholder:%q", cmp.Or(setting.Default, "VALUE"))
+	return reflect.StructField{Name: "Value", Type: reflect.TypeFor[*string](), Tag: reflect.StructTag(tag)}
+}
+
+func variable(setting string) string {
+	return "WEIR_" + strings.ToUpper(strings.ReplaceAll(setting, "-", "_"))
+}
+
+// given returns a setting's value and where it came from: its flag, or else its variable. Without either, from is empty.
+func (s *settings) given(name string) (value, from string) {
+	if flag, ok := s.flags[name]; ok && !flag.IsNil() {
+		return fmt.Sprint(flag.Elem()), "--" + name
+	}
+	if value := os.Getenv(variable(name)); value != "" {
+		return value, variable(name)
+	}
+	return "", ""
+}
+
+// config returns a Config that holds the flags and variables, and leaves the rest to weir.yaml.
+func (s *settings) config(files fs.FS, log *slog.Logger) (app.Config, error) {
+	config := app.Config{Files: files, Logger: log}
+	for _, setting := range app.Settings() {
+		if value, from := s.given(setting.Name); from != "" {
+			if err := config.Set(setting.Name, value); err != nil {
+				return config, fmt.Errorf("%s: %w", from, err)
+			}
+		}
+	}
+	return config, nil
+}
+
+// resolve returns a site's whole Config. A data folder that weir.yaml or the default names lies
+// in the site's folder, so that commands agree on it wherever they are run.
+func (s *settings) resolve(site folder, log *slog.Logger) (app.Config, error) {
+	config, err := s.config(site.files, log)
+	if err != nil {
+		return config, err
+	}
+	if config, err = config.Resolve(); err != nil {
+		return config, err
+	}
+	if _, from := s.given("data-dir"); from == "" && !filepath.IsAbs(config.DataDir) {
+		err = config.Set("data-dir", filepath.Join(site.dir, config.DataDir))
+	}
+	return config, err
+}
+
+// A folder is where a site's files are.
+type folder struct {
+	dir   string // empty for the demo
+	files fs.FS
+}
+
+// openFolder opens the site in dir.
+func openFolder(dir string) (folder, error) {
+	if _, err := os.ReadDir(dir); err != nil {
+		return folder{}, err
+	}
+	if !isSite(dir) {
+		return folder{}, fmt.Errorf(`%q is not a site: it has no views/pages, locales or weir.yaml ("weir new DIR" writes one)`, dir)
+	}
+	return folder{dir, os.DirFS(dir)}, nil
+}
+
+// folderOrDemo opens the site in dir. With no dir, that is the current folder if it holds a site, and else the demo.
+func folderOrDemo(dir string) (folder, error) {
+	if dir == "" && !isSite(".") {
+		return folder{files: demo.Files()}, nil
+	}
+	return openFolder(cmp.Or(dir, "."))
+}
+
+func isSite(dir string) bool {
+	return slices.ContainsFunc([]string{"views/pages", "locales", "weir.yaml"}, func(name string) bool {
+		_, err := os.Stat(filepath.Join(dir, name))
+		return err == nil
+	})
+}

@@ -1,0 +1,79 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/weir/weir/app"
+	"github.com/weir/weir/app/admin"
+	"github.com/weir/weir/app/store"
+)
+
+type tokenCmd struct {
+	Create tokenCreateCmd `cmd:"" help:"Create a token and print its secret, which cannot be shown again."`
+	List   tokenListCmd   `cmd:"" help:"List the tokens."`
+	Revoke tokenRevokeCmd `cmd:"" help:"Revoke a token and end its sessions."`
+	siteData
+}
+
+type tokenCreateCmd struct {
+	Name    string   `arg:"" help:"Who or what will use it. The history shows this name."`
+	Role    string   `enum:"admin,editor,metrics" default:"editor" help:"admin may do everything, editor edit messages, metrics read statistics."`
+	Locales []string `placeholder:"TAG" help:"The locales that an editor may change. Default: all."`
+}
+
+func (c *tokenCreateCmd) Run(ctx context.Context, con *console, site *tokenCmd) error {
+	return site.withStore(ctx, con, func(db *store.Store, _ app.Config) error {
+		secret, err := admin.CreateToken(ctx, db, store.Token{Name: c.Name, Role: c.Role, Locales: c.Locales})
+		if errors.Is(err, store.ErrExists) {
+			return fmt.Errorf("a token is already named %q", c.Name)
+		} else if err != nil {
+			return err
+		}
+		fmt.Fprintf(con.err, "Created the %s token %q in %s. Its secret is shown only now:\n", c.Role, c.Name, db)
+		_, err = fmt.Fprintln(con.out, secret)
+		return err
+	})
+}
+
+type tokenListCmd struct {
+	JSON bool `name:"json" help:"Print JSON."`
+}
+
+func (c *tokenListCmd) Run(ctx context.Context, con *console, site *tokenCmd) error {
+	site.mustExist = true
+	return site.withStore(ctx, con, func(db *store.Store, _ app.Config) error {
+		tokens, err := db.Tokens(ctx)
+		if err != nil {
+			return err
+		}
+		if c.JSON {
+			return con.printJSON(append([]store.Token{}, tokens...))
+		}
+		rows := [][]any{{"NAME", "ROLE", "LOCALES", "CREATED"}}
+		for _, token := range tokens {
+			rows = append(rows, []any{token.Name, token.Role, strings.Join(token.Locales, ","), token.Created.Local().Format(time.DateTime)})
+		}
+		return con.printTable(rows)
+	})
+}
+
+type tokenRevokeCmd struct {
+	Name string `arg:"" help:"The token's name."`
+}
+
+func (c *tokenRevokeCmd) Run(ctx context.Context, con *console, site *tokenCmd) error {
+	site.mustExist = true
+	return site.withStore(ctx, con, func(db *store.Store, _ app.Config) error {
+		err := db.RevokeToken(ctx, c.Name)
+		if errors.Is(err, store.ErrNotFound) {
+			return fmt.Errorf("no token is named %q", c.Name)
+		} else if err == nil {
+			fmt.Fprintf(con.out, "Revoked %q.\n", c.Name)
+		}
+		return err
+	})
+}

@@ -1,0 +1,96 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/weir/weir/app"
+	"github.com/weir/weir/views"
+)
+
+type files map[string]string
+
+func (f files) check(t *testing.T, funcs ...string) *Report {
+	site := fstest.MapFS{}
+	for name, text := range f {
+		site[name] = &fstest.MapFile{Data: []byte(text)}
+	}
+	return Site(t.Context(), app.Config{Files: site}, funcs...)
+}
+
+const (
+	en, pl = "locales/en.json", "locales/pl.json"
+	index  = "views/pages/index.html"
+)
+
+func TestFindings(t *testing.T) {
+	const plural = `{"a": "{n, plural, one {# cup} other {# cups}}"}`
+	for _, c := range []struct {
+		name string
+		site files
+		want []string // place, severity and code
+	}{
+		{"clean", files{en: `{"a": "A"}`, pl: `{"a": "Ą"}`, index: `{{t "a"}}`}, nil},
+		{"missing", files{en: `{"a": "A", "b": "B"}`, pl: `{"a": "Ą"}`, index: `{{t "a"}}{{t "b"}}`}, []string{pl + ":0 warning missing"}},
+		{"inherited", files{en: `{"a": "A"}`, "locales/de.json": `{"a": "Ä"}`, "locales/de-AT.json": `{}`, index: `{{t "a"}}`}, nil},
+		{"unused", files{en: "{\n\"a\": \"A\",\n\"b\": \"B\"}", index: `{{t "a"}} "b"`}, []string{en + ":3 warning unused"}},
+		{"used through data, Go and an action", files{
+			en: `{"a": "A", "b": "B", "c": "C"}`, index: `{{t .Key}}{{$c := "c"}}{{t $c}}`, "data/index.json": `{"Key": "a"}`, "x/main.go": `var b = r.T("b")`,
+		}, nil},
+		{"no source", files{en: `{}`, pl: `{"a": "Ą"}`}, []string{pl + ":1 warning no-source"}},
+		{"broken message", files{en: `{"a": "A"}`, pl: "{\n\"a\": \"{oops\"}", index: `{{t "a"}}`}, []string{pl + ":2 error broken-message"}},
+		{"broken file", files{en: "{\n\"a\" \"A\"}"}, []string{en + ":2 error broken-file"}},
+		{"unknown argument", files{en: `{"a": "A"}`, pl: `{"a": "{x}"}`, index: `{{t "a"}}`}, []string{pl + ":1 error unknown-argument"}},
+		{"unknown tag", files{en: `{"a": "A"}`, pl: `{"a": "<x>Ą</x>"}`, index: `{{rich "a"}}`}, []string{pl + ":1 error unknown-tag"}},
+		{"missing form", files{en: plural, pl: `{"a": "{n, plural, one {# a} many {# b} other {# c}}"}`, index: `{{t "a" "n" 1}}`}, []string{pl + ":1 warning missing-form"}},
+		{"misspelt argument", files{en: plural, index: "\n{{t \"a\" \"m\" 1}}"}, []string{index + ":2 error view-message"}},
+		{"unknown key, once for two pages", files{
+			"views/partials/x.html": `{{t "a"}}`, index: `{{template "partials/x"}}`, "views/pages/b.html": `{{template "partials/x"}}`,
+		}, []string{"views/partials/x.html:1 error view-message"}},
+		{"missing asset", files{index: `{{asset "a.css"}}{{asset "b.css"}}`, "static/a.css": ""}, []string{index + ":1 error view-asset"}},
+		{"two broken views", files{index: "\n\n{{if}}", "views/x.html": "{{nope}}"}, []string{index + ":3 error broken-view", "views/x.html:1 error broken-view"}},
+		{"fails only when rendered", files{index: "\n{{index .List 5}}", "data/index.json": `{"List": [1]}`}, []string{index + ":2 error broken-view"}},
+		{"slow view", files{index: `{{print ($x := 1)}}`}, []string{index + ":1 warning slow-view"}},
+		{"broken data", files{index: "", "data/index.json": "{\n,}"}, []string{"data/index.json:2 error broken-file"}},
+		{"two pages with one slug", files{
+			"weir.yaml": "slugs: {/a: {en: /b}}", "views/pages/a.html": "", "views/pages/b.html": "",
+		}, []string{":0 error broken-site"}},
+		{"unknown setting", files{"weir.yaml": "\nadr: x"}, []string{"weir.yaml:2 error broken-settings"}},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			report := c.site.check(t)
+			var got []string
+			for _, p := range report.Problems {
+				got = append(got, fmt.Sprintf("%s:%d %s %s", p.File, p.Line, p.Severity, p.Code))
+			}
+			if !slices.Equal(got, c.want) || report.Errors != strings.Count(fmt.Sprint(c.want), " error ") {
+				t.Errorf("got %v, want %v", report.Problems, c.want)
+			}
+		})
+	}
+}
+
+func TestDeclaredFunctions(t *testing.T) {
+	site := files{index: `{{(shout "a").Text}}`}
+	if site.check(t).Errors != 1 || site.check(t, "shout").Errors != 0 {
+		t.Errorf("undeclared: %v; declared: %v", site.check(t).Problems, site.check(t, "shout").Problems)
+	}
+}
+
+func TestCoverage(t *testing.T) {
+	got := files{en: `{"a": "A", "b": "B", "c": "C"}`, pl: `{"a": "Ą", "b": "B"}`}.check(t).Coverage
+	want := []Coverage{{Locale: "en", Total: 3, Translated: 3, Percent: 100}, {Locale: "pl", Total: 3, Translated: 2, Missing: 1, Percent: 66}}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestTheDemoIsClean(t *testing.T) {
+	report := Site(t.Context(), app.Config{Files: views.Demo})
+	if len(report.Problems) > 0 || len(report.Coverage) != 5 {
+		t.Errorf("problems %v, coverage %v", report.Problems, report.Coverage)
+	}
+}

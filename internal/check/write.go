@@ -1,0 +1,140 @@
+package check
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"strings"
+	"testing/fstest"
+
+	"github.com/weir/weir/i18n/format"
+	"github.com/weir/weir/i18n/message"
+)
+
+// An Addition is the default locale's catalog file with more keys.
+type Addition struct {
+	File string // within the site's folder
+	Text []byte
+	Keys []string
+}
+
+// An inserter adds one message to a file's text, and leaves every other byte as it is.
+type inserter func(text string, n name, value string) (string, error)
+
+var errNoContexts = errors.New("only PO files can be given a key with a context")
+
+// AddKeys returns the default locale's file with the keys that views use and it lacks. Each
+// gets itself as its text, which is what pages show for it already.
+func (r *Report) AddKeys() (Addition, error) {
+	c := r.checker
+	if c.catalog == nil || c.views == nil {
+		return Addition{}, nil // the report says why
+	}
+	absent := c.absentKeys()
+	if len(absent) == 0 {
+		return Addition{}, nil
+	}
+	file := c.fileOf(c.catalog.Default())
+	if file == "" {
+		file = c.catalog.Default() + ".json"
+	}
+	addition := Addition{File: path.Join("locales", file)}
+	old, err := fs.ReadFile(c.site.Files, addition.File)
+	if errors.Is(err, fs.ErrNotExist) {
+		old, err = []byte("{}\n"), nil
+	}
+	if err == nil {
+		addition.Text, err = c.insertAll(file, old, absent)
+	}
+	if err == nil {
+		err = c.confirm(file, addition.Text, absent)
+	}
+	if err != nil {
+		return Addition{}, fmt.Errorf("no keys were added to %s: %w", addition.File, err)
+	}
+	for _, n := range absent {
+		addition.Keys = append(addition.Keys, n.key)
+	}
+	return addition, nil
+}
+
+func (c *checker) absentKeys() (absent []name) {
+	table, known := c.catalog.Table(c.catalog.Default()), map[name]bool{}
+	for _, broken := range c.files.Problems {
+		if broken.Locale == c.catalog.Default() {
+			known[name{broken.Context, broken.Key}] = true
+		}
+	}
+	for _, use := range c.uses() {
+		n := name{use.Context, use.Key}
+		if m, _ := table.Peek(n.context, n.key); m == nil && !known[n] {
+			known[n], absent = true, append(absent, n)
+		}
+	}
+	return absent
+}
+
+func (c *checker) inserterFor(file string) (inserter, error) {
+	switch strings.ToLower(path.Ext(file)) {
+	case ".json", ".arb":
+		return insertJSON, nil
+	case ".yaml", ".yml":
+		return func(text string, n name, value string) (string, error) {
+			return insertYAML(text, n, value, c.catalog.Default())
+		}, nil
+	case ".toml":
+		return insertTOML, nil
+	case ".po":
+		return insertPO, nil
+	}
+	return nil, errors.New("keys can be added to JSON, ARB, YAML, TOML and PO files only")
+}
+
+func (c *checker) insertAll(file string, old []byte, names []name) ([]byte, error) {
+	insert, err := c.inserterFor(file)
+	if err != nil {
+		return nil, err
+	}
+	body, _ := bytes.CutPrefix(old, []byte("\ufeff"))
+	crlf := bytes.Contains(body, []byte("\r\n"))
+	text := strings.ReplaceAll(string(body), "\r\n", "\n")
+	for _, n := range names {
+		value := n.key
+		if entries := c.files.Locales[c.catalog.Default()]; len(entries) == 0 || entries[0].Message.Syntax() == message.ICU {
+			value = message.Literal(n.key, c.catalog.Default()).ICU()
+		}
+		if text, err = insert(text, n, value); err != nil {
+			return nil, fmt.Errorf("%s: %w", n, err)
+		}
+	}
+	if crlf {
+		text = strings.ReplaceAll(text, "\n", "\r\n")
+	}
+	return append(bytes.Clone(old[:len(old)-len(body)]), text...), nil
+}
+
+// confirm reads the new text back, so that a layout that the inserters misjudge costs no message.
+func (c *checker) confirm(file string, text []byte, added []name) error {
+	reread, err := format.Load(fstest.MapFS{file: {Data: text}}, c.formatOptions())
+	if err != nil {
+		return fmt.Errorf("the result would not load: %w", err)
+	}
+	after := map[name]*message.Message{}
+	for _, entry := range reread.Locales[c.catalog.Default()] {
+		after[name{entry.Context, entry.Key}] = entry.Message
+	}
+	for _, entry := range c.files.Locales[c.catalog.Default()] {
+		n := name{entry.Context, entry.Key}
+		if entry.File == file && (after[n] == nil || after[n].ICU() != entry.Message.ICU()) {
+			return fmt.Errorf("%s would change", n)
+		}
+	}
+	for _, n := range added {
+		if after[n] == nil {
+			return fmt.Errorf("%s would not be read back", n)
+		}
+	}
+	return nil
+}
