@@ -49,7 +49,7 @@ type compiler struct {
 
 	entries  []Entry
 	problems []Problem
-	seen     map[identity]int
+	seen     map[string]int
 }
 
 func (c *compiler) compile(parts []*part) error {
@@ -58,7 +58,7 @@ func (c *compiler) compile(parts []*part) error {
 	for _, p := range parts {
 		count += len(p.records)
 	}
-	c.entries, c.seen = make([]Entry, 0, count), make(map[identity]int, count)
+	c.entries, c.seen = make([]Entry, 0, count), make(map[string]int, count)
 	for _, p := range parts {
 		parser := c.parser(p)
 		for i := range p.records {
@@ -136,7 +136,10 @@ func (c *compiler) add(p *part, r *record, parser *message.Parser) {
 		return
 	}
 	e := Entry{Context: r.context, Key: r.key, Message: m, File: p.file, Line: r.line}
-	id := identity{r.context, r.key}
+	id := r.key
+	if r.context != "" {
+		id = r.context + contextSeparator + r.key
+	}
 	i, taken := c.seen[id]
 	if !taken {
 		c.seen[id] = len(c.entries)

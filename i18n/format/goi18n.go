@@ -33,7 +33,7 @@ func (p *part) readGoI18n(root *node) error {
 		return p.flatten(root, "", func(key string, n *node) bool {
 			ok := isGoMessage(n)
 			if ok {
-				p.addGoMessage(key, n)
+				p.addGoMessage(renamed(key, n), n)
 			}
 			return ok
 		})
@@ -47,6 +47,14 @@ func (p *part) readGoI18n(root *node) error {
 		p.addGoMessage(id, n)
 	}
 	return nil
+}
+
+// renamed lets a message's id field replace the last part of its key.
+func renamed(key string, n *node) string {
+	if id := n.child("id").text; id != "" {
+		return strings.TrimSuffix(key, n.key) + id
+	}
+	return key
 }
 
 func (p *part) addGoMessage(key string, n *node) {

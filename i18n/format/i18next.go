@@ -18,13 +18,13 @@ func (p *part) readI18next(root *node, locale string) error {
 	if len(groups) == 0 {
 		return nil
 	}
-	var records []record
+	records := make([]record, 0, len(p.records))
 	for _, r := range p.records {
 		base, _, _ := splitSuffix(r.key)
-		g, isForm := groups[base]
-		if own := groups[r.key]; own != nil {
-			base, g, isForm = r.key, own, false
+		if base != r.key && groups[r.key] != nil {
+			base = r.key
 		}
+		g, isForm := groups[base], base != r.key
 		if g == nil || isForm && g.alsoPlain() {
 			records = append(records, r)
 		}

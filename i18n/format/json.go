@@ -31,7 +31,7 @@ func parseJSON(data []byte) (*node, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := jsonParser{text: text, line: 1, stack: make([]node, 0, min(strings.Count(text, `":`), 1<<14))}
+	p := jsonParser{text: text, line: 1, stack: make([]node, 0, min(strings.Count(text, ":"), 1<<14))}
 	var root node
 	if p.peek(); p.at == len(text) {
 		return nil, errEmpty

@@ -4,13 +4,11 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
+	"math"
 	"strings"
 )
 
-const (
-	moMagic      = 0x950412de
-	moHeaderSize = 20
-)
+const moMagic = 0x950412de
 
 var errDamagedMO = errors.New("the MO file is damaged or cut short")
 
@@ -44,33 +42,73 @@ func readMO(f *file) ([]*part, error) {
 	return gettextPart(entries)
 }
 
-// moStrings returns each original with its translation.
-func moStrings(data []byte) ([][2][]byte, error) {
-	var order binary.ByteOrder = binary.LittleEndian
-	if len(data) >= moHeaderSize && order.Uint32(data) != moMagic {
-		order = binary.BigEndian
+// moReader reads a file's tables. After a read out of bounds it is damaged, and returns nothing.
+type moReader struct {
+	data    []byte
+	order   binary.ByteOrder
+	budget  int // strings that overlap could add up to far more than the file
+	damaged bool
+}
+
+func (r *moReader) bytes(at, length uint64) []byte {
+	if r.budget -= int(min(length, MaxFileSize)); at+length > uint64(len(r.data)) || r.budget < 0 {
+		r.damaged = true
 	}
-	if len(data) < moHeaderSize || order.Uint32(data) != moMagic {
+	if r.damaged {
+		return nil
+	}
+	return r.data[at : at+length]
+}
+
+func (r *moReader) word(at uint64) uint64 {
+	if b := r.bytes(at, 4); b != nil {
+		return uint64(r.order.Uint32(b))
+	}
+	return 0
+}
+
+// text reads the string that the length and offset at the given place describe.
+func (r *moReader) text(at uint64) []byte { return r.bytes(r.word(at+4), r.word(at)) }
+
+// segmented reads a string that has C macros between its pieces, and writes them as a PO file does: %<PRIu64>.
+func (r *moReader) segmented(at, macros uint64) (text []byte) {
+	from := r.word(at)
+	for at += 4; !r.damaged; at += 8 {
+		length, macro := r.word(at), r.word(at+4)
+		text, from = append(text, r.bytes(from, length)...), from+length
+		if macro == math.MaxUint32 {
+			break
+		}
+		name := bytes.TrimSuffix(r.text(macros+8*macro), []byte{0})
+		if string(name) != "I" {
+			name = []byte("<" + string(name) + ">")
+		}
+		text = append(text, name...)
+	}
+	return bytes.TrimSuffix(text, []byte{0})
+}
+
+// moStrings returns each original with its translation.
+func moStrings(data []byte) (pairs [][2][]byte, err error) {
+	r := moReader{data: data, order: binary.LittleEndian, budget: 4 * len(data)}
+	if r.word(0) != moMagic {
+		r.order = binary.BigEndian
+	}
+	if r.word(0) != moMagic {
 		return nil, errors.New("this is not an MO file")
 	}
-	word := func(at uint64) uint64 { return uint64(order.Uint32(data[at:])) }
-	size, count, tables := uint64(len(data)), word(8), [2]uint64{word(12), word(16)}
-	if word(4)>>16 > 1 || max(tables[0], tables[1])+8*count > size {
-		return nil, errDamagedMO
+	revision, count, originals, translations := r.word(4), r.word(8), r.word(12), r.word(16)
+	for i := uint64(0); i < count && !r.damaged; i++ {
+		pairs = append(pairs, [2][]byte{r.text(originals + 8*i), r.text(translations + 8*i)})
 	}
-	if word(4)&0xffff > 0 && size >= 40 && word(36) > 0 {
-		return nil, errors.New("the MO file has system-dependent strings, such as <PRIu64>: use its PO file")
-	}
-	pairs, total := make([][2][]byte, count), uint64(0)
-	for i := range count {
-		for side, table := range tables {
-			length, at := word(table+8*i), word(table+8*i+4)
-			// Strings that overlap could add up to far more than the file.
-			if total += length; at+length > size || total > 2*size {
-				return nil, errDamagedMO
-			}
-			pairs[i][side] = data[at : at+length]
+	if revision&0xffff > 0 {
+		macros, count, originals, translations := r.word(32), r.word(36), r.word(40), r.word(44)
+		for i := uint64(0); i < count && !r.damaged; i++ {
+			pairs = append(pairs, [2][]byte{r.segmented(r.word(originals+4*i), macros), r.segmented(r.word(translations+4*i), macros)})
 		}
+	}
+	if r.damaged || revision>>16 > 1 {
+		return nil, errDamagedMO
 	}
 	return pairs, nil
 }

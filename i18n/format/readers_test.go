@@ -57,7 +57,7 @@ func TestGoI18n(t *testing.T) {
 	c := expect(t, "", files{
 		"active.de.toml":    "hi = '''[Hi]\r\n'''\r\n\r\n[pets.cats] # a.b\nhash = 'x'\none = 'a cat'\nother = '{{.N}} cats'\n",
 		"translate.de.toml": "hi = 'to do'",
-		"fr.yaml":           "cats:\n  one: a cat\n  other: '{{.N}} cats'\nhi:\n  other: Salut\n",
+		"fr.yaml":           "kittens:\n  id: cats\n  one: a cat\n  other: '{{.N}} cats'\nhi:\n  other: Salut\n",
 	}, "de hi = [Hi]\n", "de pets."+cats, "fr "+cats, "fr hi = Salut")
 	if line := c.Locales["de"][1].Line; line != 4 {
 		t.Errorf("pets.cats is on line %d, want 4", line)
@@ -113,15 +113,20 @@ msgstr "Niepewny"
 
 msgid "Untranslated"
 msgstr ""
+
+#, c-format
+msgid "%<PRIu64> B"
+msgstr "%<PRIu64> b"
 `
 
 var polish = []string{
 	"pl %d file = {count, plural, one {plik} few {{count} pliki} many {{count} plików} other {{count} plików}}",
 	"pl month|May = maj\t\"5\"",
+	"pl %<PRIu64> B = {0} b",
 }
 
 func TestPO(t *testing.T) {
-	english := []string{"en %d file = {count, plural, one {{count} file} other {{count} files}}", "en month|May = May", "en Unsure = Unsure", "en Untranslated = Untranslated"}
+	english := []string{"en %d file = {count, plural, one {{count} file} other {{count} files}}", "en month|May = May", "en Unsure = Unsure", "en Untranslated = Untranslated", "en %<PRIu64> B = {0} B"}
 	expect(t, "", files{"pl/LC_MESSAGES/app.po": polishPO, "pl/LC_MESSAGES/app.mo": "stale"}, slices.Concat(english, polish)...)
 	expect(t, "", files{"en.po": "#, no-c-format\nmsgid \"5%d\"\nmsgstr \"\"\n"}, "en 5%d = 5%d")
 }
@@ -140,7 +145,7 @@ func TestMOOfEitherByteOrder(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := listing(c)[2:]; !slices.Equal(got, polish) {
+		if got := listing(c)[len(polish):]; !slices.Equal(got, polish) {
 			t.Errorf("%s-endian: %q", order, got)
 		}
 		refuse(t, "", files{"pl.mo": string(compiled[:len(compiled)-9])}, "damaged")

@@ -36,8 +36,11 @@ func (n *node) child(key string) *node {
 			return &n.children[i]
 		}
 	}
-	return &node{}
+	return &absent
 }
+
+// absent is never written to.
+var absent node
 
 // flatten adds a record for each text below n, its keys joined by dots.
 // whole, if not nil, is offered each object, and reports whether it has taken it as one message.

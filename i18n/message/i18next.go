@@ -20,6 +20,9 @@ type nesting struct{ depth, bytes int }
 
 func readI18next(p *Parser, text string, _ *Source) ([]Node, error) {
 	if !strings.Contains(text, "$t(") {
+		if nodes, ok := scanNames(text, "", func(name string) string { return name }); ok {
+			return nodes, nil
+		}
 		return scan(text, i18nextPlaceholder, p.i18nextValue)
 	}
 	var s sequence

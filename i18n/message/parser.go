@@ -129,14 +129,20 @@ func (p *Parser) Build(src Source) (*Message, error) {
 	if depth(nodes) > MaxDepth {
 		return nil, errDeep
 	}
-	t := &tree{nodes: findTags(nodes)}
+	// One allocation holds the message, its tree and the usual single argument.
+	whole := &struct {
+		Message
+		tree tree
+		args [1]Arg
+	}{}
+	m, t := &whole.Message, &whole.tree
+	m.tree, m.origin, t.nodes, t.args = t, p.origin, findTags(nodes), whole.args[:0]
 	if p.origin.syntax == ICU && src.single() {
 		t.icu = src.Text
 	}
 	if err := t.collect(); err != nil {
 		return nil, err
 	}
-	m := &Message{tree: t, origin: p.origin}
 	if len(t.args) > 0 {
 		return m, nil
 	}
@@ -146,7 +152,7 @@ func (p *Parser) Build(src Source) (*Message, error) {
 		m.text = string(m.Append(nil, nil))
 	}
 	if len(t.tags) == 0 && (t.icu == "" || t.icu == printICU(t.nodes)) {
-		m.tree = nil
+		return &Message{text: m.text, origin: p.origin}, nil
 	}
 	return m, nil
 }
@@ -202,7 +208,7 @@ func (t *tree) use(arg Arg) int {
 }
 
 func isNameRune(r rune) bool {
-	return r == '_' || r == '.' || r == '-' || r == '$' || unicode.In(r, unicode.L, unicode.N, unicode.M)
+	return 'a' <= r && r <= 'z' || r == '_' || r == '.' || r == '-' || r == '$' || unicode.In(r, unicode.L, unicode.N, unicode.M)
 }
 
 // nameLength returns the length of the argument name or selector that text starts with.

@@ -32,6 +32,33 @@ func scan(text string, pattern *regexp.Regexp, convert func(groups []string) (No
 	return s.done(), nil
 }
 
+// scanNames is the quick way for the usual text, whose only placeholders are {{name}}, each after the given prefix.
+func scanNames(text, prefix string, rename func(string) string) ([]Node, bool) {
+	var s sequence
+	for {
+		before, rest, found := strings.Cut(text, "{{")
+		if s.text(before); !found {
+			return s.done(), true
+		}
+		inside, after, closed := strings.Cut(rest, "}}")
+		name, prefixed := strings.CutPrefix(strings.Trim(inside, " "), prefix)
+		if !closed || !prefixed || !isIdentifier(name) {
+			return nil, false
+		}
+		s.add(Node{Kind: Insert, Text: rename(name)})
+		text = after
+	}
+}
+
+func isIdentifier(name string) bool {
+	for i := range len(name) {
+		if c := name[i]; c != '_' && (c|0x20 < 'a' || c|0x20 > 'z') && (i == 0 || c < '0' || c > '9') {
+			return false
+		}
+	}
+	return name != ""
+}
+
 const namePattern = `[\pL\d_][\pL\d_.-]*`
 
 var railsPlaceholder = regexp.MustCompile(`%%|%\{(` + namePattern + `)\}|%<(` + namePattern + `)>(` + verbPattern + `)`)
@@ -65,8 +92,8 @@ func (p *positions) name(explicit string) string {
 }
 
 var (
-	gettextPlaceholder = regexp.MustCompile(`%%|\{\{|\}\}` +
-		`|%(?:\((` + namePattern + `)\)|([1-9]\d?)\$)?(` + verbPattern + `)` +
+	gettextPlaceholder = regexp.MustCompile(`%%|\{\{|\}\}|\d%-?[a-z]\pL` + // the last is a word, as in "100%ige"
+		`|%(?:\((` + namePattern + `)\)|([1-9]\d?)\$)?I?(` + verbPattern + `)` +
 		`|%?\{(` + namePattern + `)?(?:![rs])?(?::([^{}]*))?\}`)
 	bracePlaceholder = regexp.MustCompile(`(?:^|[^{])\{(?:` + namePattern + `)?(?:![rs])?(?::[^{} ]*)?\}`)
 	integerMacro     = regexp.MustCompile(`(%[\d$]*)<PRI([diuxXo])\w+>`)
@@ -91,7 +118,7 @@ func readGettext(p *Parser, text string, _ *Source) ([]Node, error) {
 			return p.printf(name, "%"+conversion)
 		case conversion != "" && !literalPercent:
 			return p.printf(next.name(position), "%"+conversion)
-		case conversion != "", !braces, g[0] == "{{", g[0] == "}}", strings.HasPrefix(spec, " "):
+		case !braces, g[0] == "{{", g[0] == "}}", !strings.HasSuffix(g[0], "}"), strings.HasPrefix(spec, " "):
 			return Node{Text: g[0]}, nil
 		case braced == "":
 			braced = next.name("")

@@ -14,19 +14,13 @@ const wholeData = "."
 // maxWithName bounds the name that "with" puts before every field inside it.
 const maxWithName = 200
 
-var simpleField = regexp.MustCompile(`\{\{\s*\.([A-Za-z_]\w*)\s*\}\}`)
-
 // readTemplate reads go-i18n's text/template: fields, printf, and conditions on a field.
 func readTemplate(p *Parser, text string, src *Source) ([]Node, error) {
 	left, right := cmp.Or(src.Delimiters[0], "{{"), cmp.Or(src.Delimiters[1], "}}")
-	actions := strings.Count(text, left)
-	if actions == 0 {
-		return appendText(nil, text), nil
-	}
-	if left == "{{" && right == "}}" && !strings.Contains(text, "{{{") && actions == len(simpleField.FindAllStringIndex(text, -1)) {
-		return scan(text, simpleField, func(g []string) (Node, error) {
-			return Node{Kind: Insert, Text: fieldName(g[1])}, nil
-		})
+	if left == "{{" && right == "}}" {
+		if nodes, ok := scanNames(text, ".", fieldName); ok {
+			return nodes, nil
+		}
 	}
 	tree := parse.New("message")
 	tree.Mode = parse.SkipFuncCheck
