@@ -14,6 +14,9 @@ type Link struct {
 	// turns is odd while the link is cut. A connection carries data only in the turn that it began in.
 	turns atomic.Int64
 	delay atomic.Int64
+
+	mu    sync.Mutex
+	conns []net.Conn
 }
 
 // NewLink relays connections to target until the test ends.
@@ -24,7 +27,6 @@ func NewLink(t testing.TB, target string) *Link {
 		t.Fatal(err)
 	}
 	l := &Link{Addr: ln.Addr().String()}
-	var conns []net.Conn
 	var accepting, relaying sync.WaitGroup
 	accepting.Go(func() {
 		for {
@@ -37,7 +39,9 @@ func NewLink(t testing.TB, target string) *Link {
 				in.Close()
 				continue
 			}
-			conns = append(conns, in, out)
+			l.mu.Lock()
+			l.conns = append(l.conns, in, out)
+			l.mu.Unlock()
 			turn := l.turns.Load()
 			relaying.Go(func() { l.relay(out, in, turn, true) })
 			relaying.Go(func() { l.relay(in, out, turn, false) })
@@ -46,19 +50,27 @@ func NewLink(t testing.TB, target string) *Link {
 	t.Cleanup(func() {
 		ln.Close()
 		accepting.Wait()
-		for _, conn := range conns {
-			conn.Close()
-		}
+		l.Reset()
 		relaying.Wait()
 	})
 	return l
 }
 
 // Cut makes every connection swallow its data from now on, and new ones until Mend.
-func (l *Link) Cut() { l.turns.Add(1) }
+func (l *Link) Cut() { l.turns.Or(1) }
 
 // Mend lets new connections work again after Cut.
-func (l *Link) Mend() { l.turns.Add(1) }
+func (l *Link) Mend() { l.turns.Add(l.turns.Load() % 2) }
+
+// Reset closes every connection.
+func (l *Link) Reset() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for _, conn := range l.conns {
+		conn.Close()
+	}
+	l.conns = nil
+}
 
 // Delay holds back each request for d.
 func (l *Link) Delay(d time.Duration) { l.delay.Store(int64(d)) }

@@ -1,0 +1,167 @@
+//go:build unix
+
+package chaos
+
+import (
+	"crypto/x509"
+	"encoding/pem"
+	"fmt"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/weir/weir/internal/fleet"
+	"github.com/weir/weir/internal/testenv"
+)
+
+// An edge is nginx, running deploy/nginx.conf in front of two servers.
+type edge struct {
+	origin    string
+	servers   [2]*fleet.Server
+	transport *http.Transport
+}
+
+func startEdge(t *testing.T, flags ...string) *edge {
+	nginx := testenv.Program(t, "nginx", "/usr/sbin/nginx")
+	dir, addr := t.TempDir(), testenv.FreeAddr(t)
+	e := &edge{origin: "https://" + addr}
+	flags = append(flags, "--database", testenv.Postgres(t), "--redis", testenv.Redis(t).URL, "--public-url", e.origin, "--trusted-proxies", "[127.0.0.1]")
+	e.servers = [2]*fleet.Server{weir.Serve(t, flags...), weir.Serve(t, flags...)}
+
+	shipped, err := os.ReadFile(filepath.Join(testenv.Root(t), "deploy", "nginx.conf"))
+	check(t, err)
+	site := strings.NewReplacer("10.0.0.1:3000", e.servers[0].Addr, "10.0.0.2:3000", e.servers[1].Addr,
+		"listen 443", "listen "+addr, "listen 80", "listen "+testenv.FreeAddr(t), "/etc/ssl/example.com", dir).Replace(string(shipped))
+	if strings.Contains(site, "server 10.") {
+		t.Fatal("deploy/nginx.conf names a server that this test does not replace")
+	}
+	config := "daemon off; master_process off; pid pid; events {}\nhttp { access_log off;\n"
+	for _, use := range []string{"client_body", "proxy", "fastcgi", "uwsgi", "scgi"} {
+		config += use + "_temp_path temp;\n"
+	}
+	check(t, os.WriteFile(filepath.Join(dir, "nginx.conf"), []byte(config+site+"}"), 0o600))
+	e.transport = writeCertificate(t, dir)
+
+	cmd := exec.Command(nginx, "-p", dir, "-c", "nginx.conf", "-e", "error.log")
+	check(t, cmd.Start())
+	t.Cleanup(func() {
+		_ = cmd.Process.Signal(syscall.SIGKILL)
+		_ = cmd.Wait()
+		if log, _ := os.ReadFile(filepath.Join(dir, "error.log")); t.Failed() {
+			t.Logf("nginx's log ends:\n%s", log[max(len(log)-3000, 0):])
+		}
+	})
+	testenv.Listening(t, addr)
+	return e
+}
+
+// writeCertificate borrows httptest's certificate for loopback, and returns a transport that trusts it.
+func writeCertificate(t *testing.T, dir string) *http.Transport {
+	donor := httptest.NewUnstartedServer(nil)
+	donor.EnableHTTP2 = true
+	donor.StartTLS()
+	defer donor.Close()
+	key, err := x509.MarshalPKCS8PrivateKey(donor.TLS.Certificates[0].PrivateKey)
+	check(t, err)
+	for name, block := range map[string]*pem.Block{"fullchain.pem": {Type: "CERTIFICATE", Bytes: donor.Certificate().Raw}, "privkey.pem": {Type: "PRIVATE KEY", Bytes: key}} {
+		check(t, os.WriteFile(filepath.Join(dir, name), pem.EncodeToMemory(block), 0o600))
+	}
+	return donor.Client().Transport.(*http.Transport)
+}
+
+// visitor returns a client whose address is 127.0.0.n.
+func (e *edge) visitor(n byte) *http.Client {
+	transport := e.transport.Clone()
+	transport.DialContext = (&net.Dialer{LocalAddr: &net.TCPAddr{IP: net.IPv4(127, 0, 0, n)}}).DialContext
+	return &http.Client{Transport: transport, Timeout: time.Minute}
+}
+
+func (e *edge) get(t *testing.T, client *http.Client, path, forwardedFor string) (status int, header http.Header) {
+	req := fleet.Request(http.MethodGet, e.origin+path, "")
+	req.Header.Set("X-Forwarded-For", forwardedFor)
+	res, err := client.Do(req)
+	check(t, err)
+	defer res.Body.Close()
+	if res.ProtoMajor != 2 {
+		t.Fatalf("nginx speaks %s", res.Proto)
+	}
+	return res.StatusCode, res.Header
+}
+
+func TestRollingRestartFailsNoRequest(t *testing.T) {
+	t.Parallel()
+	e := startEdge(t)
+	client := e.visitor(1)
+	stopPages := fleet.Load(80, func(int) error {
+		_, err := fleet.Send(client, fleet.Request(http.MethodGet, e.origin+"/de/", ""), http.StatusOK)
+		return err
+	})
+	defer stopPages()
+	stopHooks := fleet.Load(20, func(n int) error {
+		_, err := fleet.Send(client, fleet.Delivery(e.origin, fmt.Sprint(n), fleet.Key(0), fmt.Sprint("hook ", n)), http.StatusAccepted)
+		return err
+	})
+	defer stopHooks()
+	for range restarts {
+		for _, s := range e.servers {
+			check(t, s.Stop())
+			time.Sleep(200 * time.Millisecond) // long enough for nginx to find it gone
+			s.Start()
+		}
+	}
+	noFailures(t, stopPages())
+	noFailures(t, stopHooks())
+	within(t, 5*time.Second, "no job is left", drained(e.servers[0]))
+}
+
+func TestDrainTurnsReadinessFirst(t *testing.T) {
+	t.Parallel()
+	s := weir.Serve(t, "--drain-delay", "3s")
+	stopped := make(chan error, 1)
+	go func() { stopped <- s.Stop() }()
+	testenv.Eventually(t, "/readyz fails", func() bool { return s.Ready() != nil })
+	if _, err := s.Page("de"); err != nil {
+		t.Errorf("while draining: %v", err)
+	}
+	check(t, <-stopped)
+}
+
+func TestEdgeForwardsAddressesAndLimitsRates(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only Linux has several loopback addresses by default")
+	}
+	t.Parallel()
+	e := startEdge(t, "--rate-limits", "[{per: address, rate: 1/h, burst: 1}]")
+	first, passed := e.visitor(2), 0
+	for i := range 10 {
+		if status, _ := e.get(t, first, "/de/", fmt.Sprint("192.0.2.", i)); status == http.StatusOK {
+			passed++
+		}
+	}
+	if status, _ := e.get(t, e.visitor(3), "/de/", ""); passed != 2 || status != http.StatusOK {
+		t.Errorf("two servers let one address through %d times, and gave another %d", passed, status)
+	}
+
+	// Weir's own refusals carry a RateLimit header; the edge's do not.
+	testenv.Eventually(t, "the edge refuses", func() bool {
+		for range 100 {
+			if status, header := e.get(t, first, "/de/", ""); status == http.StatusTooManyRequests && header.Get("RateLimit") == "" {
+				return header.Get("Retry-After") == "1" && header.Get("Cache-Control") == "no-store"
+			}
+		}
+		return false
+	})
+	for range 20 {
+		if status, _ := e.get(t, first, "/robots.txt", ""); status != http.StatusOK {
+			t.Fatalf("robots.txt got %d", status)
+		}
+	}
+}

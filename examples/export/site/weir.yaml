@@ -1,0 +1,2 @@
+queues:
+  exports: {workers: 2, backlog: 20}
