@@ -3,6 +3,7 @@ package format_test
 import (
 	"bytes"
 	"encoding/csv"
+	"flag"
 	"fmt"
 	"os/exec"
 	"slices"
@@ -76,6 +77,9 @@ func anyMessage(t *rapid.T) string {
 }
 
 func TestExportThenImportChangesNothing(t *testing.T) {
+	if seed := flag.Lookup("rapid.seed").Value; seed.String() == "0" {
+		_ = seed.Set("1") // the same draws on every run, unless the flag asks for others
+	}
 	rapid.Check(t, func(t *rapid.T) {
 		doc := format.Document{Locale: "pl", SourceLocale: "en", Format: rapid.SampledFrom([]format.Format{"", format.I18next, format.GoI18n, format.Rails}).Draw(t, "format")}
 		for _, key := range rapid.SliceOfNDistinct(pieces().Filter(func(s string) bool { return s != "" }), 0, 6, rapid.ID).Draw(t, "keys") {

@@ -41,8 +41,11 @@ func FuzzTrees(f *testing.F) {
 	f.Add(uint8(3), uint8(0), "a.b = \"\"\"x\"\"\" # c\n[c]\none = '{{.}}'\nother = 'y'\n[[d]]\ne = [{f = 1}]\n")
 	f.Fuzz(func(t *testing.T, name, setting uint8, text string) {
 		err := checkLoad(t, settings[setting%4], names[name%4], text)
-		if name%4 == 0 && err != nil && strings.Contains(err.Error(), "invalid JSON") && json.Valid([]byte(text)) {
-			t.Fatalf("valid JSON was refused: %v", err)
+		if name%4 > 1 || !strings.HasPrefix(text, "{") {
+			return
+		}
+		if valid := json.Valid([]byte(text)); valid && err != nil && strings.Contains(err.Error(), "invalid JSON") || !valid && err == nil {
+			t.Fatalf("encoding/json says valid = %v, but the error is %v", valid, err)
 		}
 	})
 }

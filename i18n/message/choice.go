@@ -63,8 +63,8 @@ func (c *choice) index() error {
 			c.byForm[form] = i
 		} else if n, ok := exactSelector(each.Selector); ok {
 			c.exact = append(c.exact, exactCase{n, i})
-		} else if c.rule == nil || !strings.HasPrefix(each.Selector, rulePrefix) {
-			return fmt.Errorf("%q is not a plural form: use zero, one, two, few, many, other or =N", each.Selector)
+		} else if each.Selector[0] == '=' {
+			return fmt.Errorf("the case %q is not a number", each.Selector)
 		}
 	}
 	return nil

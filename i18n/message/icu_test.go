@@ -102,7 +102,7 @@ func TestSyntaxErrorsHaveAPlaceAndACause(t *testing.T) {
 		{"Żółw {{name}}", 6, "argument's name"},
 		{"{first name}", 7, `"}" or ","`},
 		{"{n, plural, one {x}}", 0, `"other" case is missing`},
-		{"{n, plural, eins {x} other {y}}", 0, "not a plural form"},
+		{"{n, plural, =a {x} other {y}}", 0, "not a number"},
 		{"{n, select, a {x} a {y} other {z}}", 18, "twice"},
 		{"{n, plural, other {x", 18, "never closed"},
 		{"{n, spellout}", 4, "unknown argument type"},
@@ -123,7 +123,7 @@ func TestBadArgumentsGiveAnErrorBesideUsableText(t *testing.T) {
 		args      []any
 		text, err string
 	}{
-		{with("nmae", "Ada", "n", 1), "{name}: one", `argument "name" is missing`},
+		{with("nom", "Ada", "n", 1), "{name}: one", `argument "name" is missing`},
 		{with("name", (*string)(nil), "n", 1), "{name}: one", `argument "name" is missing`},
 		{with("name", "Ada", "n", "many"), "Ada: many items", `argument "n" must be a number`},
 		{with("name", "Ada", "n"), "Ada: {n} items", "pairs"},

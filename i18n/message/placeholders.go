@@ -101,8 +101,11 @@ var (
 	notPrintf = regexp.MustCompile(`(?:^|[^%])%-?[YymbBHIM](?:[^\pL]|[\p{Han}\p{Hangul}]|$)|://\S*%[0-9A-F]{2}`)
 )
 
-// readGettext reads the placeholders of C, Python, PHP and Ruby, since gettext itself has none.
-func readGettext(p *Parser, text string, _ *Source) ([]Node, error) {
+// readGettext reads the placeholders of C, Python, PHP and Ruby, and the ICU that Lingui writes, since gettext itself has none.
+func readGettext(p *Parser, text string, src *Source) ([]Node, error) {
+	if hasAny(text, "{") && icuInside.MatchString(text) {
+		return readICU(p, text, src)
+	}
 	if strings.Contains(text, "<PRI") {
 		text = integerMacro.ReplaceAllString(text, "$1$2")
 	}

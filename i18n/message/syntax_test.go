@@ -38,6 +38,7 @@ func TestOtherSyntaxes(t *testing.T) {
 		{message.Gettext, "%2$s %1$5.2f %(n)ld %2$<PRIu64>", with("0", 1, "1", "b", "n", 4), "b  1.00 4 b"},
 		{message.Gettext, "{} {} {n:.1f} {n:,} {{x}} %{n}", with("0", "a", "1", "b", "n", 1200), "a b 1200.0 1,200 {x} 1200"},
 		{message.Gettext, "100%ige, 100%-os, 50%off {}", with("0", "a"), "100%ige, 100%-os, 50%off a"},
+		{message.Gettext, "{n, plural, one {# day} other {# days}}", with("n", 1), "1 day"},
 		{message.Gettext, "%d %B %Y", nil, "%d %B %Y"},
 		{message.Gettext, "p {color: red} {{ x }}", nil, "p {color: red} {{ x }}"},
 

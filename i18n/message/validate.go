@@ -71,6 +71,7 @@ func (v *validator) report(severity Severity, code, name, where, format string, 
 
 const (
 	atArgument = `\{\s*NAME\s*[,}]`
+	atCase     = `\bNAME\s*\{`
 	atTag      = `</?NAME[\s/>]`
 )
 
@@ -211,7 +212,9 @@ func (v *validator) forms(n *Node) {
 	}
 	for _, each := range c.cases {
 		if form, ok := cldr.ParseForm(each.Selector); ok && !hasForm(samples, form) {
-			v.report(Warning, "unused-form", each.Selector, `\bNAME\s*\{`, "%s never uses the form %q", v.message.Locale(), each.Selector)
+			v.report(Warning, "unused-form", each.Selector, atCase, "%s never uses the form %q", v.message.Locale(), each.Selector)
+		} else if !ok && each.Selector[0] != '=' {
+			v.report(Error, "unknown-form", each.Selector, atCase, "%q is not a plural form: use zero, one, two, few, many, other or =N", each.Selector)
 		}
 	}
 }

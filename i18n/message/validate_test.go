@@ -12,7 +12,7 @@ func TestValidate(t *testing.T) {
 	const files = "{n, plural, one {# file} other {# files}}"
 	for _, c := range []struct{ source, locale, text, want string }{
 		{"Hi {name}", "de", "Hallo {name}", ""},
-		{"Hi {name}", "de", "Hallo {nmae}", "error unknown-argument nmae@6; warning missing-argument name@-1"},
+		{"Hi {name}", "de", "Hallo {nom}", "error unknown-argument nom@6; warning missing-argument name@-1"},
 		{"Hi", "de", "<script>x</script>", "error unknown-tag script@0"},
 		{"Hi", "de", " ", "error blank-form @-1"},
 		{"<a>help</a>", "fr", "d'<a>aide</a>", ""},
@@ -30,6 +30,7 @@ func TestValidate(t *testing.T) {
 		{files, "fr", "{n, plural, one {# fichier} other {# fichiers}}", ""},
 		{files, "de", "{n} Datei{n, plural, one {} other {en}}", ""},
 		{files, "de", "{n, plural, =1 {eine Datei} other {# Dateien}}", ""},
+		{files, "ja", "{n, plural, ichi {#} other {#}}", "error unknown-form ichi@12"},
 		{files, "ja", "{n, plural, one {#件} other {#件}}", "warning unused-form one@12"},
 		{"{n, plural, one {File} other {Files}}", "ja", "ファイル", ""},
 	} {
