@@ -57,6 +57,8 @@ type Config struct {
 	Headers map[string]string
 	// PageCacheMB and BodyLimitMB bound the page cache and a request's body, in MiB.
 	PageCacheMB, BodyLimitMB int
+	// MaxConnections bounds the public listener. At the limit, the oldest connection makes room for a new one.
+	MaxConnections int
 
 	// Limiter configures the lane of pages that name no other.
 	Limiter render.LimiterConfig

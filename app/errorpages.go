@@ -31,9 +31,8 @@ func (s *Site) answerError(c *fiber.Ctx, err error) error {
 	c.Response().ResetBody()
 	c.Response().Header.Del(fiber.HeaderContentEncoding)
 	switch {
-	case v == nil && plain != nil: // the request could not be read
-		s.setHeaders(c)
-		return sendText(c, plain.Code, http.StatusText(plain.Code))
+	case v == nil && plain != nil:
+		return s.answerUnreadable(c, plain.Code)
 	case v == nil:
 		return sendText(c, http.StatusInternalServerError, http.StatusText(http.StatusInternalServerError))
 	case refused:
@@ -49,6 +48,16 @@ func (s *Site) answerError(c *fiber.Ctx, err error) error {
 		return s.sendFailure(c, v, plain.Code, err)
 	}
 	return s.sendFailure(c, v, http.StatusInternalServerError, err)
+}
+
+// answerUnreadable answers a request that the server gave up reading.
+func (s *Site) answerUnreadable(c *fiber.Ctx, status int) error {
+	s.setHeaders(c)
+	if size := c.Request().Header.ContentLength(); status == http.StatusRequestEntityTooLarge && size > 0 && size <= s.cfg.BodyLimitMB<<20 {
+		status = http.StatusServiceUnavailable // too many large bodies at once
+		c.Set(fiber.HeaderRetryAfter, "5")
+	}
+	return sendText(c, status, http.StatusText(status))
 }
 
 func sendText(c *fiber.Ctx, status int, text string) error {

@@ -30,7 +30,7 @@ type rendering struct {
 	// detour is the loader's ErrNotFound or redirect, which is an answer and not a failure.
 	detour         error
 	plain, gzipped []byte
-	timed bool // a message read the clock
+	timed          bool // a message read the clock
 
 	links view.Links
 	etag  [32]byte

@@ -12,20 +12,23 @@ import (
 
 	"github.com/gofiber/fiber/v2"
 	"github.com/weir/weir/app/admin"
+	"github.com/weir/weir/internal/intake"
 	"golang.org/x/sync/errgroup"
 )
+
+const maxAdminConnections = 100
 
 // Run serves the site until ctx ends, then drains: /readyz fails, the listeners close, and running
 // requests and jobs get to finish. It closes the site, and returns nil after a clean shutdown.
 func (s *Site) Run(ctx context.Context) (err error) {
 	defer func() { err = errors.Join(err, s.Close()) }()
 
-	public, err := net.Listen("tcp", s.cfg.Addr)
+	public, err := intake.Listen(s.cfg.Addr, s.cfg.MaxConnections)
 	if err != nil {
 		return fmt.Errorf("addr: %w", err)
 	}
 	defer public.Close()
-	private, err := net.Listen("tcp", s.cfg.AdminAddr)
+	private, err := intake.Listen(s.cfg.AdminAddr, maxAdminConnections)
 	if err != nil {
 		return fmt.Errorf("admin-addr: %w", err)
 	}
@@ -44,6 +47,7 @@ func (s *Site) Run(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	s.fiber.Server().ConnState, console.Server().ConnState = public.Track, private.Track
 	if err := s.jobs.Start(context.WithoutCancel(ctx)); err != nil {
 		return err
 	}

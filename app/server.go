@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/gofiber/fiber/v2"
+	"github.com/weir/weir/internal/intake"
 )
 
 // Limits of the public listener. idleTimeout is above the 60 s of common proxies, so that they close first.
@@ -31,6 +32,7 @@ func (s *Site) openFiber() error {
 	})
 	server := s.fiber.Server()
 	server.CloseOnShutdown, server.SecureErrorLogMessage = true, true
+	server.HeaderReceived = intake.LimitBodies(server.MaxRequestBodySize)
 	s.fiber.Use(s.receive)
 	if s.cfg.WebhookSecret == "" {
 		return nil

@@ -47,6 +47,7 @@ var settings = []Setting{
 	{Name: "headers", field: "Headers", Help: "Headers for every public response; an empty value removes a default"},
 	{Name: "page-cache-mb", field: "PageCacheMB", Default: "64", Help: "Memory for cached pages, in MiB"},
 	{Name: "body-limit-mb", field: "BodyLimitMB", Default: "1", Help: "Largest request body, in MiB"},
+	{Name: "max-connections", field: "MaxConnections", Default: "20000", Help: "Open connections, above which the oldest is ended"},
 	{Name: "limiter", field: "Limiter", Help: "The default lane, such as {slots: 10, deadline: 5s}"},
 	{Name: "lanes", field: "Lanes", Help: "Further lanes by name, such as {search: {slots: 4}}"},
 	{Name: "rate-limits", field: "RateLimits", Help: "Token buckets, such as [{per: address, rate: 10/s}]"},

@@ -9,6 +9,7 @@ import (
 
 	"github.com/gofiber/fiber/v2"
 	"github.com/gofiber/fiber/v2/utils"
+	"github.com/weir/weir/internal/intake"
 	"github.com/weir/weir/internal/route"
 	"github.com/weir/weir/internal/static"
 	"github.com/weir/weir/render"
@@ -111,6 +112,7 @@ func (s *Site) receive(c *fiber.Ctx) (err error) {
 		if err != nil {
 			err = s.answerError(c, err)
 		}
+		c.Request().ReleaseBody(intake.SmallBody)
 		if s.cfg.AccessLog {
 			s.logAccess(c, v)
 		}
