@@ -11,7 +11,7 @@ const (
 	// The code is reviewed after this much dynamic text, then ever less often.
 	firstReview, lastReview = 1024, 64 << 10
 	// A new code must promise to save this many bits: its header, the way back, and its time.
-	worthwhile = 8 * 320
+	worthwhile = 8 * 640
 	// slack is the capacity that a page needs past its end, for loads of whole words.
 	slack = 8
 	// maxPooled bounds the buffer that an idle encoder keeps.

@@ -35,6 +35,7 @@ var grammar = map[string][]string{
 		`<script>/* {{‹any›}} */</script>`, `<a onclick="f({{‹any›}})">`, `<a onclick="f('{{‹any›}}')">`, `<a onclick=f({{‹any›}})>`,
 		`<style>p { color: {{‹any›}} }</style>`, `<style>p { content: "{{‹any›}}" }</style>`, `<p style="color: {{‹any›}}">`,
 		`<p style="background: url('/{{‹any›}}')">`, `<style>p { background: url({{‹any›}}) }</style>`, `<p style="font: 'a?{{‹any›}}'">`,
+		`<script>f({{‹worded›}}, '{{‹worded›}}')</script>`, `<a href="{{‹worded›}}" title="{{‹worded›}}">{{‹worded›}} {{‹markup›}}`,
 		`{{‹any› | html}}`, `<a href="{{‹text› | urlquery}}">`,
 	},
 	"any": {

@@ -30,7 +30,7 @@ type sentence struct {
 func (c *compiler) sentence(call *call, chain *escape.Chain) bool {
 	w := *call.fn.wording
 	leading, pairs := call.args[:w.leading()], call.args[w.leading():]
-	if !chain.Piecewise() || w.rich && chain != htmlChain() || !allConstant(leading) || len(pairs)%2 != 0 {
+	if w.rich && chain != htmlChain() || !allConstant(leading) || len(pairs)%2 != 0 {
 		return false
 	}
 	s := &sentence{compiler: c, wording: w, chain: chain, tags: map[string]func() string{}}
@@ -54,7 +54,14 @@ func (c *compiler) sentence(call *call, chain *escape.Chain) bool {
 		c.before(func(f *frame) { f.env.timed = true })
 	}
 	s.bind()
-	s.nodes(s.message.Nodes())
+	if chain.Piecewise() {
+		s.nodes(s.message.Nodes())
+		return true
+	}
+	// In a script or a URL, the message is written as it is and then escaped whole.
+	s.chain = escape.For()
+	body := c.block(func() { s.nodes(s.message.Nodes()) })
+	c.print(call.at, textual(body.run), chain)
 	return true
 }
 
@@ -167,7 +174,13 @@ func (s *sentence) tagCall(call *call) func() string {
 	}
 }
 
-func (s *sentence) literal(text string) { s.pending = s.chain.Append(s.pending, text) }
+func (s *sentence) literal(text string) {
+	if s.chain.Piecewise() {
+		s.pending = s.chain.Append(s.pending, text)
+	} else { // static text must stay as it was written, and this will not
+		s.emit(func(f *frame) { f.page.Bytes = append(f.page.Bytes, text...) })
+	}
+}
 
 func (s *sentence) nodes(nodes []message.Node) {
 	for i := range nodes {

@@ -145,6 +145,9 @@ func (c *Chain) Append(dst []byte, s string) []byte {
 
 // stands reports whether s needs no escaping.
 func (c *Chain) stands(s string) bool {
+	if s == "" || c.quote != "" {
+		return false
+	}
 	t, changes := &c.changes, uint8(0)
 	rest := s
 	for ; len(rest) >= 4 && changes == 0; rest = rest[4:] {
@@ -153,7 +156,7 @@ func (c *Chain) stands(s string) bool {
 	if n := min(len(rest), 3); n > 0 {
 		changes |= t[rest[0]] | t[rest[n/2]] | t[rest[n-1]]
 	}
-	return changes == 0 && s != "" && c.quote == "" && (c.guard == nil || c.guard(s))
+	return changes == 0 && (c.guard == nil || c.guard(s))
 }
 
 func (c *Chain) appendChanged(dst []byte, s string) []byte {
@@ -167,11 +170,23 @@ func (c *Chain) appendChanged(dst []byte, s string) []byte {
 	if c.quote != "" {
 		dst = append(dst, c.quote...)
 	}
+	const few = 12
 	for rest := s; ; {
-		n := c.kept(rest)
-		dst = append(dst, rest[:n]...)
-		if rest = rest[n:]; rest == "" {
+		// Escapes come close together or far apart: the first few bytes go one by one, the rest in bulk.
+		n := 0
+		for ; n < len(rest) && n < few && c.changes[rest[n]] == 0; n++ {
+			dst = append(dst, rest[n])
+		}
+		if rest = rest[n:]; n == few {
+			n = c.kept(rest)
+			dst, rest = append(dst, rest[:n]...), rest[n:]
+		}
+		if rest == "" {
 			break
+		}
+		if r := c.replacements[rest[0]]; len(r) == 3 { // such as %20
+			dst, rest = append(dst, r[0], r[1], r[2]), rest[1:]
+			continue
 		}
 		replacement, size := c.replace(rest)
 		if size == 0 {
