@@ -48,5 +48,9 @@ func (s *Site) stats() admin.SiteStats {
 			served.Routes = append(served.Routes, route)
 		}
 	}
-	return admin.SiteStats{Traffic: served, Lanes: s.lanes.Stats(), PageCache: s.pages.Stats()}
+	stats := admin.SiteStats{Traffic: served, Lanes: s.lanes.Stats(), Throttle: s.throttle.Stats(), PageCache: s.pages.Stats()}
+	if s.redis != nil {
+		stats.Redis = new(s.redis.Stats())
+	}
+	return stats
 }
