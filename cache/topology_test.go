@@ -3,11 +3,9 @@ package cache
 import (
 	"crypto/x509"
 	"encoding/pem"
-	"fmt"
 	"net"
 	"net/http/httptest"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -60,7 +58,7 @@ func TestSentinelFailover(t *testing.T) {
 	testenv.Eventually(t, "the replica is in step", func() bool {
 		return strings.Contains(onReplica.Info(t.Context(), "replication").Val(), "master_link_status:up")
 	})
-	url := "redis+sentinel://" + startSentinel(t, primary.Addr) + "?master_name=main&password=pw"
+	url := "redis+sentinel://" + startSentinel(t, primary) + "?master_name=main&password=pw"
 	sharesAndInvalidates(t, url)
 
 	url += "&namespace=failover"
@@ -78,26 +76,11 @@ func TestSentinelFailover(t *testing.T) {
 }
 
 // startSentinel returns the address of a Sentinel that knows the primary's replica.
-func startSentinel(t *testing.T, primary string) string {
-	addr := testenv.FreeAddr(t)
-	config := writeFile(t, "sentinel.conf", fmt.Appendf(nil, `bind 127.0.0.1
-port %s
-sentinel monitor main 127.0.0.1 %s 1
-sentinel auth-pass main pw
-sentinel down-after-milliseconds main 2000
-sentinel failover-timeout main 3000
-`, port(addr), port(primary)))
-	cmd := exec.Command(testenv.Program(t, "redis-server"), config, "--sentinel")
-	if err := cmd.Start(); err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() {
-		_ = cmd.Process.Kill()
-		_ = cmd.Wait()
-	})
-	testenv.Listening(t, addr)
+func startSentinel(t *testing.T, primary *testenv.RedisServer) string {
+	addr := testenv.Sentinel(t, "main", primary).Addr
 	sentinel := redis.NewSentinelClient(&redis.Options{Addr: addr})
 	defer sentinel.Close()
+	equal(t, "password", sentinel.Set(t.Context(), "main", "auth-pass", "pw").Err(), nil)
 	testenv.Eventually(t, "Sentinel knows the replica", func() bool {
 		replicas := sentinel.Replicas(t.Context(), "main").Val()
 		return len(replicas) == 1 && replicas[0]["master-link-status"] == "ok"

@@ -3,10 +3,12 @@ package i18n_test
 import (
 	"bytes"
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 
 	"github.com/weir/weir/i18n"
+	"github.com/weir/weir/internal/testenv"
 )
 
 func export(t *testing.T, c *i18n.Catalog, format string) string {
@@ -56,4 +58,30 @@ func TestAnImportIsAllOrNothing(t *testing.T) {
 	_, err = c.Import(t.Context(), strings.NewReader(`{"trial": `), options)
 	is(t, "a broken file", err, i18n.ErrBadFile)
 	equal(t, "revision", c.Stats().Revision, 0)
+}
+
+func TestRealCatalogsComeBackUnchanged(t *testing.T) {
+	for set, dialect := range map[string]string{
+		"icu-json": "", "i18next-json": "i18next", "rails-yaml": "", "go-i18n-json": "go-i18n", "gettext-po": "", "xliff-2.0": "", "arb": "",
+	} {
+		t.Run(set, func(t *testing.T) {
+			c := open(t, i18n.Config{Files: os.DirFS(testenv.Corpus(t, set)), Format: dialect, Store: newStore(t)})
+			for _, format := range []string{"json", "po", "xliff", "csv"} {
+				report, err := c.Import(t.Context(), strings.NewReader(export(t, c, format)), i18n.ImportOptions{Locale: "de", Format: format})
+				if err != nil || report.Unchanged == 0 || len(report.Changes)+len(report.Conflicts) > 0 {
+					t.Errorf("%s: %d unchanged, %.3v changed: %v", format, report.Unchanged, report.Changes, err)
+				}
+			}
+		})
+	}
+}
+
+func TestABrokenMessageSurvivesExportAndImport(t *testing.T) {
+	c := open(t, i18n.Config{Files: folder("en.json", `{"a": "Hi {name}"}`, "de.json", `{"a": "Hallo {name"}`), Store: newStore(t)})
+	for _, format := range []string{"json", "po", "xliff", "csv"} {
+		report, err := c.Import(t.Context(), strings.NewReader(export(t, c, format)), i18n.ImportOptions{Locale: "de", Format: format})
+		if err != nil || report.Unchanged != 1 {
+			t.Errorf("%s: %+v, %v", format, report, err)
+		}
+	}
 }
