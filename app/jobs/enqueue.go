@@ -20,7 +20,6 @@ var ErrFull = errors.New("jobs: the queue is full")
 const (
 	maxArgs       = 8 << 20
 	defaultWindow = 7 * 24 * time.Hour
-	// insertTimeout bounds a write, so that a silent database gives an error and not a hang.
 	insertTimeout = 10 * time.Second
 )
 
@@ -58,7 +57,7 @@ func (k *Kind[T]) Enqueue(ctx context.Context, args T, opts ...EnqueueOption) er
 	if err != nil {
 		return err
 	}
-	return k.workers[0].runner.batcher.submit(ctx, req)
+	return req.outcome(k.workers[0].runner.batcher.Submit(ctx, req, len(req.args)))
 }
 
 // EnqueueTx stores a job in tx, a transaction on the runner's database, so that the job exists
@@ -68,10 +67,7 @@ func (k *Kind[T]) EnqueueTx(ctx context.Context, tx *sql.Tx, args T, opts ...Enq
 	if err != nil {
 		return err
 	}
-	if err := k.workers[0].runner.insert(ctx, tx, []*request{req}); err != nil {
-		return fmt.Errorf("jobs: enqueue: %w", err)
-	}
-	return req.refusal
+	return req.outcome(k.workers[0].runner.insert(ctx, tx, []*request{req}))
 }
 
 func (k *Kind[T]) request(args T, opts []EnqueueOption) (*request, error) {
@@ -89,17 +85,15 @@ func (k *Kind[T]) request(args T, opts []EnqueueOption) (*request, error) {
 	return req, nil
 }
 
-func (r *request) digest(w *worker) string { return database.Digest(w.name, r.key) }
-
-// insertAlone stores requests in a transaction of their own, which no one caller may cancel.
-func (r *Runner) insertAlone(requests []*request) error {
-	ctx, cancel := context.WithTimeout(context.Background(), insertTimeout)
-	defer cancel()
-	if err := r.db.Write(ctx, func(tx *sql.Tx) error { return r.insert(ctx, tx, requests) }); err != nil {
+// outcome is what the caller is told, given how the write went.
+func (r *request) outcome(err error) error {
+	if err != nil {
 		return fmt.Errorf("jobs: enqueue: %w", err)
 	}
-	return nil
+	return r.refusal
 }
+
+func (r *request) digest(w *worker) string { return database.Digest(w.name, r.key) }
 
 // insert stores the jobs that are new and have room, and sets the refusal of the other requests.
 // Keys come before room, so that a repeat is acknowledged even when the queue is full.

@@ -38,7 +38,7 @@ type Runner struct {
 	db      *database.DB
 	log     *slog.Logger
 	client  *river.Client[*sql.Tx] // never started: inserts and lists
-	batcher batcher
+	batcher database.Batcher[*request]
 
 	mu      sync.Mutex
 	queues  map[string]*queue
@@ -56,7 +56,7 @@ func New(config Config) (*Runner, error) {
 		config.Logger = slog.Default()
 	}
 	r := &Runner{db: config.Store.Internal(), log: config.Logger, queues: map[string]*queue{}, workers: map[string]*worker{}}
-	r.batcher.write = r.insertAlone
+	r.batcher = database.Batcher[*request]{DB: r.db, Timeout: insertTimeout, Write: r.insert}
 	var err error
 	for name, settings := range config.Queues {
 		if r.queues[name], err = newQueue(name, settings, r.log); err != nil {

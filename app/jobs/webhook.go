@@ -2,7 +2,6 @@ package jobs
 
 import (
 	"cmp"
-	"context"
 	"crypto/hmac"
 	"errors"
 	"fmt"
@@ -99,9 +98,7 @@ func (h *webhook) serve(c *fiber.Ctx) error {
 }
 
 func (h *webhook) store(c *fiber.Ctx, d Delivery) error {
-	ctx, cancel := context.WithTimeout(c.UserContext(), insertTimeout)
-	defer cancel()
-	err := h.kind.Enqueue(ctx, d, KeyFor(cmp.Or(d.ID, "body:"+d.Body), h.Window))
+	err := h.kind.Enqueue(c.UserContext(), d, KeyFor(cmp.Or(d.ID, "body:"+d.Body), h.Window))
 	if err == nil {
 		return c.SendStatus(h.accepted)
 	}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/weir/weir/app/internal/database"
@@ -12,27 +14,36 @@ import (
 
 // Commit applies the changes in order, all or none, and returns the events that it logged.
 func (s *Store) Commit(ctx context.Context, changes []i18n.Change) ([]i18n.Event, error) {
+	bytes := 0
 	for _, c := range changes {
 		if !storable(c.Locale, c.Context, c.Key, c.Syntax, c.Text, c.Author, c.SourceHash, c.FileHash) {
 			return nil, fmt.Errorf("%w: message %.80q", ErrText, c.Key)
 		}
+		bytes += len(c.Key) + len(c.Text)
 	}
-	c := commit{db: s.db, messages: map[string]*standing{}}
-	err := s.write(ctx, func(ctx context.Context, tx *sql.Tx) error {
-		if err := c.begin(ctx, tx, changes); err != nil {
-			return err
-		}
-		for _, change := range changes {
-			if err := c.apply(change); err != nil {
-				return err
-			}
-		}
-		return c.save(ctx, tx)
-	})
-	if err != nil {
+	p := &proposal{changes: slices.Clone(changes)}
+	if err := s.commits.Submit(ctx, p, bytes); err != nil {
 		return nil, err
 	}
-	return c.events, nil
+	return p.events, p.refusal
+}
+
+// A proposal is one call of Commit, and its result.
+type proposal struct {
+	changes []i18n.Change
+	events  []i18n.Event
+	refusal error
+}
+
+func (s *Store) commitAll(ctx context.Context, tx *sql.Tx, proposals []*proposal) error {
+	c := commit{db: s.db, messages: map[string]standing{}}
+	if err := c.begin(ctx, tx, proposals); err != nil {
+		return err
+	}
+	for _, p := range proposals {
+		p.events, p.refusal = c.apply(p.changes)
+	}
+	return c.save(ctx, tx)
 }
 
 // A commit reads what its changes touch, applies them in memory and writes the result in bulk,
@@ -41,7 +52,7 @@ type commit struct {
 	db       *database.DB
 	time     time.Time
 	revision int64
-	messages map[string]*standing // by messageID
+	messages map[string]standing // by messageID
 	events   []i18n.Event
 }
 
@@ -57,7 +68,7 @@ func messageID(c i18n.Change) string { return database.Digest(c.Locale, c.Contex
 func touchesMessage(c i18n.Change) bool { return c.Kind == i18n.Saved || c.Kind == i18n.Reverted }
 
 // begin locks the head, and then reads how the messages stand.
-func (c *commit) begin(ctx context.Context, tx *sql.Tx, changes []i18n.Change) error {
+func (c *commit) begin(ctx context.Context, tx *sql.Tx, proposals []*proposal) error {
 	// A server that freezes while it holds the lock must not stop the others' edits.
 	if err := database.Exec(ctx, tx, c.db.Dialect.Impatient); err != nil {
 		return err
@@ -67,15 +78,17 @@ func (c *commit) begin(ctx context.Context, tx *sql.Tx, changes []i18n.Change) e
 	}
 	c.time = time.Now().UTC().Truncate(time.Microsecond)
 	var ids [][]any
-	for _, change := range changes {
-		if touchesMessage(change) {
-			id := messageID(change)
-			c.messages[id], ids = &standing{locale: change.Locale}, append(ids, []any{id})
+	for _, p := range proposals {
+		for _, change := range p.changes {
+			if touchesMessage(change) {
+				id := messageID(change)
+				c.messages[id], ids = standing{locale: change.Locale}, append(ids, []any{id})
+			}
 		}
 	}
 	return c.db.Bulk(ctx, tx, func(rows *sql.Rows) error {
 		var id string
-		m := new(standing)
+		var m standing
 		err := rows.Scan(append(editFields(&m.edit), &id, &m.locale, &m.order)...)
 		c.messages[id] = m
 		return err
@@ -83,30 +96,49 @@ func (c *commit) begin(ctx context.Context, tx *sql.Tx, changes []i18n.Change) e
 		FROM weir_messages m LEFT JOIN weir_events e ON e.revision = m.revision WHERE m.id IN (%s)`, ids)
 }
 
-func (c *commit) apply(change i18n.Change) error {
-	event := change.Event
-	event.Revision, event.Time, event.Previous = c.revision+1, c.time, nil
-	if touchesMessage(change) {
-		m := c.messages[messageID(change)]
-		if change.IfVersion != nil && *change.IfVersion != m.edit.Revision {
-			return i18n.ErrStale
+// apply adds all of the changes to the commit, or none.
+func (c *commit) apply(changes []i18n.Change) (events []i18n.Event, err error) {
+	touched := map[string]standing{}
+	for _, change := range changes {
+		event, logged := change.Event, true
+		event.Revision, event.Time, event.Previous = c.revision+int64(len(events))+1, c.time, nil
+		if touchesMessage(change) {
+			id := messageID(change)
+			m, again := touched[id]
+			if !again {
+				m = c.messages[id]
+			}
+			if change.IfVersion != nil && *change.IfVersion != m.edit.Revision {
+				return nil, i18n.ErrStale
+			}
+			logged = m.take(&event, change.Order)
+			touched[id] = m
 		}
-		if change.Order > 0 && change.Order <= m.order {
-			return nil
-		}
-		m.order = max(m.order, change.Order)
-		if m.edit.Revision != 0 {
-			event.Previous = new(m.edit)
-		} else if change.Kind == i18n.Reverted {
-			return nil
-		}
-		if m.edit = event.Edit; change.Kind == i18n.Reverted {
-			m.edit = i18n.Edit{}
+		if logged {
+			events = append(events, event)
 		}
 	}
-	c.revision++
-	c.events = append(c.events, event)
-	return nil
+	maps.Copy(c.messages, touched)
+	c.revision += int64(len(events))
+	c.events = append(c.events, events...)
+	return events, nil
+}
+
+// take applies an edit or a revert and fills in its Previous, unless it is out of turn or has nothing to do.
+func (m *standing) take(event *i18n.Event, order int64) bool {
+	if order > 0 && order <= m.order {
+		return false
+	}
+	m.order = max(m.order, order)
+	if m.edit.Revision != 0 {
+		event.Previous = new(m.edit)
+	}
+	if event.Kind == i18n.Reverted {
+		m.edit = i18n.Edit{}
+		return event.Previous != nil
+	}
+	m.edit = event.Edit
+	return true
 }
 
 func (c *commit) save(ctx context.Context, tx *sql.Tx) error {

@@ -156,3 +156,23 @@ func TestRevisionsAppearInOrderWithoutGaps(t *testing.T) {
 		}
 	})
 }
+
+func TestRivalEditsHaveOneWinner(t *testing.T) {
+	storetest.Engines(t, func(t *testing.T, config store.Config) {
+		ctx, s := t.Context(), storetest.Open(t, config)
+		var wg sync.WaitGroup
+		for i := range 60 { // most share a transaction, in which a loser must leave no trace
+			wg.Go(func() {
+				contested := save("de", fmt.Sprint("contested ", i%3), "v")
+				contested.IfVersion = new(int64(0))
+				if _, err := s.Commit(ctx, []i18n.Change{save("de", fmt.Sprint("own ", i), "v"), contested}); err != nil && !errors.Is(err, i18n.ErrStale) {
+					t.Error(err)
+				}
+			})
+		}
+		wg.Wait()
+		if got := must(s.Snapshot(ctx, "de")); got.Revision != 6 || len(got.Edits) != 6 {
+			t.Errorf("%d edits at revision %d", len(got.Edits), got.Revision)
+		}
+	})
+}

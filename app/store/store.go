@@ -38,7 +38,8 @@ type Config struct {
 
 // Store is an open database. It is safe for concurrent use.
 type Store struct {
-	db *database.DB
+	db      *database.DB
+	commits database.Batcher[*proposal]
 }
 
 // Open connects to the database and migrates it. Any number of servers may do so at once.
@@ -54,7 +55,9 @@ func Open(ctx context.Context, config Config) (*Store, error) {
 		return nil, fmt.Errorf("store: %w", err)
 	}
 	config.Logger.DebugContext(ctx, "database opened", "database", db.Where)
-	return &Store{db}, nil
+	s := &Store{db: db}
+	s.commits = database.Batcher[*proposal]{DB: db, Timeout: writeTimeout, Write: s.commitAll}
+	return s, nil
 }
 
 // Close closes all connections, those of [Store.DB] included.

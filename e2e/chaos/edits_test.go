@@ -3,6 +3,7 @@
 package chaos
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -69,7 +70,7 @@ func TestRandomEditsKillsAndReconnects(t *testing.T) {
 	}
 
 	history := members[0].History()
-	pages, revisions := replay(t, history)
+	final, revisions := replay(t, history)
 	edits.acknowledged.Range(func(text, _ any) bool {
 		if revisions[text.(string)] == 0 {
 			t.Errorf("the acknowledged edit %q is not in the history", text)
@@ -79,12 +80,12 @@ func TestRandomEditsKillsAndReconnects(t *testing.T) {
 	within(t, 5*time.Second, "all servers converge", func() bool {
 		return !slices.ContainsFunc(members, func(m *member) bool {
 			texts, _ := m.Page("de")
-			return !slices.Equal(texts, pages[len(history)]) || m.Stats().Catalog.Revision != int64(len(history))
+			return !slices.Equal(texts, final) || m.Stats().Catalog.Revision != int64(len(history))
 		})
 	})
 	stopLooking()
 	for _, m := range members {
-		checkOnlyForwards(t, m, pages, revisions)
+		checkOnlyForwards(t, m, revisions)
 	}
 }
 
@@ -112,40 +113,40 @@ func startEditing(t *testing.T, members []*member) *editing {
 	return e
 }
 
-// replay returns the German page at each revision, and the revision of each text.
-func replay(t *testing.T, history []i18n.Event) (pages [][]string, revisions map[string]int) {
-	pages, revisions = [][]string{slices.Repeat([]string{"file"}, fleet.Keys)}, map[string]int{}
+// replay returns the German page that the history leads to, and the revision of each text.
+func replay(t *testing.T, history []i18n.Event) (page []string, revisions map[string]int) {
+	latest, revisions := map[string]string{}, map[string]int{"file": 0}
 	for i, event := range history {
 		if event.Revision != int64(i+1) || revisions[event.Text] != 0 {
 			t.Fatalf("the history has a gap or a repeat at %+v", event)
 		}
-		page := slices.Clone(pages[i])
-		for k := range page {
-			if fleet.Key(k) == event.Key {
-				page[k] = event.Text
-			}
-		}
-		pages, revisions[event.Text] = append(pages, page), i+1
+		latest[event.Key], revisions[event.Text] = event.Text, i+1
 	}
-	return pages, revisions
+	for k := range fleet.Keys {
+		page = append(page, cmp.Or(latest[fleet.Key(k)], "file"))
+	}
+	return page, revisions
 }
 
-func checkOnlyForwards(t *testing.T, m *member, pages [][]string, revisions map[string]int) {
+// checkOnlyForwards requires that no message on the member's page went back to an older text, and
+// that the page never showed a text that was not stored. A server that cannot read the log shows the
+// news that it has, so a page may briefly lack an edit that is older than one it shows.
+func checkOnlyForwards(t *testing.T, m *member, revisions map[string]int) {
 	looks := 0
 	for _, life := range m.lives {
-		reached := 0
+		reached := make([]int, fleet.Keys)
 		for _, page := range life {
-			revision := 0
-			for _, text := range page {
-				revision = max(revision, revisions[text])
+			for k, text := range page {
+				revision, stored := revisions[text]
+				if !stored || revision < reached[k] {
+					t.Fatalf("%s showed %s at revision %d, and then as %q of revision %d", m.Addr, fleet.Key(k), reached[k], text, revision)
+				}
+				reached[k] = revision
 			}
-			if revision < reached || !slices.Equal(page, pages[revision]) {
-				t.Fatalf("%s had shown revision %d, and then\n%q\nwhile revision %d is\n%q", m.Addr, reached, page, revision, pages[revision])
-			}
-			reached, looks = revision, looks+1
+			looks++
 		}
 	}
-	t.Logf("%s: %d pages in %d lives, of %d revisions", m.Addr, looks, len(m.lives), len(pages)-1)
+	t.Logf("%s: %d pages in %d lives, of %d revisions", m.Addr, looks, len(m.lives), len(revisions)-1)
 	if looks == 0 {
 		t.Error("its page was never seen")
 	}

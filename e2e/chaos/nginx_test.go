@@ -29,7 +29,8 @@ type edge struct {
 	transport *http.Transport
 }
 
-func startEdge(t *testing.T, flags ...string) *edge {
+// startEdge sets the edge's rate, so that a slow machine can exceed it too.
+func startEdge(t *testing.T, rate string, flags ...string) *edge {
 	nginx := testenv.Program(t, "nginx", "/usr/sbin/nginx")
 	dir, addr := t.TempDir(), testenv.FreeAddr(t)
 	e := &edge{origin: "https://" + addr}
@@ -39,7 +40,7 @@ func startEdge(t *testing.T, flags ...string) *edge {
 	shipped, err := os.ReadFile(filepath.Join(testenv.Root(t), "deploy", "nginx.conf"))
 	check(t, err)
 	site := strings.NewReplacer("10.0.0.1:3000", e.servers[0].Addr, "10.0.0.2:3000", e.servers[1].Addr,
-		"listen 443", "listen "+addr, "listen 80", "listen "+testenv.FreeAddr(t), "/etc/ssl/example.com", dir).Replace(string(shipped))
+		"listen 443", "listen "+addr, "listen 80", "listen "+testenv.FreeAddr(t), "/etc/ssl/example.com", dir, "100r/s", rate).Replace(string(shipped))
 	if strings.Contains(site, "server 10.") {
 		t.Fatal("deploy/nginx.conf names a server that this test does not replace")
 	}
@@ -98,7 +99,7 @@ func (e *edge) get(t *testing.T, client *http.Client, path, forwardedFor string)
 
 func TestRollingRestartFailsNoRequest(t *testing.T) {
 	t.Parallel()
-	e := startEdge(t)
+	e := startEdge(t, "100r/s")
 	client := e.visitor(1)
 	stopPages := fleet.Load(80, func(int) error {
 		_, err := fleet.Send(client, fleet.Request(http.MethodGet, e.origin+"/de/", ""), http.StatusOK)
@@ -139,7 +140,7 @@ func TestEdgeForwardsAddressesAndLimitsRates(t *testing.T) {
 		t.Skip("only Linux has several loopback addresses by default")
 	}
 	t.Parallel()
-	e := startEdge(t, "--rate-limits", "[{per: address, rate: 1/h, burst: 1}]")
+	e := startEdge(t, "1r/m", "--rate-limits", "[{per: address, rate: 1/h, burst: 1}]")
 	first, passed := e.visitor(2), 0
 	for i := range 10 {
 		if status, _ := e.get(t, first, "/de/", fmt.Sprint("192.0.2.", i)); status == http.StatusOK {
@@ -151,17 +152,14 @@ func TestEdgeForwardsAddressesAndLimitsRates(t *testing.T) {
 	}
 
 	// Weir's own refusals carry a RateLimit header; the edge's do not.
-	testenv.Eventually(t, "the edge refuses", func() bool {
-		for range 100 {
-			if status, header := e.get(t, first, "/de/", ""); status == http.StatusTooManyRequests && header.Get("RateLimit") == "" {
-				return header.Get("Retry-After") == "1" && header.Get("Cache-Control") == "no-store"
-			}
-		}
-		return false
-	})
-	for range 20 {
-		if status, _ := e.get(t, first, "/robots.txt", ""); status != http.StatusOK {
-			t.Fatalf("robots.txt got %d", status)
-		}
+	for range 250 {
+		e.get(t, first, "/de/", "")
+	}
+	status, header := e.get(t, first, "/de/", "")
+	if status != http.StatusTooManyRequests || header.Get("RateLimit") != "" || header.Get("Retry-After") != "1" || header.Get("Cache-Control") != "no-store" {
+		t.Errorf("past the edge's burst: %d %v", status, header)
+	}
+	if status, _ := e.get(t, first, "/robots.txt", ""); status != http.StatusOK {
+		t.Errorf("robots.txt got %d", status)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/riverqueue/river/riverdriver"
 	"modernc.org/sqlite"
@@ -68,6 +69,7 @@ func Open(ctx context.Context, url, dir string) (*DB, error) {
 func (db *DB) pool(p *sql.DB, size int) *sql.DB {
 	p.SetMaxOpenConns(size)
 	p.SetMaxIdleConns(size)
+	p.SetConnMaxIdleTime(time.Minute) // before a firewall forgets the connection
 	db.closers = append(db.closers, p.Close)
 	return p
 }

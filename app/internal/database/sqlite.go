@@ -36,10 +36,10 @@ func (db *DB) openSQLite(dir string) error {
 		return fmt.Errorf("the data folder must be writable: %w", err)
 	}
 	db.Where, db.Dialect = path, sqliteDialect
-	db.Writer = db.pool(sqlitePool(path, sqliteOptions), 1) // writers queue fairly here; in SQLite they would poll
+	db.Writer = db.pool(sqlitePool(path, sqliteOptions), 1) // writers queue here; in SQLite they would poll
 	db.Reader = db.pool(sqlitePool(path, sqliteOptions+"&_query_only=1"), 4)
 	db.App = db.pool(sqlitePool(path, sqliteOptions), appConnections)
-	db.River = riversqlite.New(db.Writer)
+	db.River = withLocalNotices(riversqlite.New(db.Writer))
 	// A transaction on a second, empty database is a file lock that works on every system.
 	db.locker = db.pool(sqlitePool(path+".lock", "_busy_timeout=120000&_txlock=immediate"), 1)
 	return nil
