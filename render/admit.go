@@ -73,7 +73,7 @@ func (l *Limiter) startAtOnce(v *visit) bool {
 		return false
 	}
 	now := l.now()
-	if l.active >= l.limit.at(now) || !l.gate.open(now, l.active) {
+	if !l.hasRoom(now) || !l.openToPages(now) {
 		return false
 	}
 	l.occupy(v, now, 0)
@@ -94,10 +94,12 @@ func (l *Limiter) wait(v *visit, t Ticket) *Refusal {
 	}
 
 	l.mu.Lock()
+	now := l.now()
 	l.waking--
-	l.nudge(v.since)
+	l.rivals.noteStart(now, l.cores)
+	l.nudge(now)
 	l.mu.Unlock()
-	if (slotsTaken || v.since-arrived > patience) && t.left() {
+	if (slotsTaken || now-arrived > patience) && t.left() {
 		l.giveBack(v)
 		return l.turnAway(ClientLeft, v.priority)
 	}
@@ -129,14 +131,15 @@ func (l *Limiter) enqueue(v *visit, now time.Duration) *Refusal {
 	if l.closed {
 		return l.refuse(Closed, v.priority)
 	}
+	l.gate.arrivals++
 	v.since, v.rank = now, l.queue.rank(v.priority)
 	// Those who wait only for the poll gate have a slot coming, and take up no place.
 	full := l.queue.len()-(l.cfg.Slots-l.active) >= l.cfg.Queue
-	slots, lowest := l.limit.at(now), l.queue.lowest()
+	gap, lowest := l.queue.predictGap(now, l.limit.at(now), l.spacing.step(now)), l.queue.lowest()
 	switch {
-	case l.queue.sheds(v.rank, slots, now):
+	case l.queue.sheds(v.rank, gap, now):
 		return l.refuse(WaitTooLong, v.priority)
-	case lowest != nil && lowest.rank < v.rank && (full || l.queue.sheds(lowest.rank, slots, now)):
+	case lowest != nil && lowest.rank < v.rank && (full || l.queue.sheds(lowest.rank, gap, now)):
 		l.dismiss(lowest, Displaced)
 	case full:
 		return l.refuse(QueueFull, v.priority)

@@ -35,7 +35,7 @@ func (l *Limiter) awaitCore(v *visit) bool {
 		l.mu.Unlock()
 		return false
 	}
-	if len(l.cpu.waiting) == 0 && l.cpu.rendering < l.cores && (l.closed || l.gate.openToViews()) {
+	if len(l.cpu.waiting) == 0 && l.hasCore(now) && l.openToViews(now) {
 		l.cpu.enter(v, now)
 		l.mu.Unlock()
 		return true
@@ -47,7 +47,9 @@ func (l *Limiter) awaitCore(v *visit) bool {
 	return <-v.worker.core
 }
 
-func (l *Limiter) canRender() bool { return len(l.cpu.waiting) > 0 && l.cpu.rendering < l.cores }
+func (l *Limiter) hasCore(now time.Duration) bool { return l.cpu.rendering < l.cores || l.lifted(now) }
+
+func (l *Limiter) canRender(now time.Duration) bool { return len(l.cpu.waiting) > 0 && l.hasCore(now) }
 
 // startRender lets the first in line through the CPU gate. The lock is held.
 func (l *Limiter) startRender(now time.Duration) {

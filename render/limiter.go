@@ -25,6 +25,8 @@ type Limiter struct {
 	active   int  // slots held, overdue ones included
 	waking   int  // visits that were given a slot and have not run yet
 	limit    limit
+	spacing  spacing
+	rivals   rivals
 	gate     pollGate
 	cpu      cpuGate
 	idle     []*worker

@@ -15,25 +15,37 @@ const (
 type pollGate struct {
 	budget   time.Duration
 	polled   time.Duration
-	worked   time.Duration // by the pages that ended since
-	rendered time.Duration // the part of that spent in views
+	worked   time.Duration // by the pages that started and ended since
+	rendered time.Duration // by the views that ended since
 
 	signal   chan struct{} // wakes the pacer
 	nudged   bool          // the pacer is on its way
 	nudgedAt time.Duration
 	finished int // pages that ended since nudgedAt
+	arrivals int // requests that came during the poll
 }
 
-// open reports whether a page may start. Idle time uses up no budget.
-func (g *pollGate) open(now time.Duration, active int) bool {
-	return now-g.polled < g.budget || active == 0 && g.worked < g.budget
+// openToPages reports whether a page may start. Idle time uses up no budget. The lock is held.
+func (l *Limiter) openToPages(now time.Duration) bool {
+	g := &l.gate
+	return now-g.polled < g.budget || l.active == 0 && g.worked < g.budget || l.lifted(now)
 }
 
-func (g *pollGate) openToViews() bool { return g.rendered < g.budget }
+func (l *Limiter) openToViews(now time.Duration) bool {
+	return l.gate.rendered < l.gate.budget || l.lifted(now)
+}
 
-// nudge wakes the pacer if only it can move waiting work on. The lock is held.
+// nudge arranges for waiting work to move on when no page ends to do that. The lock is held.
 func (l *Limiter) nudge(now time.Duration) {
-	if g := &l.gate; !g.nudged && !l.closed && (l.canStart(now) || l.canRender()) {
+	if l.canStart(now) || l.canRender(now) {
+		l.wakePacer(now)
+	} else if wait := l.spacing.wait(now); wait > 0 && l.queue.len() > 0 {
+		l.watch(now, wait)
+	}
+}
+
+func (l *Limiter) wakePacer(now time.Duration) {
+	if g := &l.gate; !g.nudged && !l.closed {
 		g.nudged, g.nudgedAt, g.finished = true, now, 0
 		g.signal <- struct{}{}
 	}
@@ -46,12 +58,8 @@ func (l *Limiter) pace() {
 	defer poller.close()
 	for range l.gate.signal {
 		l.mu.Lock()
-		if now := l.now(); !l.gate.open(now, l.active) || !l.gate.openToViews() {
-			l.mu.Unlock()
-			poller.await()
-			runtime.Gosched() // the connections that the same poll found go first
-			l.mu.Lock()
-			l.notePoll(l.now())
+		if now := l.now(); !l.openToPages(now) || !l.openToViews(now) {
+			l.poll(&poller)
 		}
 		l.gate.nudged = false
 		l.advance(l.now())
@@ -59,15 +67,19 @@ func (l *Limiter) pace() {
 	}
 }
 
-func (l *Limiter) notePoll(now time.Duration) {
+// poll waits for the network to be polled, and renews the budget. It lets go of the lock meanwhile.
+func (l *Limiter) poll(p *poller) {
 	g := &l.gate
-	delay := now - g.nudgedAt
-	// Pages that compute in their loaders crowd the run queue, not the CPU gate, and delay the poll.
-	if excess := g.finished - 2*l.cores; excess > 0 && delay > 2*crowdedWait {
-		l.limit.lower(now, l.active+g.finished, float64(excess)/4)
-	}
-	// If other goroutines delayed it, pages get a longer turn, or they would lose their share.
-	g.budget = min(max(pollBudget, (delay-g.worked)/2), maxPollBudget)
+	g.arrivals = 0
+	l.mu.Unlock()
+	p.await()
+	runtime.Gosched() // the connections that the same poll found go first
+	l.mu.Lock()
+
+	now := l.now()
+	l.watchRivals(now)
+	// If other goroutines delayed the poll, pages get a longer turn, or they would lose their share.
+	g.budget = min(max(pollBudget, (now-g.nudgedAt-g.worked)/2), maxPollBudget)
 	g.polled, g.worked, g.rendered = now, 0, 0
 }
 

@@ -7,7 +7,7 @@ const (
 	burstWait  = 75 * time.Millisecond
 	burstPages = 4
 	// Once that overflows, the queue is a standing one and only adds delay. Until floodMemory after
-	// the last overflow, the bound is floodWait or one page time.
+	// the last overflow, the bound is floodWait or three quarters of a page time.
 	floodWait   = 10 * time.Millisecond
 	floodMemory = time.Second
 	// A class that was passed over this many times is owed a turn.
@@ -42,17 +42,21 @@ func (q *queue) ahead(rank Priority) (n int) {
 	return n
 }
 
-// sheds reports whether the wait at the given rank is past its bound, and if so tightens the bound.
-func (q *queue) sheds(rank Priority, slots int, now time.Duration) bool {
+// predictGap returns the time between the coming starts.
+func (q *queue) predictGap(now time.Duration, slots int, atLeast time.Duration) time.Duration {
 	if !q.backlog && now-q.popped > floodMemory {
 		q.gap = average{} // the last backlog may have been of other pages
 	}
+	return max(q.gap.mean, q.pageTime.mean/time.Duration(slots), atLeast)
+}
+
+// sheds reports whether the wait at the given rank is past its bound, and if so tightens the bound.
+func (q *queue) sheds(rank Priority, gap, now time.Duration) bool {
 	c := q.class(rank)
 	bound := max(burstWait, burstPages*q.pageTime.mean)
 	if now < c.floodedUntil {
-		bound = max(floodWait, q.pageTime.mean)
+		bound = max(floodWait, q.pageTime.mean*3/4)
 	}
-	gap := max(q.gap.mean, q.pageTime.mean/time.Duration(slots))
 	if time.Duration(q.ahead(rank))*gap <= bound {
 		return false
 	}

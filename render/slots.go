@@ -6,6 +6,7 @@ import "time"
 func (l *Limiter) occupy(v *visit, now, waited time.Duration) {
 	v.since = now
 	l.active++
+	l.spacing.started(now)
 	l.running.push(v)
 	l.watch(now, l.cfg.Deadline)
 	l.counts.queueWait.Observe(waited)
@@ -61,20 +62,21 @@ func (l *Limiter) finish(v *visit, panicked bool) (late bool) {
 	}
 	l.counts.pageTime.Observe(took)
 	l.queue.pageTime.add(took)
-	l.gate.worked += took
-	l.gate.finished++
+	if v.since >= l.gate.polled {
+		l.gate.worked += took
+	}
+	l.spaceOut(now, took)
 	l.limit.raise()
 	l.vacate(v, now)
 	return late
 }
 
-// advance lets waiting work go on as far as the gates allow. It wakes no more visits than there
-// are cores, since each may hold its core for long. The lock is held.
+// advance lets waiting work go on as far as the gates allow. The lock is held.
 func (l *Limiter) advance(now time.Duration) {
-	for l.canRender() && (l.closed || l.gate.openToViews()) {
+	for l.canRender(now) && l.openToViews(now) {
 		l.startRender(now)
 	}
-	for l.canStart(now) && l.gate.open(now, l.active) {
+	for l.canStart(now) && (l.openToPages(now) || l.keepsRhythm(now)) {
 		v := l.queue.pop(now)
 		l.occupy(v, now, now-v.since)
 		l.waking++
@@ -83,8 +85,16 @@ func (l *Limiter) advance(now time.Duration) {
 	l.nudge(now)
 }
 
+// canStart as a rule lets no more visits wake than there are cores, since each may hold one for long.
 func (l *Limiter) canStart(now time.Duration) bool {
-	return l.queue.len() > 0 && l.waking < l.cores && l.active < l.limit.at(now)
+	if l.queue.len() == 0 || !l.hasRoom(now) {
+		return false
+	}
+	return l.waking < l.cores || l.rivals.probing && l.waking < 4*l.cores || l.lifted(now) || l.spacing.step(now) > 0
+}
+
+func (l *Limiter) hasRoom(now time.Duration) bool {
+	return l.active < l.limit.at(now) && l.spacing.wait(now) <= 0
 }
 
 // limit is how many of the slots are handed out. More pages than keep the cores busy would only
