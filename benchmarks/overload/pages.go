@@ -1,0 +1,99 @@
+package main
+
+import (
+	"log"
+	"slices"
+	"strings"
+	"time"
+)
+
+const (
+	pagePath      = "/en/page"
+	referencePath = "/en/catalogue"
+	stalledPath   = "/en/stalled"
+)
+
+// A page is the work behind pagePath.
+type page struct {
+	name, title              string
+	wait, loaderCPU, viewCPU time.Duration
+	connections              int // if set, the wait holds one of so many, and Weir gets as many slots
+	peerSlots                int // what keeps the core or the connections just busy
+
+	floods                  []float64 // multiples of capacity
+	share                   float64   // of capacity, to be delivered in a flood
+	pagesP99, refusalsP99   time.Duration
+	calmRefusals, calmScale float64 // the share allowed below capacity, and that run's length
+}
+
+const milli = time.Millisecond
+
+var pages = []page{
+	{name: "view", title: "2 ms of CPU in the view", viewCPU: 2 * milli, peerSlots: 2,
+		floods: []float64{2, 10}, share: 0.92, pagesP99: 30 * milli, refusalsP99: 6 * milli, calmScale: 2},
+	{name: "loader", title: "2 ms of CPU in the loader", loaderCPU: 2 * milli, peerSlots: 2,
+		floods: []float64{2, 10}, share: 0.92, pagesP99: 30 * milli, refusalsP99: 6 * milli, calmScale: 2},
+	{name: "mixed", title: "10 ms wait, then 2 ms of CPU", wait: 10 * milli, viewCPU: 2 * milli, peerSlots: 8,
+		floods: []float64{10}, share: 0.90, pagesP99: 45 * milli, refusalsP99: 8 * milli, calmScale: 2},
+	{name: "pool", title: "20 ms on one of 10 connections", wait: 20 * milli, connections: 10, peerSlots: 10,
+		floods: []float64{10}, share: 0.98, pagesP99: 60 * milli, refusalsP99: 3 * milli, calmScale: 2},
+	{name: "slow", title: "250 ms on one of 10 connections", wait: 250 * milli, connections: 10, peerSlots: 10,
+		calmRefusals: 0.01, calmScale: 7},
+}
+
+// hardest has no gate between its wait and its computing, as in any handler behind middleware.
+var hardest = page{name: "mixed-loader", title: "10 ms wait, then 2 ms of CPU in the loader",
+	wait: 10 * milli, loaderCPU: 2 * milli, peerSlots: 8,
+	floods: []float64{10}, share: 0.90, pagesP99: 45 * milli, refusalsP99: 8 * milli, calmScale: 2}
+
+func pageNamed(name string) page {
+	for _, p := range append(pages, hardest) {
+		if p.name == name {
+			return p
+		}
+	}
+	log.Fatalf("-pages: no page is named %q", name)
+	return page{}
+}
+
+func chosenPages() (list []page) {
+	if *onlyPages == "" {
+		return pages
+	}
+	for name := range strings.SplitSeq(*onlyPages, ",") {
+		list = append(list, pageNamed(name))
+	}
+	return list
+}
+
+func floodedPages() []page {
+	return slices.DeleteFunc(slices.Clone(chosenPages()), func(p page) bool { return p.floods == nil })
+}
+
+// loader returns the first step of the page.
+func (p page) loader() func() {
+	pool := make(chan struct{}, p.connections)
+	return func() {
+		if p.connections > 0 {
+			pool <- struct{}{}
+			defer func() { <-pool }()
+		}
+		time.Sleep(p.wait)
+		compute(p.loaderCPU)
+	}
+}
+
+// view is the second step.
+func (p page) view() string {
+	compute(p.viewCPU)
+	return "Hello"
+}
+
+// compute spins until it has had d of the core. Time for which it was preempted does not count.
+func compute(d time.Duration) {
+	for last := time.Now(); d > 0; {
+		now := time.Now()
+		d -= min(now.Sub(last), 20*time.Microsecond)
+		last = now
+	}
+}

@@ -1,0 +1,49 @@
+package main
+
+import (
+	"context"
+	"crypto/rand"
+	"html/template"
+	"io/fs"
+	"testing/fstest"
+
+	"github.com/weir/weir/app"
+	"github.com/weir/weir/internal/demo"
+	"github.com/weir/weir/render"
+)
+
+// listenSite serves the demo site and the page under test. The limiter has its defaults, but for
+// the slots of a page that needs a connection.
+func listenSite(p page) error {
+	files := demoFiles()
+	files["views/work.html"] = &fstest.MapFile{Data: []byte("{{work}}")}
+	site, err := app.New(app.Config{
+		Files: files, Addr: *addr, AdminAddr: "127.0.0.1:0", AdminToken: rand.Text(), Logger: quiet,
+		Funcs:          template.FuncMap{"work": p.view},
+		TrustedProxies: []string{"127.0.0.1"},
+		Limiter:        render.LimiterConfig{Slots: p.connections},
+		Lanes:          map[string]render.LimiterConfig{"stalled": {}},
+	})
+	if err != nil {
+		return err
+	}
+	load := p.loader()
+	site.Page("/page", "work", func(context.Context, *app.Request) (any, error) {
+		load()
+		return nil, nil
+	})
+	site.Page("/stalled", "work", func(context.Context, *app.Request) (any, error) { select {} }, app.Lane("stalled"))
+	site.Page("/catalogue", "pages/catalogue", func(context.Context, *app.Request) (any, error) { return demo.Catalogue(), nil })
+	return site.Run(context.Background())
+}
+
+func demoFiles() fstest.MapFS {
+	files := fstest.MapFS{}
+	check(fs.WalkDir(demo.Files(), ".", func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			files[path] = &fstest.MapFile{Data: must(fs.ReadFile(demo.Files(), path))}
+		}
+		return err
+	}))
+	return files
+}
