@@ -69,20 +69,20 @@ func TestEveryRouteWithEveryCaller(t *testing.T) {
 
 func TestEditorsKeepToTheirLocales(t *testing.T) {
 	f := start(t)
-	ola := f.token("Ola", RoleEditor, "PL")
+	polish := f.token("polish-team", RoleEditor, "PL")
 	f.call("PUT /api/messages", `{"locale":"de","key":"bye","message":"Ade"}`).is(200)
 
-	f.as(ola, "PUT /api/messages", `{"locale":"de","key":"bye","message":"Pa"}`).is(403, "only pl")
-	f.as(ola, "DELETE /api/messages?locale=DE&key=bye", "").is(403)
-	f.as(ola, "POST /api/history/1/undo", "").is(403)
-	f.as(ola, "POST /api/import?locale=de&overwrite", `{"bye":"Pa"}`).is(403)
-	german := strings.Replace(f.as(ola, "GET /api/export?locale=de&format=po", "").is(200).body, "Ade", "Pa", 1)
-	f.as(ola, "POST /api/import?format=po&overwrite", german).is(403)
-	f.as(ola, "POST /api/import?format=po&locale=pl&overwrite", german).is(422)
+	f.as(polish, "PUT /api/messages", `{"locale":"de","key":"bye","message":"Pa"}`).is(403, "only pl")
+	f.as(polish, "DELETE /api/messages?locale=DE&key=bye", "").is(403)
+	f.as(polish, "POST /api/history/1/undo", "").is(403)
+	f.as(polish, "POST /api/import?locale=de&overwrite", `{"bye":"Pa"}`).is(403)
+	german := strings.Replace(f.as(polish, "GET /api/export?locale=de&format=po", "").is(200).body, "Ade", "Pa", 1)
+	f.as(polish, "POST /api/import?format=po&overwrite", german).is(403)
+	f.as(polish, "POST /api/import?format=po&locale=pl&overwrite", german).is(422)
 	f.shows("de", "bye", "Ade")
 
-	f.as(ola, "PUT /api/messages", `{"locale":"pl","key":"bye","message":"Pa","author":"somebody else"}`).is(200, `"author":"Ola"`)
-	for _, l := range decode[struct{ Locales []localeInfo }](f.as(ola, "GET /api/locales", "").is(200)).Locales {
+	f.as(polish, "PUT /api/messages", `{"locale":"pl","key":"bye","message":"Pa","author":"somebody else"}`).is(200, `"author":"polish-team"`)
+	for _, l := range decode[struct{ Locales []localeInfo }](f.as(polish, "GET /api/locales", "").is(200)).Locales {
 		if l.Editable != (l.Locale == "pl") {
 			t.Errorf("%s: editable is %v", l.Locale, l.Editable)
 		}
@@ -126,7 +126,7 @@ func TestOtherOriginsAreRefused(t *testing.T) {
 
 func TestGuessingIsLimitedAndLocksNobodyOut(t *testing.T) {
 	f := start(t)
-	named := f.token("Ola", RoleEditor)
+	named := f.token("polish-team", RoleEditor)
 	guess := func() answer { return f.as("", "POST /api/session", `{"token":"wrong"}`) }
 	for range failureBurst {
 		guess().is(401)

@@ -56,7 +56,11 @@
 
   function report() {
     spots = spots.filter(({ element, range }) => (element ? element.isConnected : !range.collapsed));
-    const unique = new Map(spots.map((spot) => [JSON.stringify([spot.context, spot.key]), describe(spot)]));
+    const unique = new Map();
+    for (const spot of spots) {
+      const id = JSON.stringify([spot.context, spot.key]);
+      if (!unique.has(id)) unique.set(id, describe(spot));
+    }
     tell({ type: 'found', messages: [...unique.values()] });
   }
 

@@ -6,7 +6,7 @@ const [width, height] = [600, 100];
 /** The round number that an axis ends on. */
 function ceiling(value) {
   const power = 10 ** Math.floor(Math.log10(value));
-  return power * [1, 2, 4, 6, 10].find((step) => step * power >= value);
+  return power * [1, 2, 3, 4, 6, 8, 10].find((step) => step * power >= value);
 }
 
 /**

@@ -50,5 +50,5 @@ export function serverRow(server, revision) {
     : !server.answered ? ['no answer', 'invalid']
     : server.revision < revision ? ['behind', 'outdated']
     : ['up to date', 'merged'];
-  return [[h('strong', server.name), server.self && h('small', ' this one')], h(`span.badge.${tone}`, label), number(server.revision)];
+  return [[h('strong', server.name), h('small', ` ${server.self ? 'this one' : server.id.slice(0, 6)}`)], h(`span.badge.${tone}`, label), number(server.revision)];
 }

@@ -1,18 +1,29 @@
 import { h } from '../lib/dom.js';
+import { formLine, splitPlural } from './icu.js';
 
 // Beyond this many pairs of words, the changed middle is shown as replaced whole.
 const maxComparisons = 250_000;
 const segmenter = new Intl.Segmenter(undefined, { granularity: 'word' });
 const words = (text) => Array.from(segmenter.segment(text), ({ segment }) => segment);
 
-/** Shows how one text became another, word by word. */
+/** Shows how one message became another: word by word, and of a plural only the forms that changed. */
 export function diff(before, after) {
-  const runs = [];
-  for (const [tag, word] of steps(words(before), words(after))) {
-    if (runs.at(-1)?.tag === tag) runs.at(-1).text += word;
-    else runs.push({ tag, text: word });
+  const [old, now] = [before, after].map((text) => (text ? splitPlural(text)?.cases : new Map()));
+  const changed = old && now ? [...new Set([...now.keys(), ...old.keys()])].filter((form) => old.get(form) !== now.get(form)) : [];
+  if (!changed.length) return wordDiff(before, after);
+  return changed.map((form) => formLine(form, wordDiff(old.get(form) ?? '', now.get(form) ?? '')));
+}
+
+// Changes that only a space separates are shown as one, which is easier to read.
+function wordDiff(before, after) {
+  const runs = [{ del: '', ins: '', same: '' }];
+  for (const [kind, word] of steps(words(before), words(after))) {
+    const run = runs.at(-1);
+    if (kind !== 'same' && run.same === ' ' && run.del && run.ins) Object.assign(run, { del: `${run.del} `, ins: `${run.ins} `, same: '' });
+    else if (kind !== 'same' && run.same) runs.push({ del: '', ins: '', same: '' });
+    runs.at(-1)[kind] += word;
   }
-  return runs.map(({ tag, text }) => (tag ? h(tag, text) : text));
+  return runs.map(({ del, ins, same }) => [del && h('del', del), ins && h('ins', ins), same]);
 }
 
 function* steps(a, b) {
@@ -23,11 +34,12 @@ function* steps(a, b) {
   }
   const common = a.length * b.length <= maxComparisons ? commonLengths(a, b) : () => 0;
   for (let i = 0, j = 0; i < a.length || j < b.length; ) {
-    if (a[i] === b[j]) yield ['', a[i++], j++];
-    else if (i < a.length && common(i + 1, j) >= common(i, j + 1)) yield ['del', a[i++]];
-    else yield ['ins', b[j++]];
+    const kind = a[i] === b[j] ? 'same' : i < a.length && common(i + 1, j) >= common(i, j + 1) ? 'del' : 'ins';
+    yield [kind, kind === 'ins' ? b[j] : a[i]];
+    if (kind !== 'ins') i++;
+    if (kind !== 'del') j++;
   }
-  yield ['', suffix.reverse().join('')];
+  yield ['same', suffix.reverse().join('')];
 }
 
 /** Returns the length of the longest common subsequence of a and b from given positions on. */

@@ -17,13 +17,12 @@ export function eventItems(events, { subject, onundo, seen = new Set() }) {
     const before = event.previous?.message ?? event.file ?? '';
     const after = event.kind === 'revert' ? (event.file ?? '') : event.message;
     return h('li.event',
+      latest && language(event.locale).editable && button('Undo', undo, 'small.undo'),
       h('div.byline',
         h('strong', event.author || 'Someone'),
         event.kind === 'revert' ? 'restored the file’s text' : 'edited',
         subject?.(event),
-        when(event.time),
-        h('span.spacer'),
-        latest && language(event.locale).editable && button('Undo', undo, 'small.undo')),
+        when(event.time)),
       h('p.text', textIn(language(event.locale)), diff(before, after)));
   });
 }

@@ -46,7 +46,9 @@ export function placeholders(text) {
 export function display(text) {
   const plural = splitPlural(text);
   if (!plural) return marked(text);
-  return [...plural.cases].map(([selector, form]) => h('span.form', h('span.selector', selector), h('span', marked(form))));
+  return [...plural.cases].map(([selector, form]) => formLine(selector, marked(form)));
 }
+
+export const formLine = (selector, content) => h('span.form', h('span.selector', selector), h('span', content));
 
 const marked = (text) => text.split(placeholder).map((part, i) => (i % 2 ? h('bdi.token', { dir: 'ltr' }, part) : part));

@@ -34,6 +34,27 @@ export class MessageInput {
     box.setSelectionRange(box.value.length, box.value.length);
   }
 
+  /** Marks the boxes that hold the errors, and returns each problem's text with where it is. */
+  locate(problems) {
+    const boxes = [...this.element.querySelectorAll('textarea')];
+    for (const box of boxes) box.ariaInvalid = 'false';
+    return problems.map(({ severity, text, offset }) => {
+      const box = boxes[0].name ? this.#formBoxAt(offset, boxes) : boxes[0];
+      if (severity === 'error') (box ?? this.#lastBox).ariaInvalid = 'true';
+      if (!box || offset < 0) return text;
+      return box.name ? `In “${box.name}”: ${text}` : `At character ${offset + 1}: ${text}`;
+    });
+  }
+
+  #formBoxAt(offset, boxes) {
+    const position = [...this.#text].slice(0, Math.max(offset, 0)).join('').length;
+    return boxes.find(({ name, value }) => {
+      const written = `${name} {${value}}`;
+      const start = this.#text.indexOf(written);
+      return start >= 0 && start <= position && position < start + written.length;
+    });
+  }
+
   #draw() {
     const plural = this.#plural();
     const boxes = plural && !this.#raw ? this.#formBoxes(plural) : this.#box(this.#text, (text) => text, 'Translation');

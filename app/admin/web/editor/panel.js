@@ -37,7 +37,7 @@ export class Panel {
   #badges = h('span.badges');
   #state = h('div.stack.tight');
   #problems = h('div.stack.tight.problems', { 'aria-live': 'polite' });
-  #conflict = h('div', { role: 'alert' });
+  #conflict = h('div.dispute', { role: 'alert' });
   #actions = h('span.secondary');
   #outcome = h('div.outcome', { role: 'status' });
   #previews = h('section.previews');
@@ -126,16 +126,17 @@ export class Panel {
   }
 
   #showCheck({ problems = [], previews = [] }) {
-    fill(this.#problems, problems.map(({ severity, text }) => notice(severity, text)));
-    const invalid = problems.some(({ severity }) => severity === 'error');
-    for (const box of this.element.querySelectorAll('textarea')) box.ariaInvalid = String(invalid);
+    fill(this.#problems, this.#input.locate(problems).map((text, i) => notice(problems[i].severity, text)));
     const row = ({ label, text }) => h('li', label && h('span.selector', label), h('span.text', textIn(this.#language), text));
     fill(this.#previews, previews.length > 0 && [h('h3', 'Preview'), h('ul', previews.map(row))]);
   }
 
   async #loadHistory() {
     const { events } = await api('GET', '/history', { query: { ...address(this.#entry), order: 'newest', files: true, limit: 10 } });
-    const onundo = (entry) => this.#changed(entry, 'Undone.', drafts.get(identity(entry))?.text);
+    const onundo = (entry) => {
+      this.#changed(entry, 'Undone.', drafts.get(identity(entry))?.text);
+      this.focus();
+    };
     fill(this.#history, events.length > 0 && [h('h3', 'History'), h('ol.events', eventItems(events, { onundo }))]);
   }
 
@@ -189,5 +190,6 @@ export class Panel {
       h('div.commands',
         button('Save mine', () => this.#save(theirs.version), 'plain.mine'),
         button('Keep theirs', () => this.#discard(theirs), 'plain.theirs'))));
+    this.focus();
   }
 }

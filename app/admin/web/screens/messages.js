@@ -75,7 +75,7 @@ export default async function messages(root, params, signal) {
     fill(filters, ['', ...offered].map(filter));
     if (focused) filters.querySelector('[aria-pressed=true]').focus();
     fill(progress, coverage(target));
-    fill(columns, h('span', sourceLanguage().name), h('span', target.name));
+    fill(columns, [sourceLanguage(), target].map((each) => h('span', textIn(each), each.name)));
   }
 
   async function load(more) {

@@ -46,7 +46,7 @@ export default async function place(root, params, signal) {
 
   async function loadPages() {
     ({ pages } = await api('GET', '/pages', { query: { locale }, signal }));
-    fill(suggestions, pages.map((page) => h('option', { value: page })));
+    fill(suggestions, pages.map((page) => h('option', { value: readable(page) })));
   }
 
   async function switchLanguage(tag) {
@@ -58,7 +58,8 @@ export default async function place(root, params, signal) {
 
   function show(typed) {
     const url = new URL(typed, location.origin);
-    path = address.value = url.pathname + url.search;
+    path = url.pathname + url.search;
+    address.value = readable(path);
     const prefixed = session.languages.find((l) => l.locale.toLowerCase() === path.split('/')[1].toLowerCase());
     if (prefixed && prefixed.locale !== locale) {
       locale = picker.value = prefixed.locale;
@@ -115,4 +116,9 @@ export default async function place(root, params, signal) {
 /** Keeps, of what the frame says about a message, only short strings. */
 function proposed(message) {
   return Object.fromEntries(['locale', 'context', 'key', 'text', 'where'].map((name) => [name, String(message?.[name] ?? '').slice(0, 2000)]));
+}
+
+/** Shows the letters of a translated slug rather than their escapes. */
+function readable(path) {
+  return path.replace(/(%[89a-f][\da-f])+/gi, (escaped) => new URLSearchParams(`=${escaped}`).get(''));
 }
