@@ -1,0 +1,6 @@
+// Package browser tests the editor, the dashboard and the public pages in Chromium.
+//
+// The accessibility test needs "npm ci" in the parent folder. To look at every screen:
+//
+//	go test ./browser -run TestEveryScreen -screenshots /tmp/screens
+package browser

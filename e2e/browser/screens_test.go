@@ -1,0 +1,150 @@
+package browser
+
+import (
+	"flag"
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
+	"github.com/weir/weir/internal/testenv"
+)
+
+var screenshots = flag.String("screenshots", "", "save every screen, at both widths and in both themes, in this `folder`")
+
+type look struct {
+	name, scheme  string
+	width, height int64
+}
+
+var looks = []look{
+	{"desktop-light", "light", 1360, 850}, {"phone-dark", "dark", 390, 800},
+	{"desktop-dark", "dark", 1360, 850}, {"phone-light", "light", 390, 800},
+}
+
+// TestEveryScreen has axe-core check each screen, and checks that none is wider than its window.
+func TestEveryScreen(t *testing.T) {
+	axe, err := os.ReadFile(filepath.Join("..", "node_modules", "axe-core", "axe.min.js"))
+	if err != nil {
+		testenv.Program(t, "axe-core (run npm ci in e2e)") // skips, or fails in CI
+	}
+	s, _ := newPair(t)
+	s.token("polish-team", "editor", "pl")
+	s.token("prometheus", "metrics")
+	s.edit("german-team", "de", "home.browse", "Alle Tees ansehen")
+	s.edit("arabic-team", "ar", "nav.home", "الصفحة الرئيسية")
+	s.edit("copywriter", "en", "card.link", "What it tastes like")
+	s.edit("polish-team", "pl", "card.stock", "{count, plural, =0 {Wyprzedana} one {Została # puszka} few {Zostały tylko # puszki} many {Zostało # puszek} other {Zostało # puszki}}")
+	s.killJob("smtp: 452 mailbox full")
+
+	b := newTab(t)
+	b.expectError("412")
+	b.open("http://" + s.AdminAddr())
+	eval[any](b, string(axe)+";null")
+	b.sees("h1", "Sign in")
+	b.inspect("sign-in")
+	b.fill("input", ownerToken)
+	b.press(kb.Enter)
+	b.sees(".row", "")
+
+	b.goTo("messages?locale=fr")
+	b.sees(".row", "Not translated")
+	b.inspect("messages")
+	b.goTo("messages?locale=pl&search=card.&key=card.stock")
+	b.sees(".previews li", "")
+	b.sees(".event", "")
+	b.inspect("editor")
+	b.goTo("messages?locale=ar&search=card.&key=card.stock")
+	b.fill("textarea[name=two]", "بقيت علبتان {name}")
+	b.sees(".problems .error", "")
+	b.inspect("editor-arabic")
+	b.goTo("messages?locale=de&key=home.title")
+	b.fill("textarea", "Tee, für den man sich Zeit nimmt")
+	s.edit("german-team", "de", "home.title", "Tee, für den man gern innehält")
+	b.click("button.save", "")
+	b.sees(".conflict-box", "")
+	b.inspect("conflict")
+
+	b.goTo("place?path=/ar/")
+	b.sees(".found .row", "")
+	b.inspect("place")
+	b.click(".found .row", "home.lead")
+	b.sees(".panel", "")
+	b.inspect("place-editing")
+
+	b.goTo("languages")
+	b.sees(".language", "")
+	b.inspect("languages")
+	b.click("[data-locale=de] .import", "")
+	b.upload(tempFile(t, "de.json", `{"nav.home": "Willkommen", "home.browse": "Unsere Tees ansehen"}`))
+	b.sees(".report .warning", "")
+	b.inspect("import")
+	b.goTo("history")
+	b.sees(".event", "")
+	b.inspect("history")
+	b.goTo("access")
+	b.sees("td", "polish-team")
+	b.inspect("access")
+	b.click("button", "New token")
+	b.inspect("new-token")
+
+	b.goTo("dashboard")
+	s.makeTraffic()
+	b.sees(".event", "")
+	b.until(reading("pages") + " > 0")
+	b.inspect("dashboard")
+	b.click("summary", "Arguments")
+	b.inspect("dashboard-jobs")
+}
+
+// makeTraffic gives the dashboard something to show; for pictures, a quiet spell and then a flood.
+func (s *server) makeTraffic() {
+	pages := []string{"/en/", "/pl/catalogue", "/de/", "/fr/catalogue", "/en/pricing", "/en/catalogue", "/en/search"}
+	s.visit(4, 20*time.Millisecond, pages...)
+	if *screenshots != "" {
+		time.Sleep(10 * time.Second)
+		for range 3 {
+			s.visit(16, 8*time.Millisecond, append(pages, "/de/search", "/pl/search")...)
+			time.Sleep(5 * time.Second)
+		}
+	}
+}
+
+// audit leaves out the preview, which is the site's page and not ours.
+const audit = `axe.run({exclude: [['iframe']]}, {resultTypes: ['violations'], preload: false}).then(({violations}) => violations
+	.filter(({impact}) => impact === 'serious' || impact === 'critical')
+	.map(({id, nodes}) => id + ': ' + nodes[0].html + ' ' + nodes[0].failureSummary))`
+
+// inspect checks the screen in two looks, which between them have both widths and both themes.
+func (b *tab) inspect(screen string) {
+	b.t.Helper()
+	chosen := looks[:2]
+	if *screenshots != "" {
+		chosen = looks
+	}
+	for _, l := range chosen {
+		b.wear(l)
+		if *screenshots != "" {
+			if err := os.WriteFile(filepath.Join(*screenshots, screen+"-"+l.name+".png"), run(b, chromedp.CaptureScreenshot()), 0o644); err != nil {
+				b.t.Fatal(err)
+			}
+		}
+		for _, violation := range eval[[]string](b, audit) {
+			b.t.Errorf("%s, %s: %s", screen, l.name, violation)
+		}
+		if eval[bool](b, `[...document.querySelectorAll('html, main, .side, dialog')].some((e) => e.scrollWidth > e.clientWidth)`) {
+			b.t.Errorf("%s, %s: it scrolls sideways", screen, l.name)
+		}
+	}
+	b.wear(looks[0])
+}
+
+func (b *tab) wear(l look) {
+	b.t.Helper()
+	scheme := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: l.scheme}}
+	b.do(chromedp.EmulateViewport(l.width, l.height), command(emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: scheme}))
+}

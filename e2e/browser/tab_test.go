@@ -1,0 +1,208 @@
+package browser
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/chromedp"
+
+	"github.com/weir/weir/internal/testenv"
+)
+
+// patience bounds every wait. It is long because it must only ever catch a failure.
+const patience = 45 * time.Second
+
+// chromium is one browser for all tests, started by the first that needs it.
+var chromium struct {
+	once sync.Once
+	ctx  context.Context
+	stop func()
+	err  error
+}
+
+func TestMain(m *testing.M) {
+	m.Run()
+	if chromium.stop != nil {
+		chromium.stop()
+	}
+}
+
+func launch(path string) {
+	options := append(chromedp.DefaultExecAllocatorOptions[:],
+		chromedp.ExecPath(path), chromedp.DisableGPU,
+		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
+		// A preview then shares its tab's process, and so its console. It is sandboxed all the same.
+		chromedp.Flag("disable-features", "Translate,IsolateSandboxedIframes"),
+		chromedp.Flag("no-sandbox", os.Geteuid() == 0))
+	allocator, release := chromedp.NewExecAllocator(context.Background(), options...)
+	ctx, cancel := chromedp.NewContext(allocator)
+	chromium.ctx, chromium.err = ctx, chromedp.Do(ctx)
+	chromium.stop = func() { cancel(); release() }
+}
+
+// A tab is a window with its own cookies. Any error on its console fails the test.
+type tab struct {
+	t   *testing.T
+	ctx context.Context
+
+	mu       sync.Mutex
+	expected []string
+}
+
+func newTab(t *testing.T) *tab {
+	t.Helper()
+	path := testenv.Program(t, "chromium")
+	chromium.once.Do(func() { launch(path) })
+	if chromium.err != nil {
+		t.Fatal(chromium.err)
+	}
+	ctx, cancel := chromedp.NewContext(chromium.ctx, chromedp.WithNewBrowserContext())
+	b := &tab{t: t, ctx: ctx}
+	if err := chromedp.Do(ctx, chromedp.EmulateViewport(1360, 850)); err != nil {
+		t.Fatal(err)
+	}
+	b.do(command(emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true}))
+	console := chromedp.Console(ctx)
+	var watching sync.WaitGroup
+	watching.Go(func() {
+		for m, err := range console {
+			if err == nil && (m.Type == chromedp.ConsoleError || m.IsException()) && !b.expects(m.Text) {
+				t.Errorf("console: %s (%s:%d)", m, m.URL, m.Line+1)
+			}
+		}
+	})
+	t.Cleanup(func() { cancel(); watching.Wait() })
+	return b
+}
+
+// expectError allows console errors with this text. Chromium logs one for every refusal by a server.
+func (b *tab) expectError(text string) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.expected = append(b.expected, text)
+}
+
+func (b *tab) expects(message string) bool {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return slices.ContainsFunc(b.expected, func(text string) bool { return strings.Contains(message, text) })
+}
+
+func command[P, R any](cmd cdp.Command[P, R], params P) chromedp.Action[chromedp.Void] {
+	return chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
+		_, err := chromedp.Call(ctx, cmd, params)
+		return err
+	})
+}
+
+func run[T any](b *tab, action chromedp.Action[T]) T {
+	b.t.Helper()
+	ctx, cancel := context.WithTimeout(b.ctx, patience)
+	defer cancel()
+	result, err := chromedp.Run(ctx, action)
+	if err != nil {
+		b.t.Fatal(err)
+	}
+	return result
+}
+
+func (b *tab) do(steps ...chromedp.Action[chromedp.Void]) {
+	b.t.Helper()
+	run(b, chromedp.Steps(steps...))
+}
+
+// js fills each %s of a script with a string literal.
+func js(script string, texts ...string) string {
+	literals := make([]any, len(texts))
+	for i, text := range texts {
+		literals[i] = must(json.Marshal(text))
+	}
+	return fmt.Sprintf(script, literals...)
+}
+
+func eval[T any](b *tab, script string) T {
+	b.t.Helper()
+	return run(b, chromedp.Evaluate[T](script, chromedp.EvalAwaitPromise))
+}
+
+// until waits for a condition to hold, across navigations too.
+func (b *tab) until(condition string) {
+	b.t.Helper()
+	ctx, cancel := context.WithTimeout(b.ctx, patience)
+	defer cancel()
+	for ; ctx.Err() == nil; time.Sleep(20 * time.Millisecond) {
+		if holds, _ := chromedp.Run(ctx, chromedp.Evaluate[bool]("Boolean("+condition+")")); holds {
+			return
+		}
+	}
+	b.t.Fatalf("gave up waiting for %s\nThe page says:\n%.3000s", condition, eval[string](b, "document.body.innerText"))
+}
+
+// find is the script for the first visible element that matches a selector and has a text.
+func find(selector, text string) string {
+	return js(`[...document.querySelectorAll(%s)].find((e) => e.checkVisibility() && (e.textContent + (e.value ?? '')).includes(%s))`, selector, text)
+}
+
+func (b *tab) sees(selector, text string) {
+	b.t.Helper()
+	b.until(find(selector, text))
+}
+
+func (b *tab) open(url string) {
+	b.t.Helper()
+	b.do(chromedp.Navigate(url))
+}
+
+// goTo shows a screen of the interface afresh.
+func (b *tab) goTo(screen string) {
+	b.t.Helper()
+	eval[any](b, js(`history.pushState(null, '', %s), dispatchEvent(new Event('hashchange'))`, "#/"+screen))
+}
+
+// click uses the mouse, once the element is there and nothing covers it.
+func (b *tab) click(selector, text string) {
+	b.t.Helper()
+	b.until(`((e) => {
+		if (!e || e.disabled) return false;
+		e.scrollIntoView({block: 'nearest'});
+		const box = e.getBoundingClientRect();
+		window.aim = [box.x + box.width / 2, box.y + box.height / 2];
+		return e.contains(document.elementFromPoint(...aim));
+	})(` + find(selector, text) + `)`)
+	aim := eval[[2]float64](b, "aim")
+	b.do(chromedp.MouseClickXY(aim[0], aim[1]))
+}
+
+func (b *tab) press(keys string, modifiers ...chromedp.Modifier) {
+	b.t.Helper()
+	b.do(chromedp.KeyEvent(keys, chromedp.KeyModifiers(modifiers...)))
+}
+
+// write replaces the text of the box that has the focus.
+func (b *tab) write(text string) {
+	b.t.Helper()
+	eval[any](b, "document.activeElement.select()")
+	b.do(command(input.InsertText, input.InsertTextParams{Text: text}))
+}
+
+func (b *tab) fill(selector, text string) {
+	b.t.Helper()
+	b.click(selector, "")
+	b.write(text)
+}
+
+func (b *tab) focusIsOn(selector, text string) {
+	b.t.Helper()
+	b.until(js(`document.activeElement.matches(%s) && (document.activeElement.textContent + document.activeElement.value).includes(%s)`, selector, text))
+}
