@@ -42,3 +42,19 @@ func TestStaticFiles(t *testing.T) {
 		expectHeaders(t, site.Do(http.MethodHead, path, ""), "Content-Length", whole.Header.Get("Content-Length"))
 	}
 }
+
+func TestALargeEmbeddedFileIsKnownByItsContent(t *testing.T) {
+	t.Parallel()
+	version := func(content string) (url, etag string) {
+		files := shop("static/film.bin", strings.Repeat(content, 5<<20), "views/pages/film.html", `{{asset "film.bin"}}`)
+		site := sitetest.Start(t, app.Config{Files: files})
+		url = site.Get("/en/film").Body
+		res := site.Do(http.MethodHead, url, "")
+		expectHeaders(t, res, "Cache-Control", "max-age=31536000, immutable")
+		return url, res.Header.Get("ETag")
+	}
+	oldURL, oldTag := version("a")
+	if url, tag := version("b"); url == oldURL || tag == oldTag {
+		t.Errorf("other content has the address %s and the tag %s again", url, tag)
+	}
+}

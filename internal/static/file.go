@@ -30,6 +30,7 @@ type File struct {
 	contentType string
 	fingerprint string       // the query that names this version
 	body        *entity.Body // nil if the file is read for each request
+	sum         uint64       // of the content, if it is read for each request and its date tells nothing
 	compressor  *entity.Compressor
 }
 
@@ -43,8 +44,12 @@ func loadFile(fsys fs.FS, name string, room int64, compressor *entity.Compressor
 		return nil, err
 	}
 	if info.Size() > room {
-		f.fingerprint = fingerprint(version(info))
-		return f, nil
+		// Embedded files have no date, and reproducible builds give all files the first second of 1970.
+		if info.ModTime().Unix() <= 1 {
+			f.sum, err = checksum(fsys, name)
+		}
+		f.fingerprint = fingerprint(f.version(info))
+		return f, err
 	}
 	content, err := fs.ReadFile(fsys, name)
 	if err != nil {
@@ -59,8 +64,19 @@ func loadFile(fsys fs.FS, name string, room int64, compressor *entity.Compressor
 	return f, nil
 }
 
-func version(info fs.FileInfo) uint64 {
-	return xxhash.Sum64(fmt.Append(nil, info.Size(), info.ModTime().UnixNano()))
+func checksum(fsys fs.FS, name string) (uint64, error) {
+	file, err := fsys.Open(name)
+	if err != nil {
+		return 0, err
+	}
+	defer file.Close()
+	digest := xxhash.New()
+	_, err = io.Copy(digest, file)
+	return digest.Sum64(), err
+}
+
+func (f *File) version(info fs.FileInfo) uint64 {
+	return xxhash.Sum64(fmt.Append(nil, info.Size(), info.ModTime().UnixNano(), f.sum))
 }
 
 func fingerprint(hash uint64) string { return fmt.Sprintf("v=%012x", hash>>16) }
@@ -106,8 +122,8 @@ func (f *File) sendFromFolder(ctx *fasthttp.RequestCtx) error {
 	if !info.Mode().IsRegular() {
 		return fs.ErrNotExist
 	}
-	f.setHeaders(ctx, fingerprint(version(info)), info.Size())
-	if entity.Fresh(ctx, entity.AppendETag(nil, version(info), entity.Identity)) {
+	f.setHeaders(ctx, fingerprint(f.version(info)), info.Size())
+	if entity.Fresh(ctx, entity.AppendETag(nil, f.version(info), entity.Identity)) {
 		return nil
 	}
 	file, err := f.fsys.Open(f.name)
