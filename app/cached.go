@@ -2,6 +2,7 @@ package app
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"net/url"
@@ -65,8 +66,7 @@ func (s *Site) serveCacheable(c *fiber.Ctx, v *visit, table *i18n.Table) error {
 		return w.send(c, revalidatePrivate)
 	}
 
-	id := append(v.key[:0], byte(s.originOf(c)))
-	id = append(append(append(append(id, v.locale.tag...), v.path...), '?'), query...)
+	id := v.appendID(append(v.key[:0], byte(s.originOf(c))), query)
 	key := pagecache.Key{ID: utils.UnsafeString(id), Version: v.edition.version(table)}
 	page, hit := s.pages.Lookup(key)
 	if !hit {
@@ -87,6 +87,15 @@ func (s *Site) serveCacheable(c *fiber.Ctx, v *visit, table *i18n.Table) error {
 	return nil
 }
 
+// appendID names the page and its parameters apart, since /p/new may also be /p/:id under a slug.
+func (d *destination) appendID(id []byte, query string) []byte {
+	id = append(append(id, d.locale.tag...), d.page.path...)
+	for _, param := range d.params {
+		id = append(append(id, 0), param...) // no parameter holds a control character
+	}
+	return append(append(id, 0), query...)
+}
+
 // version changes with every edit that the table shows and with every reload.
 func (e *edition) version(table *i18n.Table) uint64 { return e.number<<40 ^ table.Generation() }
 
@@ -102,12 +111,16 @@ func (s *Site) prepareShared(c *fiber.Ctx, v *visit, table *i18n.Table, query st
 // fill gets the page after a miss. The page is nil if this visit rendered it and it must not be shared.
 func (s *Site) fill(c *fiber.Ctx, v *visit, key pagecache.Key, table *i18n.Table, query string) (_ *cachedPage, hit bool, _ error) {
 	rendered := false
+	var declined error // a loader's 4xx, which is an answer: no stale copy may hide it
 	renderPage := func() (pagecache.Page[*cachedPage], error) {
 		rendered = true
 		w := s.prepareShared(c, v, table, query)
 		wantGzip := w.wantGzip
 		w.wantPlain, w.wantGzip = true, true
 		if err := v.run(v.page.meter.ctx, c, w); err != nil {
+			if plain, ok := errors.AsType[*fiber.Error](err); ok && plain.Code < fiber.StatusInternalServerError {
+				declined, err = err, nil
+			}
 			return pagecache.Page[*cachedPage]{}, err
 		}
 		page := w.shared()
@@ -121,7 +134,7 @@ func (s *Site) fill(c *fiber.Ctx, v *visit, key pagecache.Key, table *i18n.Table
 		page, source, err = s.pages.Fill(key, renderPage)
 	}
 	if source != pagecache.Stale {
-		return page, !rendered, err
+		return page, !rendered, cmp.Or(err, declined)
 	}
 	if rendered && !refused {
 		s.logFailure(c, v, err)
@@ -145,7 +158,8 @@ func (w *rendering) shared() pagecache.Page[*cachedPage] {
 	for name, values := range page.header {
 		size += len(name) + len(strings.Join(values, ""))
 	}
-	tags := purgeTags(slices.Concat(w.page.tags, reply.tags), []string{w.page.address(w.locale, w.params), w.path, w.page.path})
+	paths := []string{w.page.address(w.locale, w.params), string(w.page.pattern.Append(nil, w.params)), w.page.path}
+	tags := purgeTags(slices.Concat(w.page.tags, reply.tags), paths)
 	return pagecache.Page[*cachedPage]{Value: page, Size: size, Lifetime: w.page.lifetime, Tags: tags}
 }
 
@@ -169,11 +183,17 @@ func isTracking(name string) bool {
 
 // Purge drops cached pages on every server: those with one of the tags, and those at one of the
 // paths. A path with a locale names one page, and one without it that page in every locale.
+// With neither tags nor paths, it drops them all.
 func (s *Site) Purge(ctx context.Context, tags, paths []string) error {
 	return s.catalog.Purge(ctx, tags, paths)
 }
 
 func (s *Site) purge(tags, paths []string) {
+	if len(tags)+len(paths) == 0 {
+		s.pages.PurgeAll()
+		s.sitemaps.PurgeAll()
+		return
+	}
 	all := purgeTags(tags, paths)
 	s.pages.Purge(all...)
 	s.sitemaps.Purge(all...)

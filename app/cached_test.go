@@ -206,3 +206,38 @@ func TestEditsAndPurgesReachEveryServer(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEmptyPurgeDropsEveryPage(t *testing.T) {
+	t.Parallel()
+	site := sitetest.Start(t, app.Config{Files: shop()}, echo("/page", counting(nil), app.Cache(time.Hour)))
+	expect(t, site.Get("/en/page"), http.StatusOK, "render 1.")
+	expect(t, site.Admin(http.MethodPost, "/api/purge", `{}`), http.StatusOK)
+	expect(t, site.Get("/en/page"), http.StatusOK, "render 2.")
+	expect(t, site.Get("/en/page"), http.StatusOK, "render 2.")
+}
+
+func TestPagesWithOnePathDoNotShareAKey(t *testing.T) {
+	t.Parallel()
+	hour := app.Cache(time.Hour)
+	says := func(text string) func(*app.Request) (any, error) {
+		return func(*app.Request) (any, error) { return text, nil }
+	}
+	site := sitetest.Start(t, app.Config{Files: shop()},
+		echo("/docs/*", says("any doc"), hour), echo("/docs/a/b", says("one doc"), hour),
+		echo("/p/:id", says("a product"), hour, app.Slugs(map[string]string{"pl": "/q/:id"})),
+		echo("/p/new", says("the news"), hour, app.Slugs(map[string]string{"pl": "/q/nowe"})))
+	site.Get("/en/docs/a%2Fb")
+	site.Get("/pl/q/new")
+	checkRoutes(t, site, map[string]string{"/en/docs/a/b": "200 one doc", "/pl/q/nowe": "200 the news"})
+}
+
+func TestAPageThatIsWithdrawnHasNoStaleCopy(t *testing.T) {
+	t.Parallel()
+	answers := []error{nil, fiber.ErrGone, errors.New("down")}
+	var calls atomic.Int64
+	site := sitetest.Start(t, app.Config{Files: shop()},
+		echo("/page", func(*app.Request) (any, error) { return "old", answers[calls.Add(1)-1] }, app.Cache(time.Nanosecond)))
+	for _, status := range []int{http.StatusOK, http.StatusGone, http.StatusInternalServerError} {
+		expect(t, site.Get("/en/page"), status)
+	}
+}

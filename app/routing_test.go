@@ -146,3 +146,15 @@ func TestMiddlewareGuardsEverySpelling(t *testing.T) {
 		t.Error("the admin listener serves a guarded file")
 	}
 }
+
+func TestMiddlewareSeesTheSegmentsThatTheLoaderDoes(t *testing.T) {
+	t.Parallel()
+	bills := echo("/teams/:team/bills", func(r *app.Request) (any, error) { return "bills of " + r.Param("team"), nil })
+	site := sitetest.Start(t, app.Config{Files: shop()}, bills, func(s *app.Site) {
+		s.Fiber().Use("/teams/:team/bills", func(c *fiber.Ctx) error { return fiber.NewError(http.StatusForbidden, c.Params("team")+".") })
+	})
+	checkRoutes(t, site, map[string]string{
+		"/en/teams/a/bills": "403 a.", "/en/teams/a%2F/bills": "403 a%2F.", "/en/teams/%2fa/bills": "403 %2Fa.",
+		"/en/teams/a+b/bills": "403 a+b.", "/en/teams/a%2Bb/bills": "403 a+b.", "/en/teams/a%20b/bills": "403 a b.",
+	})
+}

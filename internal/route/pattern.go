@@ -18,7 +18,8 @@ type Pattern struct {
 	source   string
 	segments []string
 	names    []string
-	encoded  string // the whole path, if there are no parameters
+	// The whole path, as Append and as Fill give it, if there are no parameters.
+	encoded, filled string
 }
 
 // Parse checks a declared path. A trailing slash is dropped.
@@ -43,6 +44,7 @@ func Parse(path string) (*Pattern, error) {
 	}
 	if p.Fixed() {
 		p.encoded = string(p.appendSegments(nil, nil))
+		p.filled = forRouter.Replace(p.encoded)
 	}
 	return p, nil
 }
@@ -72,15 +74,23 @@ func (p *Pattern) Translate(slug string) (*Pattern, error) {
 	return q, err
 }
 
-// Fill returns the percent-encoded path for the given parameter values.
+// Fiber decodes a path as if it were a query, and only then splits it.
+var forRouter = strings.NewReplacer("+", "%2B", "%2F", "%252F")
+
+// Fill returns the path for Fiber's router. Once that has decoded it, it has the pattern's segments,
+// so that a route of the same pattern matches: a slash inside a parameter still reads %2F.
 func (p *Pattern) Fill(values []string) string {
 	if p.Fixed() {
-		return p.encoded
+		return p.filled
 	}
-	return string(p.Append(make([]byte, 0, 64), values))
+	path := string(p.Append(make([]byte, 0, 64), values))
+	if strings.ContainsAny(path, "+%") {
+		return forRouter.Replace(path)
+	}
+	return path
 }
 
-// Append appends what Fill returns.
+// Append appends the percent-encoded path for the given parameter values.
 func (p *Pattern) Append(dst []byte, values []string) []byte {
 	if p.Fixed() {
 		return append(dst, p.encoded...)

@@ -40,7 +40,7 @@ func TestMatch(t *testing.T) {
 	} {
 		got := ""
 		if p, values := routes.Match(path, nil); p != nil {
-			got = p.String() + " " + p.Fill(values)
+			got = p.String() + " " + string(p.Append(nil, values))
 		}
 		if got != want {
 			t.Errorf("%s: got %q, want %q", path, got, want)
@@ -72,11 +72,11 @@ func FuzzMatch(f *testing.F) {
 		if p == nil {
 			return
 		}
-		spelt := p.Fill(values)
+		spelt := string(p.Append(nil, values))
 		if strings.Contains(spelt, "//") || !SameSpelling(spelt, p, values) || spelt[0] != '/' || strings.ContainsAny(spelt, "\\?#\r\n") {
 			t.Fatalf("%q is spelt %q", path, spelt)
 		}
-		if q, again := routes.Match(spelt, nil); q != p || q.Fill(again) != spelt {
+		if q, again := routes.Match(spelt, nil); q != p || string(q.Append(nil, again)) != spelt {
 			t.Fatalf("%q is spelt %q, which leads elsewhere", path, spelt)
 		}
 	})

@@ -174,7 +174,10 @@ func (c *Cache[V]) keep(key Key, page Page[V], purge uint64) {
 }
 
 // Purge drops the pages with any of the tags, including those being rendered now.
-func (c *Cache[V]) Purge(tags ...string) { c.purges.add(tags) }
+func (c *Cache[V]) Purge(tags ...string) { c.purges.add(tags, false) }
+
+// PurgeAll is Purge for every page.
+func (c *Cache[V]) PurgeAll() { c.purges.add(nil, true) }
 
 // Stats returns the counts so far.
 func (c *Cache[V]) Stats() Stats {

@@ -18,7 +18,7 @@ type purgeLog struct {
 	all   uint64 // the last purge of everything
 }
 
-func (l *purgeLog) add(tags []string) {
+func (l *purgeLog) add(tags []string, all bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	n := l.last.Load() + 1
@@ -28,7 +28,7 @@ func (l *purgeLog) add(tags []string) {
 	for _, tag := range tags {
 		l.byTag[tag] = n
 	}
-	if len(l.byTag) > maxPurgedTags {
+	if all || len(l.byTag) > maxPurgedTags {
 		l.byTag, l.all = nil, n
 	}
 	l.last.Store(n)
