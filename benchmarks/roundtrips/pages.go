@@ -2,10 +2,12 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"regexp"
 	"strconv"
+	"sync"
 	"testing"
 	"time"
 
@@ -24,7 +26,7 @@ const (
 // A count adds up the windows in which one case's pages were served.
 type count struct {
 	redis                                 *redis.Client
-	windows                               int
+	windows, refused                      int
 	times                                 []time.Duration
 	commands, roundTrips, executed, loads uint64
 }
@@ -35,7 +37,7 @@ func pages(t testing.TB) {
 	defer observer.Close()
 
 	rig.Heading("The reference page in German, over HTTP, with Redis on loopback.",
-		"Case", "Pages", "Commands per page", "Round trips per page", "Executed by Redis", "Table loads each time", "p50, ms", "p95, ms", "Baseline p50 ÷ p50")
+		"Case", "Pages", "Refused", "Commands per page", "Round trips per page", "Executed by Redis", "Table loads each time", "p50, ms", "p95, ms", "Baseline p50 ÷ p50")
 	var baseline float64
 	for _, c := range []struct {
 		name string
@@ -53,7 +55,7 @@ func pages(t testing.TB) {
 		if baseline == 0 {
 			baseline = p50
 		}
-		fmt.Printf("| %s | %.0f | %.4g | %.4g | %.4g | %.3g | %.2f | %.2f | %.1f |\n", c.name, served,
+		fmt.Printf("| %s | %.0f | %d | %.4g | %.4g | %.4g | %.3g | %.2f | %.2f | %.1f |\n", c.name, served, n.refused,
 			float64(n.commands)/served, float64(n.roundTrips)/served, float64(n.executed)/served,
 			float64(n.loads)/float64(n.windows), p50, rig.Percentile(n.times, 95), baseline/p50)
 	}
@@ -85,20 +87,30 @@ func cold(_ testing.TB, c *count, config rig.Setup) {
 func expiry(t testing.TB, c *count, config rig.Setup) {
 	config.Lifetime = shortLifetime
 	s := rig.Start(t, config)
-	burst := func() []time.Duration {
-		times := make([]time.Duration, crowd)
-		var clients errgroup.Group
-		for i := range times {
-			clients.Go(func() (err error) { times[i], err = s.Timed(); return err })
-		}
-		rig.Check(clients.Wait())
-		return times
-	}
-	burst() // opens the connections
+	new(count).burst(s) // opens the connections
 	for range *rounds {
 		time.Sleep(shortLifetime + shortLifetime/10)
-		c.window(s, func() { c.times = append(c.times, burst()...) })
+		c.window(s, func() { c.burst(s) })
 	}
+}
+
+func (c *count) burst(s *rig.Server) {
+	var mu sync.Mutex
+	var clients errgroup.Group
+	for range crowd {
+		clients.Go(func() error {
+			took, err := s.Timed()
+			mu.Lock()
+			defer mu.Unlock()
+			if errors.Is(err, rig.ErrRefused) {
+				c.refused++
+				return nil
+			}
+			c.times = append(c.times, took)
+			return err
+		})
+	}
+	rig.Check(clients.Wait())
 }
 
 func invalidation(t testing.TB, c *count, config rig.Setup) {

@@ -6,6 +6,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"flag"
 	"sync/atomic"
 	"time"
@@ -36,7 +37,14 @@ func visit(s *rig.Server, path func(int) string, more func(int) bool) (served in
 	for range 8 {
 		clients.Go(func() error {
 			for i := int(next.Add(1) - 1); more(i); i = int(next.Add(1) - 1) {
-				if _, err := s.Get(path(i)); err != nil {
+				_, err := s.Get(path(i))
+				for errors.Is(err, rig.ErrRefused) && more(i) {
+					time.Sleep(10 * time.Millisecond)
+					_, err = s.Get(path(i))
+				}
+				if errors.Is(err, rig.ErrRefused) {
+					return nil
+				} else if err != nil {
 					return err
 				}
 				done.Add(1)

@@ -2,6 +2,7 @@ package rig
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -17,6 +18,9 @@ import (
 
 // ReferencePath is the demo's reference page in German.
 const ReferencePath = "/de/catalogue"
+
+// ErrRefused means that the server was too busy, as it may be when the machine has other work.
+var ErrRefused = errors.New("refused with 503")
 
 var client = &http.Client{Timeout: 30 * time.Second, Transport: &http.Transport{MaxIdleConnsPerHost: 200, DisableCompression: true}}
 
@@ -86,7 +90,9 @@ func send(request *http.Request) (string, error) {
 	}
 	defer response.Body.Close()
 	body, err := io.ReadAll(response.Body)
-	if err == nil && response.StatusCode >= http.StatusMultipleChoices {
+	if response.StatusCode == http.StatusServiceUnavailable {
+		err = fmt.Errorf("%s %s: %w", request.Method, request.URL.Path, ErrRefused)
+	} else if err == nil && response.StatusCode >= http.StatusMultipleChoices {
 		err = fmt.Errorf("%s %s: %s", request.Method, request.URL.Path, response.Status)
 	}
 	return string(body), err
