@@ -48,7 +48,7 @@ func (*restoreCmd) Help() string {
 }
 
 func (c *restoreCmd) Run(ctx context.Context, con *console) error {
-	file, err := con.open(c.File)
+	file, err := con.open(ctx, c.File)
 	if err != nil {
 		return err
 	}

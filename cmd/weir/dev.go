@@ -38,8 +38,7 @@ func (c *devCmd) Run(ctx context.Context, con *console) error {
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(con.out, "\nWeir is watching %s\n\n  Site           http://%[2]s/\n  Pseudo-locale  http://%[2]s/en-XA/\n  Admin          http://%s/\n\n",
-		c.Dir, listener.Addr(), config.AdminAddr)
+	fmt.Fprintf(con.out, "\nWeir is watching %s\n\n  Site           http://%[2]s/\n  Pseudo-locale  http://%[2]s/en-XA/\n\n", c.Dir, listener.Addr())
 	return dev.Serve(ctx, listener, dev.Config{
 		Dir:      c.Dir,
 		Settings: func() (app.Config, error) { return c.resolve(source, log) },

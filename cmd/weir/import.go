@@ -30,7 +30,7 @@ func (c *importCmd) Run(ctx context.Context, con *console) error {
 	if err != nil {
 		return err
 	}
-	file, err := con.open(c.File)
+	file, err := con.open(ctx, c.File)
 	if err != nil {
 		return err
 	}

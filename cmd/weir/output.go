@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -55,11 +56,23 @@ func count(n int, noun string) string {
 }
 
 // open opens the named file, or standard input for "-".
-func (c *console) open(name string) (io.ReadCloser, error) {
+func (c *console) open(ctx context.Context, name string) (io.ReadCloser, error) {
 	if name == "-" {
-		return io.NopCloser(c.in), nil
+		return c.input(ctx), nil
 	}
 	return os.Open(name)
+}
+
+// input returns standard input as a reader that fails when ctx ends: a read of its own cannot be interrupted.
+func (c *console) input(ctx context.Context) io.ReadCloser {
+	r, w := io.Pipe()
+	stop := context.AfterFunc(ctx, func() { w.CloseWithError(context.Cause(ctx)) })
+	go func() {
+		defer stop()
+		_, err := io.Copy(w, c.in)
+		w.CloseWithError(err)
+	}()
+	return r
 }
 
 // save gives the named file, or standard output for "-", what write produces. A file is

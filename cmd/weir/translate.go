@@ -47,15 +47,9 @@ func (c *translateCmd) Run(ctx context.Context, con *console) error {
 		return err
 	}
 	defer catalog.Close()
-	// A read of standard input cannot be interrupted, so a signal ends the command around it.
-	done := make(chan error, 1)
-	go func() { done <- translateLines(catalog, con.in, con.out) }()
-	select {
-	case err := <-done:
-		return err
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
+	in := con.input(ctx)
+	defer in.Close()
+	return translateLines(catalog, in, con.out)
 }
 
 // translateLines answers each line that is not blank, and flushes before it waits for more, so

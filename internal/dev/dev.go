@@ -122,6 +122,7 @@ func (l *loader) start(ctx context.Context, config app.Config) error {
 		return cmp.Or(err, ctx.Err())
 	case <-site.Ready():
 	}
+	fmt.Fprintf(l.Progress, "The editor is at http://%s/\n", site.AdminAddr())
 	l.site, l.restart, l.stopSite = site, false, func() { cancel(); <-stopped }
 	return nil
 }
