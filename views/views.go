@@ -18,6 +18,7 @@ var Demo = folder(demoFiles, "demo")
 
 // Errors holds the views errors/404, errors/500 and errors/busy, which serve a
 // site that has none of its own, and their messages, whose keys start with "weir.".
+// They share the partial errors/head, whose dot is the title.
 var Errors = folder(errorFiles, "errors")
 
 func folder(files embed.FS, name string) fs.FS {

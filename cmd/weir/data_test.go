@@ -68,6 +68,7 @@ func TestTokensWorkOnARunningServer(t *testing.T) {
 }
 
 func TestRestoreReachesARunningServer(t *testing.T) {
+	t.Parallel()
 	from, to, file := smallSite(t), smallSite(t), filepath.Join(t.TempDir(), "site.backup")
 	weir(t, "", "backup", file, "-C", from).want(t, exitFailed, "no database")
 	weir(t, `{"hello": "Moin"}`, "import", "-", "--locale", "de", "-C", from).want(t, 0)
@@ -80,6 +81,17 @@ func TestRestoreReachesARunningServer(t *testing.T) {
 	weir(t, "not a backup", "restore", "-", "--replace", "-C", to).want(t, exitFailed)
 	weir(t, "", "restore", file, "--replace", "-C", to).want(t, 0, "Restored")
 	s.shows(t, "/de/", "Moin")
+}
+
+func TestBackupMovesASiteToPostgreSQL(t *testing.T) {
+	t.Parallel()
+	url := testenv.Postgres(t)
+	dir := smallSite(t)
+	weir(t, `{"hello": "Moin"}`, "import", "-", "--locale", "de", "-C", dir).want(t, 0)
+	backup := weir(t, "", "backup", "-", "-C", dir).want(t, 0).out
+	weir(t, "", "export", "de", "-C", dir, "--database", url).want(t, 0, "Hallo")
+	weir(t, backup, "restore", "-", "-C", dir, "--database", url).want(t, 0)
+	weir(t, "", "export", "de", "-C", dir, "--database", url).want(t, 0, "Moin")
 }
 
 func TestJobs(t *testing.T) {

@@ -31,6 +31,7 @@ func listen(t *testing.T, s *server) func(text string) string {
 }
 
 func TestDevFollowsTheFiles(t *testing.T) {
+	t.Parallel()
 	const index = "views/pages/index.html"
 	dir := writeFiles(t, smallSite(t), map[string]string{index: "<p>\n{{if}}"})
 	s := start(t, "dev", dir)

@@ -8,7 +8,17 @@ import (
 	"testing"
 
 	"github.com/alecthomas/kong"
+	"go.uber.org/goleak"
 )
+
+func TestMain(m *testing.M) {
+	// fasthttp offers no way to stop these.
+	goleak.VerifyTestMain(m,
+		goleak.IgnoreAnyFunction("github.com/valyala/fasthttp.updateServerDate.func1"),
+		goleak.IgnoreAnyFunction("github.com/valyala/fasthttp.(*workerPool).Start.func2"),
+		goleak.IgnoreAnyFunction("github.com/valyala/fasthttp/stackless.funcWorker"),
+	)
+}
 
 type result struct {
 	code     int
@@ -40,7 +50,7 @@ func (r result) want(t *testing.T, code int, texts ...string) result {
 func TestUsage(t *testing.T) {
 	weir(t, "").want(t, 0, "Usage: weir", "version")
 	weir(t, "", "version").want(t, 0, "weir ", "go1.")
-	weir(t, "", "verison").want(t, exitUsage, `did you mean "version"`)
+	weir(t, "", "versin").want(t, exitUsage, `did you mean "version"`)
 }
 
 // writeFiles writes files, by their paths within dir, and returns dir.

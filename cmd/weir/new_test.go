@@ -12,6 +12,7 @@ import (
 )
 
 func TestNewWritesASiteThatNeedsNoGo(t *testing.T) {
+	t.Parallel()
 	dir := writeFiles(t, t.TempDir(), map[string]string{".gitignore": "notes.txt"})
 	weir(t, "", "new", dir).want(t, 0, "weir dev")
 	weir(t, "", "check", dir).want(t, 0, "0 errors, 0 warnings")
@@ -30,6 +31,7 @@ func TestNewOverwritesNothing(t *testing.T) {
 }
 
 func TestNewWritesAProgramThatCompiles(t *testing.T) {
+	t.Parallel()
 	dir := filepath.Join(t.TempDir(), "my shop")
 	weir(t, "", "new", dir, "--go").want(t, 0, "go run .")
 	if got := readFile(t, dir, "go.mod"); !strings.HasPrefix(got, "module my-shop\n") {

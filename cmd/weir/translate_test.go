@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"context"
 	"encoding/json"
 	"io"
 	"os"
@@ -65,6 +66,19 @@ func TestTranslateAnswersBeforeItsInputEnds(t *testing.T) {
 	}
 	ask.Close()
 	if code := <-done; code != 0 {
+		t.Errorf("exit code %d", code)
+	}
+}
+
+func TestASignalEndsTheWaitForInput(t *testing.T) {
+	in, ask := io.Pipe()
+	defer ask.Close()
+	ctx, interrupt := context.WithCancel(t.Context())
+	dir, done := testLocales(t), make(chan int)
+	go func() { done <- run(ctx, &console{in, io.Discard, io.Discard}, []string{"translate", dir}) }()
+	_, _ = io.WriteString(ask, "\n")
+	interrupt()
+	if code := <-done; code != exitFailed {
 		t.Errorf("exit code %d", code)
 	}
 }

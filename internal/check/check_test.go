@@ -13,12 +13,14 @@ import (
 
 type files map[string]string
 
-func (f files) check(t *testing.T, funcs ...string) *Report {
+func (f files) check(t *testing.T) *Report { return Files(t.Context(), f.config()) }
+
+func (f files) config() app.Config {
 	site := fstest.MapFS{}
 	for name, text := range f {
 		site[name] = &fstest.MapFile{Data: []byte(text)}
 	}
-	return Site(t.Context(), app.Config{Files: site}, funcs...)
+	return app.Config{Files: site}
 }
 
 const (
@@ -46,6 +48,8 @@ func TestFindings(t *testing.T) {
 		{"unknown argument", files{en: `{"a": "A"}`, pl: `{"a": "{x}"}`, index: `{{t "a"}}`}, []string{pl + ":1 error unknown-argument"}},
 		{"unknown tag", files{en: `{"a": "A"}`, pl: `{"a": "<x>Ą</x>"}`, index: `{{rich "a"}}`}, []string{pl + ":1 error unknown-tag"}},
 		{"missing form", files{en: plural, pl: `{"a": "{n, plural, one {# a} many {# b} other {# c}}"}`, index: `{{t "a" "n" 1}}`}, []string{pl + ":1 warning missing-form"}},
+		{"blank form", files{en: plural, pl: `{"a": "{n, plural, one {# a} few {} many {# b} other {# c}}"}`, index: `{{t "a" "n" 1}}`}, []string{pl + ":1 error blank-form"}},
+		{"blank message", files{en: `{"a": ","}`, pl: `{"a": " "}`, index: `{{t "a"}}`}, []string{pl + ":1 warning blank-form"}},
 		{"misspelt argument", files{en: plural, index: "\n{{t \"a\" \"m\" 1}}"}, []string{index + ":2 error view-message"}},
 		{"unknown key, once for two pages", files{
 			"views/partials/x.html": `{{t "a"}}`, index: `{{template "partials/x"}}`, "views/pages/b.html": `{{template "partials/x"}}`,
@@ -55,9 +59,6 @@ func TestFindings(t *testing.T) {
 		{"fails only when rendered", files{index: "\n{{index .List 5}}", "data/index.json": `{"List": [1]}`}, []string{index + ":2 error broken-view"}},
 		{"slow view", files{index: `{{print ($x := 1)}}`}, []string{index + ":1 warning slow-view"}},
 		{"broken data", files{index: "", "data/index.json": "{\n,}"}, []string{"data/index.json:2 error broken-file"}},
-		{"two pages with one slug", files{
-			"weir.yaml": "slugs: {/a: {en: /b}}", "views/pages/a.html": "", "views/pages/b.html": "",
-		}, []string{":0 error broken-site"}},
 		{"unknown setting", files{"weir.yaml": "\nadr: x"}, []string{"weir.yaml:2 error broken-settings"}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -75,8 +76,16 @@ func TestFindings(t *testing.T) {
 
 func TestDeclaredFunctions(t *testing.T) {
 	site := files{index: `{{(shout "a").Text}}`}
-	if site.check(t).Errors != 1 || site.check(t, "shout").Errors != 0 {
-		t.Errorf("undeclared: %v; declared: %v", site.check(t).Problems, site.check(t, "shout").Problems)
+	undeclared, declared := Site(t.Context(), site.config()), Site(t.Context(), site.config(), "shout")
+	if undeclared.Errors != 1 || declared.Errors != 0 {
+		t.Errorf("undeclared: %v; declared: %v", undeclared.Problems, declared.Problems)
+	}
+}
+
+func TestSoundFilesThatWouldNotStart(t *testing.T) {
+	site := files{"weir.yaml": "slugs: {/a: {en: /b}}", "views/pages/a.html": "", "views/pages/b.html": ""}
+	if report := Site(t.Context(), site.config()); report.Errors != 1 || report.Problems[0].Code != "broken-site" {
+		t.Errorf("problems: %v", report.Problems)
 	}
 }
 
@@ -89,7 +98,7 @@ func TestCoverage(t *testing.T) {
 }
 
 func TestTheDemoIsClean(t *testing.T) {
-	report := Site(t.Context(), app.Config{Files: views.Demo})
+	report := Files(t.Context(), app.Config{Files: views.Demo})
 	if len(report.Problems) > 0 || len(report.Coverage) != 5 {
 		t.Errorf("problems %v, coverage %v", report.Problems, report.Coverage)
 	}

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"html"
 	"regexp"
 	"slices"
 	"strings"
@@ -34,6 +35,24 @@ func insertTOML(text string, n name, value string) (string, error) {
 		return "", errNoContexts
 	}
 	return fmt.Sprintf("%s\n\n[%s]\nother = %s\n", strings.TrimRight(text, "\n"), quote(n.key), quote(value)), nil
+}
+
+// insertXLIFF adds a unit to the last file element: in its body in version 1.2, and directly in 2.0.
+func insertXLIFF(text string, n name, value string) (string, error) {
+	if n.context != "" {
+		return "", errNoContexts
+	}
+	end, unit := strings.LastIndex(text, "</body>"), `<trans-unit id="%s" resname="%[1]s"><source>%[1]s</source><target>%s</target></trans-unit>`
+	if end < 0 {
+		end, unit = strings.LastIndex(text, "</file>"), `<unit id="%s" name="%[1]s"><segment><source>%[1]s</source><target>%s</target></segment></unit>`
+	}
+	if end < 0 {
+		return "", errors.New("the file has no place for a unit")
+	}
+	before := strings.TrimRight(text[:end], " \t\n")
+	lastLine := before[strings.LastIndexByte(before, '\n')+1:]
+	indent := lastLine[:len(lastLine)-len(strings.TrimLeft(lastLine, " \t"))]
+	return before + "\n" + indent + fmt.Sprintf(unit, html.EscapeString(n.key), html.EscapeString(value)) + text[len(before):], nil
 }
 
 // A group is a JSON object or a YAML mapping in a file's text.

@@ -67,6 +67,10 @@ func (c *checker) checkMessages() {
 				c.addAt(locale, entry, Warning, "no-source", c.catalog.Default()+" has no such message")
 			}
 			for _, problem := range message.Validate(entry.Message, source) {
+				// A file may mean a message to be blank, as a digit separator is.
+				if _, constant := entry.Message.Constant(); constant && problem.Code == "blank-form" {
+					problem.Severity = Warning
+				}
 				c.addAt(locale, entry, problem.Severity, problem.Code, problem.Text)
 			}
 		}

@@ -88,8 +88,10 @@ func (c *checker) inserterFor(file string) (inserter, error) {
 		return insertTOML, nil
 	case ".po":
 		return insertPO, nil
+	case ".xlf", ".xliff":
+		return insertXLIFF, nil
 	}
-	return nil, errors.New("keys can be added to JSON, ARB, YAML, TOML and PO files only")
+	return nil, errors.New("it is not a text file; add the keys to its source")
 }
 
 func (c *checker) insertAll(file string, old []byte, names []name) ([]byte, error) {

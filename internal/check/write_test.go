@@ -5,6 +5,10 @@ import (
 	"testing"
 )
 
+func xliff(units ...string) string {
+	return `<xliff version="2.0" srcLang="en"><file id="f">` + "\n  " + strings.Join(units, "\n  ") + "\n</file></xliff>\n"
+}
+
 func TestAddKeysKeepsTheFile(t *testing.T) {
 	const view = `{{t "nav.new"}}{{t "cart.full.title"}}{{t "nav.new"}}`
 	for _, c := range []struct{ name, file, before, after string }{
@@ -25,6 +29,11 @@ func TestAddKeysKeepsTheFile(t *testing.T) {
 		{"TOML", "locales/en.toml",
 			"a = \"A\" # note\n",
 			"a = \"A\" # note\n\n[\"nav.new\"]\nother = \"nav.new\"\n\n[\"cart.full.title\"]\nother = \"cart.full.title\"\n"},
+		{"XLIFF", "locales/en.xlf",
+			xliff(`<unit id="a"><segment><source>A</source></segment></unit>`),
+			xliff(`<unit id="a"><segment><source>A</source></segment></unit>`,
+				`<unit id="nav.new" name="nav.new"><segment><source>nav.new</source><target>nav.new</target></segment></unit>`,
+				`<unit id="cart.full.title" name="cart.full.title"><segment><source>cart.full.title</source><target>cart.full.title</target></segment></unit>`)},
 		{"PO", "locales/en.po",
 			"msgid \"a\"\nmsgstr \"A\"\n",
 			"msgid \"a\"\nmsgstr \"A\"\n\nmsgid \"nav.new\"\nmsgstr \"nav.new\"\n\nmsgid \"cart.full.title\"\nmsgstr \"cart.full.title\"\n"},

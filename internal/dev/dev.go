@@ -123,7 +123,13 @@ func (l *loader) start(ctx context.Context, config app.Config) error {
 	case <-site.Ready():
 	}
 	fmt.Fprintf(l.Progress, "The editor is at http://%s/\n", site.AdminAddr())
-	l.site, l.restart, l.stopSite = site, false, func() { cancel(); <-stopped }
+	l.site, l.restart = site, false
+	l.stopSite = func() {
+		cancel()
+		if err := <-stopped; err != nil {
+			fmt.Fprintln(l.Progress, err)
+		}
+	}
 	return nil
 }
 
