@@ -5,6 +5,7 @@ package database
 import (
 	"context"
 	"database/sql"
+	"database/sql/driver"
 	"errors"
 	"fmt"
 	"slices"
@@ -65,8 +66,9 @@ func Open(ctx context.Context, url, dir string) (*DB, error) {
 	return db, nil
 }
 
-// pool sizes a pool and makes Close responsible for it.
-func (db *DB) pool(p *sql.DB, size int) *sql.DB {
+// pool opens a pool and makes Close responsible for it.
+func (db *DB) pool(connector driver.Connector, size int) *sql.DB {
+	p := sql.OpenDB(connector)
 	p.SetMaxOpenConns(size)
 	p.SetMaxIdleConns(size)
 	p.SetConnMaxIdleTime(time.Minute) // before a firewall forgets the connection

@@ -77,3 +77,24 @@ func TestNoticeWakesAWorkerAfterTheCommit(t *testing.T) {
 		testenv.Eventually(t, "the job runs", func() bool { return len(ran) > n })
 	}
 }
+
+func TestReusedStatementsSurviveErrorsAndEviction(t *testing.T) {
+	db := open(t)
+	for range 3 {
+		err := db.Write(t.Context(), func(tx *sql.Tx) error {
+			if _, err := tx.Exec(`INSERT INTO weir_head VALUES (1, 'a second row', 0)`); err == nil {
+				return errors.New("a reused statement lost its error")
+			}
+			for i := range 3 * maxStatements {
+				var sum int
+				if err := tx.QueryRow(fmt.Sprint("SELECT $1 + ", i/2), i).Scan(&sum); err != nil || sum != i+i/2 {
+					return errors.Join(err, fmt.Errorf("query %d gave %d", i, sum))
+				}
+			}
+			return nil
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+}

@@ -49,9 +49,9 @@ func (db *DB) openPostgres(ctx context.Context, address string) error {
 	db.closers = append(db.closers, func() error { listener.Close(); return nil })
 	db.Where = "postgres://" + net.JoinHostPort(conn.Host, strconv.Itoa(int(conn.Port))) + "/" + conn.Database
 	db.Dialect = postgresDialect
-	db.Writer = db.pool(stdlib.OpenDB(*conn), ownConnections)
+	db.Writer = db.pool(stdlib.GetConnector(*conn), ownConnections)
 	db.Reader, db.locker = db.Writer, db.Writer
-	db.App = db.pool(stdlib.OpenDB(*conn), appConnections)
+	db.App = db.pool(stdlib.GetConnector(*conn), appConnections)
 	db.River = riverdatabasesql.NewWithPgxListener(db.Writer, listener)
 	return nil
 }

@@ -1,7 +1,7 @@
 package database
 
 import (
-	"database/sql"
+	"database/sql/driver"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/riverqueue/river/riverdriver/riversqlite"
+	"modernc.org/sqlite"
 )
 
 var sqliteDialect = Dialect{
@@ -36,12 +37,12 @@ func (db *DB) openSQLite(dir string) error {
 		return fmt.Errorf("the data folder must be writable: %w", err)
 	}
 	db.Where, db.Dialect = path, sqliteDialect
-	db.Writer = db.pool(sqlitePool(path, sqliteOptions), 1) // writers queue here; in SQLite they would poll
-	db.Reader = db.pool(sqlitePool(path, sqliteOptions+"&_query_only=1"), 4)
-	db.App = db.pool(sqlitePool(path, sqliteOptions), appConnections)
+	db.Writer = db.pool(reusing{sqliteConnector(path, sqliteOptions)}, 1) // writers queue here; in SQLite they would poll
+	db.Reader = db.pool(sqliteConnector(path, sqliteOptions+"&_query_only=1"), 4)
+	db.App = db.pool(sqliteConnector(path, sqliteOptions), appConnections)
 	db.River = withLocalNotices(riversqlite.New(db.Writer))
 	// A transaction on a second, empty database is a file lock that works on every system.
-	db.locker = db.pool(sqlitePool(path+".lock", "_busy_timeout=120000&_txlock=immediate"), 1)
+	db.locker = db.pool(sqliteConnector(path+".lock", "_busy_timeout=120000&_txlock=immediate"), 1)
 	return nil
 }
 
@@ -61,8 +62,8 @@ func createPrivate(path string) error {
 	return f.Close()
 }
 
-func sqlitePool(path, options string) *sql.DB {
+func sqliteConnector(path, options string) driver.Connector {
 	uri := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: options}
-	pool, _ := sql.Open("sqlite", uri.String()) // fails only for an unknown driver
-	return pool
+	connector, _ := sqlite.NewConnector(uri.String()) // fails only on malformed options, and these are constants
+	return connector
 }
