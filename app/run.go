@@ -40,7 +40,7 @@ func (s *Site) Run(ctx context.Context) (err error) {
 		return err
 	}
 	s.direct = len(s.cfg.RateLimits) == 0 && !slices.ContainsFunc(s.fiber.Stack(), func(routes []*fiber.Route) bool {
-		return len(routes) > 1 || len(routes[0].Handlers) > 1
+		return len(routes) > 1 || len(routes[0].Handlers) > ownHandlers
 	})
 	s.fiber.Use(func(c *fiber.Ctx) error { return s.dispatch(c, visitOf(c)) })
 	console, err := s.openAdmin()

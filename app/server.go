@@ -33,7 +33,7 @@ func (s *Site) openFiber() error {
 	server := s.fiber.Server()
 	server.CloseOnShutdown, server.SecureErrorLogMessage = true, true
 	server.HeaderReceived = intake.LimitBodies(server.MaxRequestBodySize)
-	s.fiber.Use(s.receive)
+	s.fiber.Use(s.receive, aroundUser)
 	if s.cfg.WebhookSecret == "" {
 		return nil
 	}

@@ -18,8 +18,7 @@ type Pattern struct {
 	source   string
 	segments []string
 	names    []string
-	// The whole path, as Append and as Fill give it, if there are no parameters.
-	encoded, filled string
+	encoded  string // the whole path, if there are no parameters
 }
 
 // Parse checks a declared path. A trailing slash is dropped.
@@ -44,7 +43,6 @@ func Parse(path string) (*Pattern, error) {
 	}
 	if p.Fixed() {
 		p.encoded = string(p.appendSegments(nil, nil))
-		p.filled = forRouter.Replace(p.encoded)
 	}
 	return p, nil
 }
@@ -74,20 +72,13 @@ func (p *Pattern) Translate(slug string) (*Pattern, error) {
 	return q, err
 }
 
-// Fiber decodes a path as if it were a query, and only then splits it.
-var forRouter = strings.NewReplacer("+", "%2B", "%2F", "%252F")
-
-// Fill returns the path for Fiber's router. Once that has decoded it, it has the pattern's segments,
-// so that a route of the same pattern matches: a slash inside a parameter still reads %2F.
+// Fill returns the path for Fiber's router, which decodes it before it splits it. A slash inside a
+// parameter is therefore encoded twice, so that a route of the same pattern still matches.
 func (p *Pattern) Fill(values []string) string {
 	if p.Fixed() {
-		return p.filled
+		return p.encoded
 	}
-	path := string(p.Append(make([]byte, 0, 64), values))
-	if strings.ContainsAny(path, "+%") {
-		return forRouter.Replace(path)
-	}
-	return path
+	return strings.ReplaceAll(string(p.Append(make([]byte, 0, 64), values)), "%2F", "%252F")
 }
 
 // Append appends the percent-encoded path for the given parameter values.
