@@ -1,0 +1,106 @@
+package busy
+
+import (
+	"context"
+	"log/slog"
+	"net"
+	"os"
+	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp"
+	"github.com/gofiber/fiber/v2"
+
+	"github.com/weir/weir/internal/testenv"
+	"github.com/weir/weir/render"
+)
+
+type request struct {
+	url      string
+	priority render.Priority
+	at       time.Time
+}
+
+// serve refuses the first two requests for /shop, under the strictest policies, and reports each.
+func serve(t *testing.T) (origin string, seen <-chan request) {
+	requests := make(chan request, 10)
+	limiter, err := render.NewLimiter(render.LimiterConfig{
+		Pressure: render.PressureFunc(func() bool { return true }), Logger: slog.New(slog.DiscardHandler),
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(limiter.Close)
+	busy := render.NewBusyPage([]byte(`<!doctype html><body><a href="" id="again">Try again</a></body>`))
+
+	app := fiber.New(fiber.Config{DisableStartupMessage: true, Immutable: true})
+	app.Get("/", func(c *fiber.Ctx) error {
+		return c.Type("html").SendString(`<a id="shop" href="/shop?q=tea#top">Shop</a>`)
+	})
+	app.Get("/shop", func(c *fiber.Ctx) error {
+		c.Set(fiber.HeaderContentSecurityPolicy, "default-src 'none'")
+		c.Set(fiber.HeaderReferrerPolicy, "no-referrer")
+		refusal := limiter.Serve(render.Ticket{Request: c}, nil).(*render.Refusal)
+		requests <- request{c.OriginalURL(), refusal.Priority, time.Now()}
+		if len(requests) <= 2 {
+			return busy.Send(c, refusal)
+		}
+		return c.Type("html").SendString(`<h1 id="served">Shop</h1>`)
+	})
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	go func() { _ = app.Listener(listener) }()
+	t.Cleanup(func() { _ = app.ShutdownWithTimeout(time.Second) })
+	return "http://" + listener.Addr().String(), requests
+}
+
+func browser(t *testing.T) context.Context {
+	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
+	t.Cleanup(cancel)
+	ctx, cancel = chromedp.NewExecAllocator(ctx, append(chromedp.DefaultExecAllocatorOptions[:],
+		chromedp.ExecPath(testenv.Program(t, "chromium")), chromedp.WSURLReadTimeout(time.Minute),
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
+		chromedp.Flag("no-sandbox", os.Geteuid() == 0))...)
+	t.Cleanup(cancel)
+	ctx, cancel = chromedp.NewContext(ctx)
+	t.Cleanup(cancel)
+	return ctx
+}
+
+// wantServed checks that the page arrives at its own address, and returns the three requests.
+func wantServed(ctx context.Context, t *testing.T, origin string, seen <-chan request, priority render.Priority) (all [3]request) {
+	t.Helper()
+	testenv.Eventually(t, "the page is served", func() bool {
+		address, _ := chromedp.Run(ctx, chromedp.Evaluate[string](`document.getElementById("served") ? location.href : ""`))
+		return address == origin+"/shop?q=tea#top"
+	})
+	for i := range all {
+		if all[i] = <-seen; all[i].url != "/shop?q=tea" || all[i].priority != priority {
+			t.Errorf("request %d was for %s at priority %d", i, all[i].url, all[i].priority)
+		}
+	}
+	return all
+}
+
+func TestFirstVisitRetriesWithBackoffAndStaysAFirstVisit(t *testing.T) {
+	origin, seen := serve(t)
+	ctx := browser(t)
+	if err := chromedp.Do(ctx, chromedp.Navigate(origin+"/shop?q=tea#top")); err != nil {
+		t.Fatal(err)
+	}
+	all := wantServed(ctx, t, origin, seen, render.Normal)
+	if first, second := all[1].at.Sub(all[0].at), all[2].at.Sub(all[1].at); first < 2*time.Second || second < 4*time.Second {
+		t.Errorf("it retried after %v and %v", first, second)
+	}
+}
+
+func TestNavigationKeepsItsClassWhenRetriedByHand(t *testing.T) {
+	origin, seen := serve(t)
+	ctx := browser(t)
+	if err := chromedp.Do(ctx, chromedp.Navigate(origin+"/"), chromedp.Click(chromedp.CSS("#shop")), chromedp.Click(chromedp.CSS("#again"))); err != nil {
+		t.Fatal(err)
+	}
+	wantServed(ctx, t, origin, seen, render.High)
+}

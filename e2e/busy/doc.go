@@ -1,0 +1,2 @@
+// Package busy tests the busy page's retries in Chromium.
+package busy
