@@ -49,8 +49,17 @@ func TestDevFollowsTheFiles(t *testing.T) {
 		t.Errorf("the pseudo-locale gives %s", page)
 	}
 
+	writeFiles(t, dir, map[string]string{index: `<p>{{t "hello"}}!</p>{{t "typo"}}`})
+	await(`"loaded":true,"problems":[{"severity":"error","code":"view-message"`)
+	if strings.Contains(s.String(), "problem=") {
+		t.Errorf("the site logs what check prints:\n%s", s)
+	}
+
 	writeFiles(t, dir, map[string]string{"locales/de.json": "{\n\n,}"})
 	event := await(`"file":"locales/de.json","line":3`)
+	if strings.Contains(event, "broken-site") {
+		t.Errorf("the error shows twice: %s", event)
+	}
 	_, page := s.get(t, "/de/")
 	if build := regexp.MustCompile(`data-build="(\w+)"`).FindStringSubmatch(page); !strings.Contains(page, "Hallo!") || !strings.Contains(event, build[1]) {
 		t.Errorf("a failed reload must keep the old site and its build:\n%s\n%s", page, event)

@@ -6,9 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"net"
 	"net/http"
 	"slices"
+	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -76,8 +78,8 @@ func (l *loader) load(ctx context.Context, settingsChanged bool) {
 			err = l.site.Reload(ctx)
 		}
 	}
-	if err != nil && len(problems) == 0 {
-		problems = check.ProblemsOf(err)
+	if err != nil && !slices.ContainsFunc(problems, func(p check.Problem) bool { return strings.Contains(err.Error(), p.Text) }) {
+		problems = append(check.ProblemsOf(err), problems...)
 	}
 	var addr string
 	if l.site != nil {
@@ -97,6 +99,7 @@ func (l *loader) load(ctx context.Context, settingsChanged bool) {
 // start replaces the running site with a new one, since settings are read only when a site is made.
 func (l *loader) start(ctx context.Context, config app.Config) error {
 	config.Dev, config.DrainDelay = true, time.Millisecond
+	config.Logger = slog.New(withoutProblems{config.Logger.Handler()})
 	err := config.Set("addr", "127.0.0.1:0")
 	if config.PublicURL == "" {
 		err = errors.Join(err, config.Set("public-url", l.origin))
