@@ -19,7 +19,7 @@ import (
 )
 
 // Config configures a Site. Only Files is required. A field left at zero takes its value from
-// weir.yaml in Files, and failing that its default; [Settings] lists both.
+// its WEIR_ variable, else from weir.yaml in Files, else its default; [Settings] lists them.
 type Config struct {
 	// Files is the site folder: locales, views, data, static and weir.yaml.
 	Files fs.FS
@@ -86,16 +86,19 @@ type Config struct {
 	// Dev offers a pseudo-locale, shows the causes of errors, and neither caches nor compresses pages.
 	Dev bool
 
-	given map[string]bool // the settings that Set was called for
+	given map[string]bool // the settings that came from Set or a variable
 }
 
-// Resolve returns c with weir.yaml and the defaults applied, as [New] will use it.
+// Resolve returns c with the variables, weir.yaml and the defaults applied, as [New] will use it.
 func (c Config) Resolve() (Config, error) {
 	if c.Files == nil {
 		return c, errors.New("app: Files is required")
 	}
 	if _, err := fs.Stat(c.Files, "."); err != nil {
 		return c, fmt.Errorf("cannot open the site folder: %w", err)
+	}
+	if err := c.applyVariables(); err != nil {
+		return c, err
 	}
 	if err := c.applyFile(); err != nil {
 		return c, err

@@ -35,6 +35,28 @@ func TestPrecedence(t *testing.T) {
 	}
 }
 
+func TestVariablesComeBetweenCodeAndFile(t *testing.T) {
+	for name, value := range map[string]string{
+		"WEIR_ADDR": ":4", "WEIR_ADMIN_ADDR": ":5", "WEIR_BARE_DEFAULT": "false", "WEIR_DEFAULT_LOCALE": "", "WEIR_ACCESS_LOG": "true",
+	} {
+		t.Setenv(name, value)
+	}
+	cfg := app.Config{Files: shop("weir.yaml", "{addr: ':1', admin-addr: ':2', bare-default: true, default-locale: de}"), Addr: ":3"}
+	err := cfg.Set("access-log", "false")
+	for range 2 { // New resolves a Config again that its caller has resolved
+		if err == nil {
+			cfg, err = cfg.Resolve()
+		}
+		if err != nil || cfg.Addr != ":3" || cfg.AdminAddr != ":5" || cfg.BareDefault || cfg.DefaultLocale != "de" || cfg.AccessLog {
+			t.Errorf("got %+v, %v", cfg, err)
+		}
+	}
+	t.Setenv("WEIR_CACHE_LIFETIME", "soon")
+	if _, err := cfg.Resolve(); err == nil || !strings.Contains(err.Error(), "WEIR_CACHE_LIFETIME") {
+		t.Errorf("got %v, want the variable's name", err)
+	}
+}
+
 func TestStartUpErrorsNameTheirCause(t *testing.T) {
 	t.Parallel()
 	none := func(*app.Site) {}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"os"
 	"reflect"
 	"regexp"
 	"slices"
@@ -63,6 +64,11 @@ var settings = []Setting{
 // Settings lists every setting.
 func Settings() []Setting { return slices.Clone(settings) }
 
+// Variable returns the name of the setting's environment variable.
+func (s Setting) Variable() string {
+	return "WEIR_" + strings.ToUpper(strings.ReplaceAll(s.Name, "-", "_"))
+}
+
 func settingNamed(name string) (Setting, error) {
 	var names []string
 	for _, s := range settings {
@@ -96,7 +102,8 @@ func (s Setting) parse(text string) (reflect.Value, error) {
 	return value, nil
 }
 
-// Set gives the named setting from text. It then wins over weir.yaml even if it is false or empty.
+// Set gives the named setting from text. It then wins over its variable and weir.yaml
+// even if it is false or empty.
 func (c *Config) Set(name, text string) error {
 	s, err := settingNamed(name)
 	if err != nil {
@@ -107,9 +114,30 @@ func (c *Config) Set(name, text string) error {
 		return err
 	}
 	s.value(c).Set(value)
+	c.markGiven(name)
+	return nil
+}
+
+// markGiven replaces the map, which copies of a Config share.
+func (c *Config) markGiven(name string) {
 	given := map[string]bool{name: true}
 	maps.Copy(given, c.given)
 	c.given = given
+}
+
+func (c *Config) applyVariables() error {
+	for _, s := range settings {
+		text := os.Getenv(s.Variable())
+		if text == "" || c.given[s.Name] {
+			continue
+		}
+		value, err := s.parse(text)
+		if err != nil {
+			return fmt.Errorf("%s: %w", s.Variable(), err)
+		}
+		fillIn(s.value(c), value)
+		c.markGiven(s.Name)
+	}
 	return nil
 }
 

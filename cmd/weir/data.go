@@ -34,8 +34,7 @@ func (d *siteData) withStore(ctx context.Context, con *console, use func(*store.
 		return err
 	}
 	if config.Database == "" {
-		_, from := d.given("data-dir")
-		guessed := source.dir == "" && from == ""
+		guessed := source.dir == "" && !d.namesDataDir()
 		if _, err := os.Stat(config.DataDir); err != nil && (d.mustExist || guessed) {
 			return fmt.Errorf("no database was found in %s: name the site with --site, or its data with --data-dir or --database", config.DataDir)
 		}

@@ -20,7 +20,7 @@ func (*serveCmd) Help() string {
 	var secrets []string
 	for _, setting := range app.Settings() {
 		if setting.Secret {
-			secrets = append(secrets, variable(setting.Name))
+			secrets = append(secrets, setting.Variable())
 		}
 	}
 	return "An interrupt or SIGTERM lets the requests in progress finish; a second one stops at once.\n\n" +

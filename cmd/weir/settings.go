@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/alecthomas/kong"
 
@@ -54,32 +53,24 @@ func flagField(setting app.Setting) reflect.StructField {
 	return reflect.StructField{Name: "Value", Type: reflect.TypeFor[*string](), Tag: reflect.StructTag(tag)}
 }
 
-func variable(setting string) string {
-	return "WEIR_" + strings.ToUpper(strings.ReplaceAll(setting, "-", "_"))
-}
-
-// given returns a setting's value and where it came from: its flag, or else its variable. Without either, from is empty.
-func (s *settings) given(name string) (value, from string) {
-	if flag, ok := s.flags[name]; ok && !flag.IsNil() {
-		return fmt.Sprint(flag.Elem()), "--" + name
-	}
-	if value := os.Getenv(variable(name)); value != "" {
-		return value, variable(name)
-	}
-	return "", ""
-}
-
-// config returns a Config that holds the flags and variables, and leaves the rest to weir.yaml.
+// config returns a Config that holds the flags, and leaves the rest to the variables and weir.yaml.
 func (s *settings) config(files fs.FS, log *slog.Logger) (app.Config, error) {
 	config := app.Config{Files: files, Logger: log}
-	for _, setting := range app.Settings() {
-		if value, from := s.given(setting.Name); from != "" {
-			if err := config.Set(setting.Name, value); err != nil {
-				return config, fmt.Errorf("%s: %w", from, err)
-			}
+	for name, flag := range s.flags {
+		if flag.IsNil() {
+			continue
+		}
+		if err := config.Set(name, fmt.Sprint(flag.Elem())); err != nil {
+			return config, fmt.Errorf("--%s: %w", name, err)
 		}
 	}
 	return config, nil
+}
+
+// namesDataDir reports whether a flag or a variable names the data folder.
+func (s *settings) namesDataDir() bool {
+	flag, offered := s.flags["data-dir"]
+	return offered && !flag.IsNil() || os.Getenv("WEIR_DATA_DIR") != ""
 }
 
 // resolve returns a site's whole Config. A data folder that weir.yaml or the default names lies
@@ -92,7 +83,7 @@ func (s *settings) resolve(site folder, log *slog.Logger) (app.Config, error) {
 	if config, err = config.Resolve(); err != nil {
 		return config, err
 	}
-	if _, from := s.given("data-dir"); from == "" && !filepath.IsAbs(config.DataDir) {
+	if !s.namesDataDir() && !filepath.IsAbs(config.DataDir) {
 		err = config.Set("data-dir", filepath.Join(site.dir, config.DataDir))
 	}
 	return config, err
