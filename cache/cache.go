@@ -17,6 +17,7 @@ var ErrClosed = errors.New("cache: closed")
 // A Cache holds values of one type by key. Callers share the values, and must not modify them.
 type Cache[V any] struct {
 	config  Config
+	load    func(context.Context, string) (V, error)
 	memory  *memory[V]
 	shared  *shared // nil without Redis
 	flights singleflight.Group
@@ -44,8 +45,14 @@ type Item[V any] struct {
 	Expires time.Time
 }
 
-// New returns an empty cache. Close it when done.
-func New[V any](config Config) (*Cache[V], error) {
+// New returns an empty cache that gets its values from load. Close it when done.
+//
+// One load serves many callers and may run after they have returned, so it sees nothing of them
+// but a copy of the key: its context has neither their cancellation nor their values, apart from a [Tally].
+func New[V any](config Config, load func(ctx context.Context, key string) (V, error)) (*Cache[V], error) {
+	if load == nil {
+		return nil, errors.New("cache: load is nil")
+	}
 	config, err := config.resolve()
 	if err != nil {
 		return nil, err
@@ -55,7 +62,7 @@ func New[V any](config Config) (*Cache[V], error) {
 			return nil, fmt.Errorf("cache: values reach Redis as JSON, which would lose %s", lost)
 		}
 	}
-	c := &Cache[V]{config: config}
+	c := &Cache[V]{config: config, load: load}
 	if c.memory, err = newMemory[V](config); err != nil {
 		return nil, err
 	}
@@ -66,38 +73,35 @@ func New[V any](config Config) (*Cache[V], error) {
 	return c, nil
 }
 
-// Get returns the value of key, calling load if no tier has it. Zero and empty values are cached;
+// Get returns the value of key, loading it if no tier has it. Zero and empty values are cached;
 // errors are not.
-//
-// One load serves many callers and may run after Get returns. Its context has neither the
-// cancellation nor the values of ctx, apart from a [Tally].
-func (c *Cache[V]) Get(ctx context.Context, key string, load func(context.Context) (V, error)) (V, error) {
+func (c *Cache[V]) Get(ctx context.Context, key string) (V, error) {
 	now := time.Now()
 	e := c.memory.get(key)
 	if e == nil {
 		c.misses.Add(1)
-		item, err := c.await(ctx, c.fly(ctx, key, load))
+		item, err := c.await(ctx, c.fly(ctx, key))
 		return item.Value, err
 	}
 	if c.memory.expired(e, now) {
 		c.misses.Add(1)
-		return c.replace(ctx, key, e, load), nil
+		return c.replace(ctx, key, e), nil
 	}
 	c.hits.Add(1)
 	if now.After(e.Refresh) && e.claimRefresh(now) {
-		c.fly(ctx, key, load)
+		c.fly(ctx, key)
 	}
 	return e.Value, nil
 }
 
 // replace waits briefly for an expired entry's successor. All callers share one period of
 // waiting, so a source that stays down delays nobody after that.
-func (c *Cache[V]) replace(ctx context.Context, key string, old *entry[V], load func(context.Context) (V, error)) V {
+func (c *Cache[V]) replace(ctx context.Context, key string, old *entry[V]) V {
 	now := time.Now()
 	if until := old.waitUntil(now.Add(c.config.Wait)); now.Before(until) {
 		ctx, cancel := context.WithDeadline(ctx, until)
 		defer cancel()
-		item, err := c.await(ctx, c.fly(ctx, key, load))
+		item, err := c.await(ctx, c.fly(ctx, key))
 		if err == nil {
 			return item.Value
 		}
@@ -105,7 +109,7 @@ func (c *Cache[V]) replace(ctx context.Context, key string, old *entry[V], load 
 			old.stopWaiting(now)
 		}
 	} else if old.claimRefresh(now) {
-		c.fly(ctx, key, load)
+		c.fly(ctx, key)
 	}
 	c.staleHits.Add(1)
 	return old.Value
@@ -113,13 +117,13 @@ func (c *Cache[V]) replace(ctx context.Context, key string, old *entry[V], load 
 
 // Fetch is Get for a caller that keeps the value itself and follows its schedule. It never
 // returns a value that is due for refresh: it waits for the load, and reports its failure.
-func (c *Cache[V]) Fetch(ctx context.Context, key string, load func(context.Context) (V, error)) (Item[V], error) {
+func (c *Cache[V]) Fetch(ctx context.Context, key string) (Item[V], error) {
 	if e := c.memory.fresh(key); e != nil {
 		c.hits.Add(1)
 		return e.Item, nil
 	}
 	c.misses.Add(1)
-	return c.await(ctx, c.fly(ctx, key, load))
+	return c.await(ctx, c.fly(ctx, key))
 }
 
 // Invalidate drops keys on every server. Call it after the source has changed.

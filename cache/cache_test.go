@@ -9,22 +9,24 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+	"unsafe"
 )
 
 func TestOneLoadForAThousandCallers(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		c, o := newCache(t, Config{}), &origin{}
+		o := &origin{}
+		c := o.cache(t, Config{})
 		for round, value := range []string{"", "after expiry"} {
 			hold := make(chan struct{})
 			o.set(value, nil, hold)
 			var callers sync.WaitGroup
 			for range 1000 {
-				callers.Go(func() { equal(t, "value", o.through(c), value) })
+				callers.Go(func() { equal(t, "value", get(c), value) })
 			}
 			synctest.Wait()
 			close(hold)
 			callers.Wait()
-			equal(t, "warm value", o.through(c), value)
+			equal(t, "warm value", get(c), value)
 			equal(t, "reads", o.reads.Load(), int64(round+1))
 			time.Sleep(time.Minute)
 		}
@@ -33,17 +35,18 @@ func TestOneLoadForAThousandCallers(t *testing.T) {
 
 func TestAnEntryInUseIsRefreshedWithoutWaiting(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		c, o := newCache(t, Config{}), &origin{value: "old"}
-		o.through(c)
+		o := &origin{value: "old"}
+		c := o.cache(t, Config{})
+		get(c)
 		hold := make(chan struct{})
 		o.set("new", nil, hold)
 		time.Sleep(50 * time.Second)
 		start := time.Now()
-		equal(t, "during the refresh", o.through(c), "old")
+		equal(t, "during the refresh", get(c), "old")
 		equal(t, "wait", time.Since(start), 0)
 		close(hold)
 		synctest.Wait()
-		equal(t, "after it", o.through(c), "new")
+		equal(t, "after it", get(c), "new")
 		equal(t, "reads", o.reads.Load(), 2)
 	})
 }
@@ -55,8 +58,9 @@ func TestTheLastGoodValueServesWhileTheSourceFails(t *testing.T) {
 	}{"error": {false, 0}, "hang": {true, 250 * time.Millisecond}} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
-				c, o := newCache(t, Config{}), &origin{value: "good"}
-				o.through(c)
+				o := &origin{value: "good"}
+				c := o.cache(t, Config{})
+				get(c)
 				o.set("", errDown, nil)
 				if tc.hangs {
 					o.set("", nil, make(chan struct{}))
@@ -65,7 +69,7 @@ func TestTheLastGoodValueServesWhileTheSourceFails(t *testing.T) {
 				var waited time.Duration
 				for range 3000 {
 					start := time.Now()
-					equal(t, "value", o.through(c), "good")
+					equal(t, "value", get(c), "good")
 					waited += time.Since(start)
 					time.Sleep(10 * time.Millisecond)
 				}
@@ -75,9 +79,9 @@ func TestTheLastGoodValueServesWhileTheSourceFails(t *testing.T) {
 				}
 				o.set("better", nil, nil)
 				time.Sleep(11 * time.Second)
-				o.through(c)
+				get(c)
 				synctest.Wait()
-				equal(t, "after recovery", o.through(c), "better")
+				equal(t, "after recovery", get(c), "better")
 			})
 		})
 	}
@@ -85,42 +89,46 @@ func TestTheLastGoodValueServesWhileTheSourceFails(t *testing.T) {
 
 func TestAStaleValueEndsAndErrorsAreNotCached(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		c, o := newCache(t, Config{}), &origin{value: "good"}
-		o.through(c)
+		o := &origin{value: "good"}
+		c := o.cache(t, Config{})
+		get(c)
 		o.set("", errDown, nil)
 		time.Sleep(62 * time.Minute)
-		equal(t, "an hour on", o.through(c), "error: "+errDown.Error())
+		equal(t, "an hour on", get(c), "error: "+errDown.Error())
 		o.set("back", nil, nil)
-		equal(t, "at once after recovery", o.through(c), "back")
+		equal(t, "at once after recovery", get(c), "back")
 	})
 }
 
 func TestOneCallersCancellationSparesTheOthers(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		hold := make(chan struct{})
-		c, o := newCache(t, Config{}), &origin{value: "v", hold: hold}
+		o := &origin{value: "v", hold: hold}
+		c := o.cache(t, Config{})
 		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
 		defer cancel()
-		if _, err := c.Get(ctx, "k", o.load); !errors.Is(err, context.DeadlineExceeded) {
+		if _, err := c.Get(ctx, "k"); !errors.Is(err, context.DeadlineExceeded) {
 			t.Errorf("got %v", err)
 		}
 		time.AfterFunc(time.Second, func() { close(hold) })
-		equal(t, "value", o.through(c), "v")
+		equal(t, "value", get(c), "v")
 		equal(t, "reads", o.reads.Load(), 1)
 	})
 }
 
 func TestAPanicIsAnError(t *testing.T) {
-	_, err := newCache(t, Config{}).Get(t.Context(), "k", func(context.Context) (string, error) { panic("oops") })
+	c, _ := New(Config{}, func(context.Context, string) (string, error) { panic("oops") })
+	defer c.Close()
+	_, err := c.Get(t.Context(), "k")
 	if err == nil || !strings.Contains(err.Error(), "oops") {
 		t.Errorf("got %v", err)
 	}
 }
 
 func TestRandomKeysStayWithinMaxBytes(t *testing.T) {
-	c := newCache(t, Config{MaxBytes: 100 << 10})
+	c := (&origin{value: strings.Repeat("x", 1024)}).cache(t, Config{MaxBytes: 100 << 10})
 	for i := range 2000 {
-		_, _ = c.Get(t.Context(), strconv.Itoa(i), func(context.Context) (string, error) { return strings.Repeat("x", 1024), nil })
+		_, _ = c.Get(t.Context(), strconv.Itoa(i))
 	}
 	held := 0
 	for i := range 2000 {
@@ -156,25 +164,46 @@ func TestNewNamesWhatIsWrong(t *testing.T) {
 	for want, config := range map[string]Config{
 		"Lifetime": {Lifetime: -1}, "MaxBytes": {MaxBytes: -1}, "Name": {Redis: r}, "partlyHidden.price": {Name: "n", Redis: r},
 	} {
-		if _, err := New[[]partlyHidden](config); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := New(config, func(context.Context, string) ([]partlyHidden, error) { return nil, nil }); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error about %s", err, want)
 		}
 	}
 }
 
 func TestCloseMayRaceGet(t *testing.T) {
-	c, o := newCache(t, Config{}), &origin{value: "v"}
+	o := &origin{value: "v"}
+	c := o.cache(t, Config{})
 	var callers sync.WaitGroup
 	for range 4 {
 		callers.Go(func() {
 			for i := 0; ; i++ {
-				if _, err := c.Get(t.Context(), strconv.Itoa(i), o.load); errors.Is(err, ErrClosed) {
+				if _, err := c.Get(t.Context(), strconv.Itoa(i)); errors.Is(err, ErrClosed) {
 					return
 				}
 			}
 		})
 	}
-	o.through(c)
+	get(c)
 	c.Close()
 	callers.Wait()
+}
+
+func TestALoadKeepsItsKeyWhenTheCallerReusesTheBytes(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		c, _ := New(Config{}, func(_ context.Context, user string) (string, error) {
+			time.Sleep(time.Second)
+			return "profile of " + user, nil
+		})
+		defer c.Close()
+		_, _ = c.Get(t.Context(), "ann")
+		time.Sleep(50 * time.Second)
+
+		buffer := []byte("ann") // as Fiber holds a request's parameters
+		_, _ = c.Get(t.Context(), unsafe.String(&buffer[0], len(buffer)))
+		copy(buffer, "bob")
+		time.Sleep(20 * time.Second)
+		profile, _ := c.Get(t.Context(), "ann")
+		equal(t, "after the background refresh", profile, "profile of ann")
+		equal(t, "loads", c.Stats().Loads, 2)
+	})
 }

@@ -9,21 +9,21 @@ import (
 )
 
 func Example() {
-	prices, err := cache.New[int](cache.Config{})
+	prices, err := cache.New(cache.Config{}, func(_ context.Context, product string) (int, error) {
+		fmt.Println("asking the database about the", product)
+		return 49, nil
+	})
 	if err != nil {
 		log.Fatal(err)
 	}
 	defer prices.Close()
 
 	for range 2 {
-		price, _ := prices.Get(context.Background(), "kettle", func(context.Context) (int, error) {
-			fmt.Println("asking the database")
-			return 49, nil
-		})
+		price, _ := prices.Get(context.Background(), "kettle")
 		fmt.Println(price)
 	}
 	// Output:
-	// asking the database
+	// asking the database about the kettle
 	// 49
 	// 49
 }

@@ -13,7 +13,7 @@ import (
 
 // fly starts or joins the load of key. The fence is part of the flight's name, so that a caller
 // who comes after an invalidation never joins a load that began before it.
-func (c *Cache[V]) fly(caller context.Context, key string, load func(context.Context) (V, error)) <-chan singleflight.Result {
+func (c *Cache[V]) fly(caller context.Context, key string) <-chan singleflight.Result {
 	key = strings.Clone(key) // a web framework may reuse the bytes when its handler returns
 	fence := c.memory.fence(key)
 	ctx := WithTally(c.ctx, TallyFrom(caller))
@@ -25,7 +25,7 @@ func (c *Cache[V]) fly(caller context.Context, key string, load func(context.Con
 		if e := c.memory.fresh(key); e != nil {
 			return e.Item, nil
 		}
-		item, err := c.read(ctx, key, load)
+		item, err := c.read(ctx, key)
 		if err == nil {
 			c.memory.put(key, item, fence)
 		}
@@ -44,7 +44,7 @@ func (c *Cache[V]) await(ctx context.Context, flight <-chan singleflight.Result)
 }
 
 // read takes the value from Redis, or else from the source, leaving a copy in Redis.
-func (c *Cache[V]) read(ctx context.Context, key string, load func(context.Context) (V, error)) (Item[V], error) {
+func (c *Cache[V]) read(ctx context.Context, key string) (Item[V], error) {
 	var found sharedEntry
 	start := time.Now()
 	if c.shared != nil {
@@ -56,7 +56,7 @@ func (c *Cache[V]) read(ctx context.Context, key string, load func(context.Conte
 		}
 	}
 	c.loads.Add(1)
-	value, err := c.call(ctx, load)
+	value, err := c.call(ctx, key)
 	if err != nil {
 		c.loadErrors.Add(1)
 		return Item[V]{}, err
@@ -81,9 +81,9 @@ func (c *Cache[V]) share(ctx context.Context, key, lease string, item Item[V]) {
 	c.shared.write(ctx, key, lease, data, time.Until(item.Refresh))
 }
 
-// call runs load apart from the flight, so that neither a panic nor a loader that ignores its
+// call runs the loader apart from the flight, so that neither a panic nor a loader that ignores its
 // context can keep the key from being loaded again.
-func (c *Cache[V]) call(ctx context.Context, load func(context.Context) (V, error)) (V, error) {
+func (c *Cache[V]) call(ctx context.Context, key string) (V, error) {
 	ctx, cancel := context.WithTimeout(ctx, c.config.LoadTimeout)
 	defer cancel()
 	var value, none V
@@ -97,7 +97,7 @@ func (c *Cache[V]) call(ctx context.Context, load func(context.Context) (V, erro
 			}
 			done <- err
 		}()
-		value, err = load(ctx)
+		value, err = c.load(ctx, key)
 	}()
 	select {
 	case err := <-done:

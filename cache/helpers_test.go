@@ -37,7 +37,7 @@ func (o *origin) set(value string, err error, hold chan struct{}) {
 }
 
 // load reads first and waits afterwards, like a slow reply.
-func (o *origin) load(ctx context.Context) (string, error) {
+func (o *origin) load(ctx context.Context, _ string) (string, error) {
 	o.mu.Lock()
 	value, err, hold := o.value, o.err, o.hold
 	o.mu.Unlock()
@@ -52,18 +52,18 @@ func (o *origin) load(ctx context.Context) (string, error) {
 	return value, err
 }
 
-func (o *origin) through(c *Cache[string]) string {
-	value, err := c.Get(context.Background(), "k", o.load)
+func get(c *Cache[string]) string {
+	value, err := c.Get(context.Background(), "k")
 	if err != nil {
 		return "error: " + err.Error()
 	}
 	return value
 }
 
-func newCache(t *testing.T, config Config) *Cache[string] {
+func (o *origin) cache(t *testing.T, config Config) *Cache[string] {
 	t.Helper()
 	config.Name = "test"
-	c, err := New[string](config)
+	c, err := New(config, o.load)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -86,9 +86,9 @@ func connect(t *testing.T, config RedisConfig) *Redis {
 }
 
 // server is a cache with a Redis client of its own, as another process would have.
-func server(t *testing.T, url string) *Cache[string] {
+func (o *origin) server(t *testing.T, url string) *Cache[string] {
 	t.Helper()
-	return newCache(t, Config{Redis: connect(t, RedisConfig{URL: url})})
+	return o.cache(t, Config{Redis: connect(t, RedisConfig{URL: url})})
 }
 
 func equal[T comparable](t *testing.T, what string, got, want T) {

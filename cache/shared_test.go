@@ -10,23 +10,24 @@ import (
 // sharesAndInvalidates is what every kind of Redis must do.
 func sharesAndInvalidates(t *testing.T, url string) {
 	t.Helper()
-	a, b, o := server(t, url), server(t, url), &origin{value: "one"}
-	equal(t, "on A", o.through(a), "one")
-	equal(t, "on B", o.through(b), "one")
+	o := &origin{value: "one"}
+	a, b := o.server(t, url), o.server(t, url)
+	equal(t, "on A", get(a), "one")
+	equal(t, "on B", get(b), "one")
 	equal(t, "reads for two servers", o.reads.Load(), 1)
 
 	var tally Tally
-	_, _ = b.Get(WithTally(t.Context(), &tally), "k", o.load)
+	_, _ = b.Get(WithTally(t.Context(), &tally), "k")
 	equal(t, "commands when warm", tally.Commands(), 0)
 
 	o.set("two", nil, nil)
 	equal(t, "Invalidate", a.Invalidate(t.Context(), "other", "k"), nil)
-	equal(t, "on A at once", o.through(a), "two")
-	testenv.Eventually(t, "B hears", func() bool { return o.through(b) == "two" })
+	equal(t, "on A at once", get(a), "two")
+	testenv.Eventually(t, "B hears", func() bool { return get(b) == "two" })
 
 	o.set("three", nil, nil)
 	equal(t, "InvalidateAll", b.InvalidateAll(t.Context()), nil)
-	testenv.Eventually(t, "A hears", func() bool { return o.through(a) == "three" })
+	testenv.Eventually(t, "A hears", func() bool { return get(a) == "three" })
 }
 
 func TestOneRedis(t *testing.T) {
@@ -39,15 +40,16 @@ func TestALoadThatRacesAnInvalidationIsStoredNowhere(t *testing.T) {
 	for _, name := range []string{"key", "all", "key, from another server", "all, from another server"} {
 		t.Run(name, func(t *testing.T) {
 			url, hold := testenv.Redis(t).URL, make(chan struct{})
-			a, o := server(t, url), &origin{value: "old", hold: hold}
+			o := &origin{value: "old", hold: hold}
+			a := o.server(t, url)
 			slow := make(chan string)
-			go func() { slow <- o.through(a) }()
+			go func() { slow <- get(a) }()
 			testenv.Eventually(t, "the load has read", func() bool { return o.reads.Load() == 1 })
 
 			o.set("new", nil, nil)
 			editor := a
 			if len(name) > len("key") {
-				editor = server(t, url)
+				editor = o.server(t, url)
 			}
 			if name[0] == 'k' {
 				equal(t, "Invalidate", editor.Invalidate(t.Context(), "k"), nil)
@@ -58,20 +60,21 @@ func TestALoadThatRacesAnInvalidationIsStoredNowhere(t *testing.T) {
 			close(hold)
 			equal(t, "the slow caller", <-slow, "old")
 
-			equal(t, "Redis", o.through(server(t, url)), "new")
-			equal(t, "memory", o.through(a), "new")
+			equal(t, "Redis", get(o.server(t, url)), "new")
+			equal(t, "memory", get(a), "new")
 		})
 	}
 }
 
 func TestLifetimeCountsFromTheReadOfTheSource(t *testing.T) {
 	t.Parallel()
-	url, o := testenv.Redis(t).URL, &origin{value: "v"}
-	a, b := server(t, url), server(t, url)
-	first, _ := a.Fetch(t.Context(), "k", o.load)
+	o := &origin{value: "v"}
+	url := testenv.Redis(t).URL
+	a, b := o.server(t, url), o.server(t, url)
+	first, _ := a.Fetch(t.Context(), "k")
 	// Ageing the copy by hand stands in for half a minute of waiting.
 	a.config.Redis.Client().Expire(t.Context(), a.shared.entryKey("k"), 18*time.Second)
-	second, _ := b.Fetch(t.Context(), "k", o.load)
+	second, _ := b.Fetch(t.Context(), "k")
 	equal(t, "reads", o.reads.Load(), 1)
 	if earlier := first.Expires.Sub(second.Expires); earlier < 20*time.Second || earlier > 31*time.Second {
 		t.Errorf("a copy that is 30 s old expires %v before a new one", earlier)
@@ -81,9 +84,9 @@ func TestLifetimeCountsFromTheReadOfTheSource(t *testing.T) {
 func TestNamespacesKeepSitesApart(t *testing.T) {
 	t.Parallel()
 	url := testenv.Redis(t).URL
-	shop, blog := server(t, url+"?namespace=shop"), server(t, url+"?namespace=shop2")
-	equal(t, "shop", (&origin{value: "shop"}).through(shop), "shop")
-	equal(t, "blog", (&origin{value: "blog"}).through(blog), "blog")
+	shop, blog := (&origin{value: "shop"}).server(t, url+"?namespace=shop"), (&origin{value: "blog"}).server(t, url+"?namespace=shop2")
+	equal(t, "shop", get(shop), "shop")
+	equal(t, "blog", get(blog), "blog")
 	listeners, _ := shop.config.Redis.Publish(t.Context(), "topic", nil)
 	equal(t, "listeners", listeners, 1)
 }
@@ -92,8 +95,9 @@ func TestStartsWithRedisDown(t *testing.T) {
 	t.Parallel()
 	redis := testenv.Redis(t)
 	redis.Kill()
-	a, b, o := server(t, redis.URL), server(t, redis.URL), &origin{value: "one"}
-	equal(t, "on B", o.through(b), "one")
+	o := &origin{value: "one"}
+	a, b := o.server(t, redis.URL), o.server(t, redis.URL)
+	equal(t, "on B", get(b), "one")
 	equal(t, "up", b.config.Redis.Stats().Up, false)
 
 	o.set("two", nil, nil)
@@ -101,21 +105,22 @@ func TestStartsWithRedisDown(t *testing.T) {
 		t.Error("an invalidation that reached nobody reported success")
 	}
 	redis.Start()
-	testenv.Eventually(t, "B has the new value", func() bool { return o.through(b) == "two" })
+	testenv.Eventually(t, "B has the new value", func() bool { return get(b) == "two" })
 }
 
 func TestAnInvalidationFromACutOffServerArrivesLater(t *testing.T) {
 	t.Parallel()
 	redis := testenv.Redis(t)
 	link := testenv.NewLink(t, redis.Addr)
-	a := newCache(t, Config{Redis: connect(t, RedisConfig{URL: "redis://" + link.Addr, Timeout: 200 * time.Millisecond})})
-	b, o := server(t, redis.URL), &origin{value: "old"}
-	o.through(b)
+	o := &origin{value: "old"}
+	a := o.cache(t, Config{Redis: connect(t, RedisConfig{URL: "redis://" + link.Addr, Timeout: 200 * time.Millisecond})})
+	b := o.server(t, redis.URL)
+	get(b)
 
 	link.Cut()
 	o.set("new", nil, nil)
 	_ = a.Invalidate(t.Context(), "k")
 	link.Mend()
-	equal(t, "on A, though Redis has the old copy", o.through(a), "new")
-	testenv.Eventually(t, "B hears", func() bool { return o.through(b) == "new" })
+	equal(t, "on A, though Redis has the old copy", get(a), "new")
+	testenv.Eventually(t, "B hears", func() bool { return get(b) == "new" })
 }

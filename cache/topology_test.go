@@ -62,17 +62,18 @@ func TestSentinelFailover(t *testing.T) {
 	sharesAndInvalidates(t, url)
 
 	url += "&namespace=failover"
-	a, b, o := server(t, url), server(t, url), &origin{value: "before"}
-	o.through(b)
+	o := &origin{value: "before"}
+	a, b := o.server(t, url), o.server(t, url)
+	get(b)
 	primary.Kill()
 	o.set("during", nil, nil)
 	_ = a.Invalidate(t.Context(), "k")
-	equal(t, "on A", o.through(a), "during")
-	testenv.Eventually(t, "B hears through the new primary", func() bool { return o.through(b) == "during" })
+	equal(t, "on A", get(a), "during")
+	testenv.Eventually(t, "B hears through the new primary", func() bool { return get(b) == "during" })
 
 	o.set("after", nil, nil)
 	testenv.Eventually(t, "A can invalidate", func() bool { return a.Invalidate(t.Context(), "k") == nil })
-	testenv.Eventually(t, "B hears again", func() bool { return o.through(b) == "after" })
+	testenv.Eventually(t, "B hears again", func() bool { return get(b) == "after" })
 }
 
 // startSentinel returns the address of a Sentinel that knows the primary's replica.

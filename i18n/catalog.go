@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -71,9 +72,9 @@ func (c *Catalog) open() (err error) {
 	c.follower.progress.Store(&progress{})
 	if c.config.Source != nil || c.config.Store != nil {
 		// The shelves hold the last good value, so the cache need not.
-		c.snapshots, err = cache.New[Snapshot](cache.Config{
+		c.snapshots, err = cache.New(cache.Config{
 			Name: "edits", Lifetime: c.config.Lifetime, Stale: time.Second, Redis: c.config.Redis, Logger: c.config.Logger,
-		})
+		}, c.readSource)
 		if err != nil {
 			return err
 		}
@@ -136,7 +137,7 @@ func (c *Catalog) Offered(tag string) (canonical string, ok bool) {
 func (c *Catalog) offered(tag string) (string, error) {
 	locale, ok := c.Offered(tag)
 	if !ok {
-		return "", fmt.Errorf("%w %q", ErrUnknownLocale, clip(tag))
+		return "", fmt.Errorf("%w %q: the site has %s", ErrUnknownLocale, clip(tag), strings.Join(c.Locales(), ", "))
 	}
 	return locale, nil
 }

@@ -28,9 +28,12 @@ func (c *Catalog) Middleware() fiber.Handler {
 	}
 }
 
-// From returns the table that [Catalog.Middleware] chose for the request, or nil if it did not run.
+// From returns the table that [Catalog.Middleware] chose for the request. It panics if that did not run.
 func From(ctx *fiber.Ctx) *Table {
-	t, _ := ctx.Locals(tableKey{}).(*Table)
+	t, ok := ctx.Locals(tableKey{}).(*Table)
+	if !ok {
+		panic("i18n: From needs Catalog.Middleware to run before this handler")
+	}
 	return t
 }
 

@@ -11,7 +11,7 @@ import (
 
 const (
 	// Requests wait this long for a locale's first load, and briefly for an expired one. They all
-	// share one such period: after it they get the last good table at once.
+	// share one such period, from the start of the load: after it they get the last good table at once.
 	coldWait    = time.Second
 	expiredWait = 100 * time.Millisecond
 	// retryGap spaces the loads from a source that is failing.
@@ -38,8 +38,9 @@ type shelf struct {
 
 // A flight is one read of a locale's edits.
 type flight struct {
-	done chan struct{}
-	err  error
+	began time.Time
+	done  chan struct{}
+	err   error
 }
 
 func newShelf(locale string, hasSource bool) *shelf {
@@ -77,7 +78,7 @@ func (c *Catalog) tend(ctx context.Context, s *shelf) (*flight, time.Duration) {
 		return s.flight, 0
 	}
 	if s.patience.IsZero() {
-		s.patience = now.Add(c.patienceFor(s))
+		s.patience = s.flight.began.Add(c.patienceFor(s))
 	}
 	return s.flight, s.patience.Sub(now)
 }
@@ -94,7 +95,7 @@ func (c *Catalog) patienceFor(s *shelf) time.Duration {
 
 // launch starts a flight in place of any other. The caller holds s.mu.
 func (c *Catalog) launch(caller context.Context, s *shelf) *flight {
-	f := &flight{done: make(chan struct{})}
+	f := &flight{began: time.Now(), done: make(chan struct{})}
 	ctx := cache.WithTally(c.ctx, cache.TallyFrom(caller))
 	s.flight = f
 	if !c.spawn(func() { c.fly(ctx, s, f) }) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 )
 
 var errEpochChanged = errors.New("i18n: the database was replaced")
@@ -14,7 +15,7 @@ func (c *Catalog) fly(ctx context.Context, s *shelf, f *flight) {
 	defer close(f.done)
 	// The key names the latest news that this server has, so no tier can answer with anything older.
 	key := s.locale + "@" + c.follower.progress.Load().version()
-	item, err := c.snapshots.Fetch(ctx, key, func(ctx context.Context) (Snapshot, error) { return c.readSource(ctx, s.locale) })
+	item, err := c.snapshots.Fetch(ctx, key)
 	if err != nil || c.config.Store == nil {
 		c.noteSource(err)
 	}
@@ -61,7 +62,8 @@ func (s *shelf) flying(f *flight) bool {
 	return s.flight == f
 }
 
-func (c *Catalog) readSource(ctx context.Context, locale string) (snapshot Snapshot, err error) {
+func (c *Catalog) readSource(ctx context.Context, key string) (snapshot Snapshot, err error) {
+	locale, _, _ := strings.Cut(key, "@")
 	if c.config.Store != nil {
 		snapshot, err = c.config.Store.Snapshot(ctx, locale)
 	} else {
