@@ -116,7 +116,7 @@ func (s *Site) fill(c *fiber.Ctx, v *visit, key pagecache.Key, table *i18n.Table
 		rendered = true
 		w := s.prepareShared(c, v, table, query)
 		wantGzip := w.wantGzip
-		w.wantPlain, w.wantGzip = true, true
+		w.wantGzip = true
 		if err := v.run(v.page.meter.ctx, c, w); err != nil {
 			if plain, ok := errors.AsType[*fiber.Error](err); ok && plain.Code < fiber.StatusInternalServerError {
 				declined, err = err, nil
@@ -145,14 +145,14 @@ func (s *Site) fill(c *fiber.Ctx, v *visit, key pagecache.Key, table *i18n.Table
 // shared copies finished work for the cache, or returns the zero page if it is not for other visitors.
 func (w *rendering) shared() pagecache.Page[*cachedPage] {
 	reply := w.reply()
-	if w.detour != nil || !reply.shareable() || (w.timed && w.page.lifetime == forever) {
+	if w.detour != nil || !reply.shareable() || (w.out.Timed() && w.page.lifetime == forever) {
 		return pagecache.Page[*cachedPage]{}
 	}
 	var gzipped []byte
 	if w.wantGzip {
 		gzipped = bytes.Clone(w.gzipped)
 	}
-	page := &cachedPage{body: entity.NewBody(bytes.Clone(w.plain), gzipped)}
+	page := &cachedPage{body: entity.NewBody(bytes.Clone(w.out.Bytes()), gzipped)}
 	page.header = reply.header.Clone()
 	size := page.body.MaxSize()
 	for name, values := range page.header {

@@ -113,6 +113,7 @@ func TestReload(t *testing.T) {
 	if err := site.Reload(t.Context()); err == nil {
 		t.Error("a broken view was reloaded")
 	}
+	expect(t, site.Admin(http.MethodPost, "/api/invalidate", "{}"), http.StatusUnprocessableEntity, "pages/index.html:1")
 	checkRoutes(t, site, map[string]string{"/en/": "200 en: Hello", "/fr/": "404"})
 
 	write("views/pages/index.html", `new {{t "hello"}}`)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 	"sync/atomic"
 
@@ -81,10 +82,7 @@ func (s *Site) Reload(ctx context.Context) error {
 func (s *Site) reload(between func() error) error {
 	s.reloading.Lock()
 	defer s.reloading.Unlock()
-	e, err := s.readEdition()
-	if err == nil {
-		_, err = s.buildRoutes(e)
-	}
+	e, err := s.soundEdition()
 	if err == nil {
 		err = between()
 	}
@@ -92,6 +90,15 @@ func (s *Site) reload(between func() error) error {
 		return err
 	}
 	return s.publish(e)
+}
+
+// soundEdition reads an edition and tries the declared pages on it.
+func (s *Site) soundEdition() (*edition, error) {
+	e, err := s.readEdition()
+	if err == nil {
+		_, err = s.buildRoutes(e)
+	}
+	return e, err
 }
 
 func (s *Site) publishFirst() error {
@@ -107,6 +114,11 @@ func (s *Site) publish(e *edition) (err error) {
 	}
 	for _, problem := range e.views.Check(s.catalog.Table(s.catalog.Default())) {
 		s.log.Warn("a view does not match the catalog", "problem", problem)
+	}
+	for path := range s.cfg.Slugs {
+		if !slices.ContainsFunc(e.pages, func(p *page) bool { return p.path == path }) {
+			s.log.Warn("the setting slugs names a page that does not exist", "path", path)
+		}
 	}
 	s.edition.Store(e)
 	return nil

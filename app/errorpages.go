@@ -52,6 +52,7 @@ func (s *Site) answerError(c *fiber.Ctx, err error) error {
 
 // answerUnreadable answers a request that the server gave up reading.
 func (s *Site) answerUnreadable(c *fiber.Ctx, status int) error {
+	defer s.bodies.Done(c.Request())
 	s.setHeaders(c)
 	if size := c.Request().Header.ContentLength(); status == http.StatusRequestEntityTooLarge && size > 0 && size <= s.cfg.BodyLimitMB<<20 {
 		status = http.StatusServiceUnavailable // too many large bodies at once

@@ -3,6 +3,7 @@ package app
 import (
 	"bytes"
 	"context"
+	"net"
 
 	"github.com/gofiber/fiber/v2"
 	"github.com/weir/weir/i18n"
@@ -59,6 +60,7 @@ func (s *Site) previewStatic(c *fiber.Ctx) error {
 	}
 	c.Request().Header.Del(fiber.HeaderAuthorization)
 	c.Request().Header.DelAllCookies()
+	c.Context().SetRemoteAddr(&net.TCPAddr{IP: net.IPv4zero}) // middleware may trust loopback
 	s.fiber.Server().Handler(c.Context())
 	return nil
 }

@@ -19,18 +19,17 @@ const maxPooledPage = 8 << 20
 type rendering struct {
 	site *Site
 	destination
-	origin  int
-	handler *handler
-	request *Request // nil if there is no loader
-	scope   view.Scope
-	// wantPlain and wantGzip say which bodies Render makes.
-	wantPlain, wantGzip bool
+	origin   int
+	handler  *handler
+	request  *Request // nil if there is no loader
+	scope    view.Scope
+	wantGzip bool
 
 	data any
 	// detour is the loader's ErrNotFound or redirect, which is an answer and not a failure.
-	detour         error
-	plain, gzipped []byte
-	timed          bool // a message read the clock
+	detour  error
+	out     *view.Output
+	gzipped []byte
 
 	links view.Links
 	etag  [32]byte
@@ -39,8 +38,11 @@ type rendering struct {
 var renderings = sync.Pool{New: func() any { return new(rendering) }}
 
 func (w *rendering) release() {
-	if cap(w.plain)+cap(w.gzipped) <= maxPooledPage {
-		*w = rendering{plain: w.plain[:0], gzipped: w.gzipped[:0], links: view.Links{Languages: w.links.Languages}}
+	if w.out != nil {
+		w.out.Release()
+	}
+	if cap(w.gzipped) <= maxPooledPage {
+		*w = rendering{gzipped: w.gzipped[:0], links: view.Links{Languages: w.links.Languages}}
 		renderings.Put(w)
 	}
 }
@@ -72,17 +74,12 @@ func (w *rendering) Render() error {
 	if w.handler.info.Links {
 		w.scope.Links = w.site.linksOf(&w.destination, w.origin, &w.links)
 	}
-	out := view.NewOutput()
-	defer out.Release()
-	if err := w.handler.view.Render(out, &w.scope, w.data); err != nil {
+	w.out = view.NewOutput()
+	if err := w.handler.view.Render(w.out, &w.scope, w.data); err != nil {
 		return err
 	}
-	w.timed = out.Timed()
-	if w.wantGzip = w.wantGzip && out.Len() >= minGzipSize; w.wantGzip {
-		w.gzipped = out.AppendGzip(w.gzipped)
-	}
-	if w.wantPlain || !w.wantGzip {
-		w.plain = out.AppendTo(w.plain)
+	if w.wantGzip = w.wantGzip && w.out.Len() >= minGzipSize; w.wantGzip {
+		w.gzipped = w.out.AppendGzip(w.gzipped)
 	}
 	return nil
 }
@@ -96,8 +93,9 @@ func (w *rendering) body() (body []byte, e entity.Encoding, etag []byte) {
 	if w.wantGzip {
 		return w.gzipped, entity.Gzip, entity.AppendETag(w.etag[:0], binary.LittleEndian.Uint64(w.gzipped[len(w.gzipped)-8:]), entity.Gzip)
 	}
-	sum := uint64(len(w.plain))<<32 | uint64(crc32.ChecksumIEEE(w.plain))
-	return w.plain, entity.Identity, entity.AppendETag(w.etag[:0], sum, entity.Identity)
+	plain := w.out.Bytes()
+	sum := uint64(len(plain))<<32 | uint64(crc32.ChecksumIEEE(plain))
+	return plain, entity.Identity, entity.AppendETag(w.etag[:0], sum, entity.Identity)
 }
 
 func (w *rendering) reply() *reply {

@@ -82,7 +82,8 @@ func (s *Site) openAdmin() (*fiber.App, error) {
 	}
 	return admin.New(admin.Config{
 		Catalog: s.catalog, Store: s.store, Jobs: s.jobs, Token: token, Stats: s.stats, Logger: s.log,
-		Preview: admin.Preview{Render: s.preview, Pages: s.previewPaths, Static: s.previewStatic},
+		CheckFiles: func() error { _, err := s.soundEdition(); return err },
+		Preview:    admin.Preview{Render: s.preview, Pages: s.previewPaths, Static: s.previewStatic},
 	})
 }
 

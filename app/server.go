@@ -32,7 +32,7 @@ func (s *Site) openFiber() error {
 	})
 	server := s.fiber.Server()
 	server.CloseOnShutdown, server.SecureErrorLogMessage = true, true
-	server.HeaderReceived = intake.LimitBodies(server.MaxRequestBodySize)
+	s.bodies = intake.NewBodies(server)
 	s.fiber.Use(s.receive, aroundUser)
 	if s.cfg.WebhookSecret == "" {
 		return nil

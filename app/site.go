@@ -18,6 +18,7 @@ import (
 	"github.com/weir/weir/cache"
 	"github.com/weir/weir/i18n"
 	"github.com/weir/weir/internal/entity"
+	"github.com/weir/weir/internal/intake"
 	"github.com/weir/weir/internal/sitemap"
 	"github.com/weir/weir/render"
 	"github.com/weir/weir/render/pagecache"
@@ -39,6 +40,7 @@ type Site struct {
 	sitemaps   *pagecache.Cache[[]sitemap.File]
 	compressor *entity.Compressor
 	fiber      *fiber.App
+	bodies     *intake.Bodies
 	headers    []field
 
 	edition atomic.Pointer[edition]

@@ -9,7 +9,6 @@ import (
 
 	"github.com/gofiber/fiber/v2"
 	"github.com/gofiber/fiber/v2/utils"
-	"github.com/weir/weir/internal/intake"
 	"github.com/weir/weir/internal/route"
 	"github.com/weir/weir/internal/static"
 	"github.com/weir/weir/render"
@@ -93,6 +92,7 @@ func (v *visit) Close() error {
 
 // receive is the first handler of every public request.
 func (s *Site) receive(c *fiber.Ctx) (err error) {
+	defer s.bodies.Done(c.Request())
 	path := utils.UnsafeString(c.Context().URI().PathOriginal())
 	if s.draining.Load() {
 		c.Context().SetConnectionClose()
@@ -112,7 +112,6 @@ func (s *Site) receive(c *fiber.Ctx) (err error) {
 		if err != nil {
 			err = s.answerError(c, err)
 		}
-		c.Request().ReleaseBody(intake.SmallBody)
 		if s.cfg.AccessLog {
 			s.logAccess(c, v)
 		}

@@ -25,9 +25,11 @@ type Config struct {
 	// Jobs supplies the queues and their dead letters.
 	Jobs *jobs.Runner
 	// Stats returns the numbers of the public listener.
-	Stats   func() SiteStats
-	Preview Preview
-	Logger  *slog.Logger
+	Stats func() SiteStats
+	// CheckFiles says why the site could not be reloaded, so that an invalidation is refused and not half done.
+	CheckFiles func() error
+	Preview    Preview
+	Logger     *slog.Logger
 }
 
 // requestTimeout bounds a request's work. It leaves room for a large import.

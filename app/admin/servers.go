@@ -20,6 +20,11 @@ func (s *server) invalidate(c *fiber.Ctx) error {
 	if err := readJSON(c, &body); err != nil {
 		return err
 	}
+	if s.CheckFiles != nil {
+		if err := s.CheckFiles(); err != nil {
+			return refuse(http.StatusUnprocessableEntity, "Nothing was reloaded: %v", err)
+		}
+	}
 	if err := s.Catalog.Invalidate(c.UserContext(), body.Locale); err != nil {
 		return err
 	}

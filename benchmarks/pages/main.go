@@ -15,9 +15,9 @@ import (
 )
 
 var (
-	runs     = flag.Int("runs", 5, "interleaved runs to take the median of")
-	length   = flag.Duration("run", 500*time.Millisecond, "length of a run")
-	only     = flag.String("only", "", "regular expression that picks among render, reference, cached and the names of the breadth pages")
+	runs   = flag.Int("runs", 5, "interleaved runs to take the median of")
+	length = flag.Duration("run", 500*time.Millisecond, "length of a run")
+	only   = flag.String("only", "", "regular expression that picks among render, reference, cached and the names of the breadth pages")
 )
 
 // libraries are the stacks with go-i18n, of which the fastest is the one to beat.

@@ -11,7 +11,8 @@ var (
 	everyStack = slices.Concat([]string{"weir"}, libraries, []string{"bare"})
 	titles     = map[string]string{
 		"weir": "Weir", "quicktemplate": "quicktemplate + go-i18n", "templ": "templ + go-i18n", "html/template": "html/template + go-i18n",
-		"bare": "quicktemplate + a bare map", "weir-cached": "Weir", "varnish": "Varnish", "nginx": "nginx `proxy_cache`",
+		"bare": "quicktemplate + a bare map", "fixed": "Fixed bytes from Fiber, the limit",
+		"weir-cached": "Weir", "varnish": "Varnish", "nginx": "nginx `proxy_cache`",
 	}
 )
 
@@ -60,12 +61,13 @@ func printRows(stacks []string, columns []results) {
 }
 
 func (b *bench) reportReference(w *workload.Workload) error {
-	page, columns, err := b.compare(w, everyStack, plain, gzipped, browser)
+	stacks := append(slices.Clone(everyStack), "fixed")
+	page, columns, err := b.compare(w, stacks, plain, gzipped, browser)
 	if err != nil {
 		return err
 	}
 	fmt.Print("\n| Reference page, pages per CPU-second (Weir's lead) | Plain | gzip | gzip, Chromium's headers |\n|---|--:|--:|--:|\n")
-	printRows(everyStack, columns)
+	printRows(stacks, columns)
 	fmt.Printf("\nThe page has %d bytes, and %d from Weir with gzip: %.2f times the size of gzip level 6.\n",
 		len(page.plain), page.gzipSize, float64(page.gzipSize)/float64(level6(page.plain)))
 	return nil
@@ -86,7 +88,7 @@ func (b *bench) reportBreadth(workloads []*workload.Workload) error {
 }
 
 func (b *bench) reportCached(w *workload.Workload) error {
-	stacks := []string{"weir-cached", "varnish", "nginx"}
+	stacks := []string{"weir-cached", "varnish", "nginx", "fixed"}
 	_, columns, err := b.compare(w, stacks, gzipped)
 	if err != nil {
 		return err

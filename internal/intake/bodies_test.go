@@ -10,21 +10,27 @@ import (
 
 func TestAnnouncedBodiesAreBounded(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		limit := LimitBodies(1 << 20)
-		taken := func(size int) (n int) {
-			var h fasthttp.RequestHeader
-			h.SetContentLength(size)
-			for range 1000 {
-				if limit(&h).MaxRequestBodySize == 0 {
-					n++
+		server := &fasthttp.Server{MaxRequestBodySize: 1 << 20, ReadTimeout: 10 * time.Second}
+		bodies := NewBodies(server)
+		announce := func(size int) (taken []*fasthttp.Request) {
+			for range 2000 {
+				request := new(fasthttp.Request)
+				request.Header.SetContentLength(size)
+				if cfg := server.HeaderReceived(&request.Header); cfg.MaxRequestBodySize == 0 {
+					taken = append(taken, request)
+					if size == 1<<20 && cfg.ReadTimeout != 74*time.Second {
+						t.Fatalf("a MiB gets %v", cfg.ReadTimeout)
+					}
 				}
 			}
-			return n
+			return taken
 		}
-		burst, small := taken(1<<20), taken(SmallBody)
-		time.Sleep(time.Second)
-		if chunked := taken(-1); burst != 256 || small != 1000 || chunked != 32 {
-			t.Errorf("took %d large, %d small and, a second later, %d chunked bodies", burst, small, chunked)
+		large, small := announce(1<<20), announce(smallBody)
+		bodies.Done(large[0])
+		afterOneIsDone := announce(1 << 20)
+		time.Sleep(75 * time.Second)
+		if chunked := announce(-1); len(large) != 1024 || len(small) != 2000 || len(afterOneIsDone) != 1 || len(chunked) != 1024 {
+			t.Errorf("took %d large, %d small, %d more and at last %d chunked bodies", len(large), len(small), len(afterOneIsDone), len(chunked))
 		}
 	})
 }

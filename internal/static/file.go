@@ -14,12 +14,10 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 	"github.com/weir/weir/internal/entity"
+	"github.com/weir/weir/internal/intake"
 	"github.com/weir/weir/internal/route"
 	"github.com/valyala/fasthttp"
 )
-
-// slowestClient is the rate, in bytes a second, below which a download is cut off.
-const slowestClient = 16 << 10
 
 // File is one static file.
 type File struct {
@@ -146,7 +144,7 @@ func (f *File) setHeaders(ctx *fasthttp.RequestCtx, fingerprint string, size int
 	default:
 		h.Set(fasthttp.HeaderCacheControl, "no-cache")
 	}
-	if needed := time.Duration(size/slowestClient) * time.Second; needed > 10*time.Second {
+	if needed := time.Duration(size/intake.SlowestClient) * time.Second; needed > 10*time.Second {
 		_ = ctx.SetWriteDeadline(time.Now().Add(30*time.Second + needed)) // a closed connection fails the write itself
 	}
 }

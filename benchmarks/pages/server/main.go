@@ -24,7 +24,7 @@ import (
 )
 
 var (
-	stack   = flag.String("stack", "weir", "weir, weir-cached, quicktemplate, templ, html/template or bare")
+	stack   = flag.String("stack", "weir", "weir, weir-cached, quicktemplate, templ, html/template, bare or fixed")
 	name    = flag.String("workload", "reference", "the page")
 	addr    = flag.String("addr", "127.0.0.1:3000", "where to listen")
 	dataDir = flag.String("data-dir", "", "Weir's data folder")
@@ -55,6 +55,9 @@ func run() error {
 	renderers, err := peer(*stack, w)
 	if err != nil {
 		return err
+	}
+	if *stack == "fixed" {
+		return serveFixed(*addr, renderers[w.Addresses()[0]])
 	}
 	if *timing == 0 {
 		return servePeer(*addr, renderers)
@@ -96,7 +99,7 @@ type assets func(string) string
 func (assets) URL(locale, path string) string      { return "/" + locale + path }
 func (a assets) Asset(name string) (string, error) { return a(name), nil }
 
-// timeWeir times what a request does in the CPU gate: find the table, render, and copy out the bytes.
+// timeWeir times what a request does in the CPU gate: find the table and render.
 func timeWeir(w *workload.Workload) error {
 	locales, _ := fs.Sub(w.Files, "locales")
 	catalog, err := i18n.New(i18n.Config{Files: locales})
@@ -113,13 +116,10 @@ func timeWeir(w *workload.Workload) error {
 		return err
 	}
 	page, links := views.View(w.View), newPage(messages, "en", w.Paths[0]).links
-	var body []byte
 	return timeRenders(func() error {
 		out := view.NewOutput()
 		defer out.Release()
-		err := page.Render(out, &view.Scope{Table: catalog.Table("en"), Links: links}, w.Data)
-		body = out.AppendTo(body[:0])
-		return err
+		return page.Render(out, &view.Scope{Table: catalog.Table("en"), Links: links}, w.Data)
 	})
 }
 

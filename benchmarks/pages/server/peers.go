@@ -15,6 +15,7 @@ import (
 	"github.com/weir/weir/benchmarks/pages/port"
 	"github.com/weir/weir/benchmarks/pages/workload"
 	"github.com/valyala/bytebufferpool"
+	"github.com/valyala/fasthttp"
 )
 
 // renderer writes one address of a workload.
@@ -46,7 +47,7 @@ func peer(stack string, w *workload.Workload) (map[string]renderer, error) {
 		for _, path := range w.Paths {
 			p, render := newPage(messages, locale, path), compiled[w.Name].quick
 			switch stack {
-			case "quicktemplate":
+			case "quicktemplate", "fixed":
 			case "bare":
 				p.bare = messages.bare[locale]
 			case "templ":
@@ -81,6 +82,25 @@ var gzipWriters = sync.Pool{New: func() any {
 	w, _ := gzip.NewWriterLevel(nil, gzip.BestSpeed)
 	return w
 }}
+
+// serveFixed sends the same bytes every time, which is the most that Fiber and the kernel allow any stack.
+func serveFixed(addr string, render renderer) error {
+	var page bytebufferpool.ByteBuffer
+	if err := render(&page); err != nil {
+		return err
+	}
+	gzipped := fasthttp.AppendGzipBytes(nil, page.B)
+	server := fiber.New(fiber.Config{DisableStartupMessage: true})
+	server.Use(func(c *fiber.Ctx) error {
+		c.Response().Header.SetContentType(fiber.MIMETextHTMLCharsetUTF8)
+		if !c.Request().Header.HasAcceptEncoding("gzip") {
+			return c.Send(page.B)
+		}
+		c.Response().Header.SetContentEncoding("gzip")
+		return c.Send(gzipped)
+	})
+	return server.Listen(addr)
+}
 
 // servePeer routes by one map lookup and compresses in the handler, both faster than Fiber's own ways.
 func servePeer(addr string, renderers map[string]renderer) error {
