@@ -1,0 +1,3 @@
+slugs:
+  /book: {fr: /reserver}
+  /thanks: {fr: /merci}
