@@ -43,7 +43,7 @@ type Runner struct {
 	mu      sync.Mutex
 	queues  map[string]*queue
 	workers map[string]*worker
-	started bool
+	started bool                        // from then on the two maps no longer change
 	stop    func(context.Context) error // nil unless jobs are being run
 }
 
@@ -74,10 +74,8 @@ func (r *Runner) riverConfig() *river.Config {
 		Logger:        slog.New(warningsOnly{r.log.Handler()}),
 		FetchCooldown: fetchCooldown,
 		// During a rolling deploy, an old server leaves new kinds of job to the new servers.
-		FetchOnlyKnownKinds: true,
-		// Every worker has its own time limit, and River rescues no job before that has passed.
-		JobTimeout:                  grace,
-		RescueStuckJobsAfter:        grace,
+		FetchOnlyKnownKinds:         true,
+		RescueStuckJobsAfter:        abandonedAfter,
 		CompletedJobRetentionPeriod: time.Minute,
 		CancelledJobRetentionPeriod: forever,
 		DiscardedJobRetentionPeriod: forever,

@@ -6,24 +6,21 @@ import (
 )
 
 const (
-	watchInterval = 15 * time.Second
+	watchInterval = 10 * time.Second
 	// A queue is behind when a job that is due has waited this long, or its backlog is this full.
 	behindAge   = time.Minute
 	behindShare = 0.8
 )
 
-// watch warns of backlogs and sweeps expired keys until ctx ends.
+// watch rescues lost jobs, warns of backlogs and sweeps expired keys until ctx ends.
 func (r *Runner) watch(ctx context.Context) {
-	ticker := time.NewTicker(watchInterval)
-	defer ticker.Stop()
-	for {
+	for ctx.Err() == nil {
+		if err := r.inspect(ctx); err != nil && ctx.Err() == nil {
+			r.log.Warn("the job queues cannot be inspected", "error", err)
+		}
 		select {
 		case <-ctx.Done():
-			return
-		case <-ticker.C:
-			if err := r.inspect(ctx); err != nil && ctx.Err() == nil {
-				r.log.Warn("the job queues cannot be inspected", "error", err)
-			}
+		case <-time.After(watchInterval):
 		}
 	}
 }
@@ -31,12 +28,14 @@ func (r *Runner) watch(ctx context.Context) {
 func (r *Runner) inspect(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, watchInterval)
 	defer cancel()
+	if err := r.rescue(ctx); err != nil {
+		return err
+	}
 	stats, err := r.Stats(ctx)
 	if err != nil {
 		return err
 	}
 	for _, s := range stats.Queues {
-		// The map of queues no longer changes once the runner has started.
 		if q := r.queues[s.Name]; q != nil && (s.OldestAge > behindAge || float64(s.Depth) >= behindShare*float64(s.Backlog)) {
 			q.warn("depth", s.Depth, "oldest_age", s.OldestAge.Round(time.Second))
 		}

@@ -55,7 +55,8 @@ func exchanges(t *testing.T, handler fiber.Handler, all ...exchange) {
 	app := fiber.New()
 	app.All("/", handler)
 	for _, e := range all {
-		res := must(app.Test(e.req, -1))
+		res, err := app.Test(e.req, -1)
+		check(err)
 		body := string(must(io.ReadAll(res.Body)))
 		check(res.Body.Close())
 		if res.StatusCode != e.status || !strings.Contains(body, e.says) || (e.status == 503) != (res.Header.Get("Retry-After") != "") {

@@ -16,8 +16,7 @@ type envelope struct {
 	// Args is JSON kept as a string, because PostgreSQL's jsonb refuses \u0000 and rewrites numbers.
 	Args string `json:"args"`
 
-	kind   string
-	failed bool // in this process, as opposed to lost with another
+	kind string
 }
 
 func (e envelope) Kind() string { return e.kind }
@@ -32,13 +31,9 @@ type worker struct {
 	handle func(ctx context.Context, id int64, attempt int, args string) error
 }
 
-func (w *worker) Timeout(*river.Job[envelope]) time.Duration { return w.Options.Timeout + grace }
+func (w *worker) Timeout(*river.Job[envelope]) time.Duration { return w.Options.Timeout }
 
-// NextRetry backs off after a failure. A job whose server died has waited long enough.
 func (w *worker) NextRetry(job *river.Job[envelope]) time.Time {
-	if !job.Args.failed {
-		return time.Now()
-	}
 	// River replaces a time that has passed by its own, much longer, backoff.
 	return time.Now().Add(max(w.Backoff(job.Attempt), 10*time.Millisecond))
 }
@@ -54,7 +49,6 @@ func (w *worker) Work(ctx context.Context, job *river.Job[envelope]) error {
 	if errors.Is(ctx.Err(), context.Canceled) { // by Stop, which River does not count as a failure
 		return ctx.Err()
 	}
-	job.Args.failed = true
 	_, permanent := errors.AsType[permanentError](err)
 	log := w.runner.log.With("job", w.name, "id", job.ID, "attempt", job.Attempt, "error", err)
 	if permanent || job.Attempt >= job.MaxAttempts {
@@ -71,8 +65,6 @@ func (w *worker) Work(ctx context.Context, job *river.Job[envelope]) error {
 }
 
 func (w *worker) attempt(ctx context.Context, job *river.Job[envelope]) (err error) {
-	ctx, cancel := context.WithTimeout(ctx, w.Options.Timeout)
-	defer cancel()
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())

@@ -105,16 +105,23 @@ func TestWorkersAreLimitedAndStopLosesNothing(t *testing.T) {
 	})
 }
 
-func TestLostJobRunsAgainWithoutBackoff(t *testing.T) {
+func TestLostJobsRunAgainWithoutBackoff(t *testing.T) {
 	storetest.Engines(t, func(t *testing.T, config store.Config) {
-		s := storetest.Open(t, config)
-		r := newRunner(s, jobs.QueueConfig{})
-		kind := must(jobs.Define(r, "lost", func(context.Context, jobs.Job[int]) error { return nil },
-			jobs.Options{Backoff: func(int) time.Duration { return time.Hour }}))
-		check(kind.Enqueue(t.Context(), 0))
-		must(s.DB().Exec(`UPDATE river_job SET state = 'running', attempt = 1, attempted_at = '2020-01-01 00:00:00'`))
+		ctx, s := t.Context(), storetest.Open(t, config)
+		r, newer := newRunner(s, jobs.QueueConfig{}), newRunner(s, jobs.QueueConfig{})
+		enqueue := func(r *jobs.Runner, name string, opts jobs.Options) {
+			check(must(jobs.Define(r, name, func(context.Context, jobs.Job[int]) error { return nil }, opts)).Enqueue(ctx, 0))
+		}
+		enqueue(r, "lost", jobs.Options{Backoff: func(int) time.Duration { return time.Hour }})
+		enqueue(r, "once", jobs.Options{Attempts: 1})
+		enqueue(r, "in-time", jobs.Options{Timeout: 2 * time.Hour})
+		enqueue(newer, "unknown-here", jobs.Options{})
+		must(s.DB().Exec(`UPDATE river_job SET state = 'running', attempt = 1, attempted_at = $1`, time.Now().UTC().Add(-time.Hour)))
 		start(t, r)
-		testenv.Eventually(t, "the job runs again", func() bool { return defaultQueue(t, r).Succeeded == 1 })
+		testenv.Eventually(t, "the lost job has run", func() bool { q := defaultQueue(t, r); return q.Succeeded == 1 && q.Claimed <= 2 })
+		if dead := must(r.DeadLetters(ctx, 0, 0)); defaultQueue(t, r).Claimed != 2 || len(dead) != 1 || dead[0].Name != "once" || !strings.Contains(dead[0].Error, "died") {
+			t.Errorf("%+v\n%+v", defaultQueue(t, r), dead)
+		}
 	})
 }
 

@@ -40,7 +40,7 @@ func openDatabase(t *testing.T, url, dir string) *sql.DB {
 // skipTheWait makes the brief run's crash look long past. No server may be running.
 func skipTheWait(t *testing.T, db *sql.DB) {
 	if !long {
-		_, err := db.Exec(`UPDATE river_job SET attempted_at = '2020-01-01 00:00:00' WHERE state = 'running'; DELETE FROM river_leader`)
+		_, err := db.Exec(`UPDATE river_job SET attempted_at = $1 WHERE state = 'running'`, time.Now().UTC().Add(-time.Hour))
 		check(t, err)
 	}
 }
