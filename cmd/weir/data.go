@@ -25,6 +25,9 @@ type siteData struct {
 }
 
 func (d *siteData) withStore(ctx context.Context, con *console, use func(*store.Store, app.Config) error) error {
+	if d.Site == "" && isSite(".") {
+		d.Site = "."
+	}
 	source, err := folderOrDemo(d.Site)
 	if err != nil {
 		return err

@@ -106,12 +106,12 @@ func openFolder(dir string) (folder, error) {
 	return folder{dir, os.DirFS(dir)}, nil
 }
 
-// folderOrDemo opens the site in dir. With no dir, that is the current folder if it holds a site, and else the demo.
+// folderOrDemo opens the site in dir or, with no dir, the demo.
 func folderOrDemo(dir string) (folder, error) {
-	if dir == "" && !isSite(".") {
+	if dir == "" {
 		return folder{files: demo.Files()}, nil
 	}
-	return openFolder(cmp.Or(dir, "."))
+	return openFolder(dir)
 }
 
 func isSite(dir string) bool {
