@@ -46,7 +46,7 @@ var settings = []Setting{
 	{Name: "slugs", field: "Slugs", Help: "Translated paths, such as {/pricing: {pl: /cennik}}"},
 	{Name: "cache-lifetime", field: "CacheLifetime", Default: "1m", Help: "How long translations are served before their source is asked again"},
 	{Name: "headers", field: "Headers", Help: "Headers for every public response; an empty value removes a default"},
-	{Name: "page-cache-mb", field: "PageCacheMB", Default: "64", Help: "Memory for cached pages, in MiB"},
+	{Name: "page-cache-mb", field: "PageCacheMB", Default: "128", Help: "Memory for cached pages, in MiB"},
 	{Name: "body-limit-mb", field: "BodyLimitMB", Default: "1", Help: "Largest request body, in MiB"},
 	{Name: "max-connections", field: "MaxConnections", Default: "20000", Help: "Open connections, above which the oldest is ended"},
 	{Name: "limiter", field: "Limiter", Help: "The default lane, such as {slots: 10, deadline: 5s}"},

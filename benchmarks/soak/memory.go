@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	cacheMB = 64
+	cacheMB = 128
 	samples = 5
 )
 
@@ -24,11 +24,11 @@ func distinctURLs(t testing.TB) {
 	s := rig.Start(t, rig.Setup{Big: true, Redis: testenv.Redis(t).URL, DataDir: t.TempDir(), CacheMB: cacheMB})
 	rig.Must(s.Get(item(-1)))
 	rig.Heading(fmt.Sprintf("Distinct URLs of a cached page, with page-cache-mb at %d.", cacheMB),
-		"URLs", "Live heap, MiB", "Held from the system, MiB", "Growth of the heap ÷ the bound")
+		"URLs", "Live heap, MiB", "Held from the system, MiB", "Growth of what is held ÷ the bound")
 	first, step := s.Memory(), *urls/samples
 	for n := 0; ; n++ {
 		now := s.Memory()
-		fmt.Printf("| %d | %.0f | %.0f | %.2f |\n", n*step, mib(now.Heap), mib(now.Held), (mib(now.Heap)-mib(first.Heap))/cacheMB)
+		fmt.Printf("| %d | %.0f | %.0f | %.2f |\n", n*step, mib(now.Heap), mib(now.Held), (mib(now.Held)-mib(first.Held))/cacheMB)
 		if n == samples {
 			return
 		}

@@ -47,7 +47,7 @@ func TestExportAndImport(t *testing.T) {
 
 func TestTokensWorkOnARunningServer(t *testing.T) {
 	t.Chdir(smallSite(t))
-	s := start(t, "serve")
+	s := start(t, "serve", ".")
 	secret := strings.TrimSpace(weir(t, "", "token", "create", "agency", "--locales", "de").want(t, 0).out)
 	edit := func(locale string) int {
 		status, _ := request(t, http.MethodPut, "http://"+s.admin+"/api/messages", secret, `{"locale":"`+locale+`","key":"hello","message":"Moin"}`)

@@ -13,12 +13,17 @@ import (
 	"golang.org/x/sync/singleflight"
 )
 
-// entryOverhead is what an entry costs beyond its page and key, here and inside ristretto.
-const entryOverhead = 768
+const (
+	// entryOverhead is what an entry costs beyond its page and key, here and inside ristretto.
+	entryOverhead = 768
+	// footprint is how many bytes the process holds for each that is kept. The collector lets the
+	// heap grow to twice what is live, and a flood of misses takes it past that.
+	footprint = 3
+)
 
 // Config configures a Cache. The zero value is valid.
 type Config struct {
-	// MaxBytes bounds the memory of the pages kept. Default: 64 MiB.
+	// MaxBytes bounds the memory that the cache costs the process, garbage included. Default: 128 MiB.
 	MaxBytes int64
 	// Stale is how long after its expiry a page may stand in for a failed render. Default: 24 hours.
 	Stale time.Duration
@@ -89,9 +94,9 @@ func New[V any](cfg Config) (*Cache[V], error) {
 	if cfg.MaxBytes < 0 || cfg.Stale < 0 {
 		return nil, errors.New("pagecache: MaxBytes and Stale must not be negative")
 	}
-	cfg.MaxBytes, cfg.Stale = cmp.Or(cfg.MaxBytes, 64<<20), cmp.Or(cfg.Stale, 24*time.Hour)
+	cfg.MaxBytes, cfg.Stale = cmp.Or(cfg.MaxBytes, 128<<20), cmp.Or(cfg.Stale, 24*time.Hour)
 	entries, err := ristretto.NewCache(&ristretto.Config[string, *entry[V]]{
-		MaxCost: cfg.MaxBytes, NumCounters: max(cfg.MaxBytes/1024, 1024), BufferItems: 64, IgnoreInternalCost: true,
+		MaxCost: cfg.MaxBytes, NumCounters: max(cfg.MaxBytes/2048, 1024), BufferItems: 64, IgnoreInternalCost: true,
 	})
 	if err != nil {
 		return nil, fmt.Errorf("pagecache: %w", err)
@@ -169,7 +174,7 @@ func (c *Cache[V]) keep(key Key, page Page[V], purge uint64) {
 	for _, tag := range page.Tags {
 		size += len(tag) + 16
 	}
-	c.entries.Set(key.ID, e, int64(size))
+	c.entries.Set(key.ID, e, int64(footprint*size))
 	c.entries.Wait() // Set is asynchronous, and the flight must not end before the page can be found.
 }
 
