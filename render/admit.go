@@ -2,6 +2,7 @@ package render
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/gofiber/fiber/v2"
@@ -89,8 +90,8 @@ func (l *Limiter) wait(v *visit, t Ticket) *Refusal {
 	if refusal != nil {
 		return refusal
 	}
-	if verdict := l.verdict(t.Context, v); verdict != nil {
-		return verdict.(*Refusal)
+	if refusal, ok := errors.AsType[*Refusal](l.verdict(t.Context, v)); ok {
+		return refusal
 	}
 
 	l.mu.Lock()
@@ -135,7 +136,7 @@ func (l *Limiter) enqueue(v *visit, now time.Duration) *Refusal {
 	v.since, v.rank = now, l.queue.rank(v.priority)
 	// Those who wait only for the poll gate have a slot coming, and take up no place.
 	full := l.queue.len()-(l.cfg.Slots-l.active) >= l.cfg.Queue
-	gap, lowest := l.queue.predictGap(now, l.limit.at(now), l.spacing.step(now)), l.queue.lowest()
+	gap, lowest := l.queue.predictGap(now, l.slots(now), l.spacing.step(now)), l.queue.lowest()
 	switch {
 	case l.queue.sheds(v.rank, gap, now):
 		return l.refuse(WaitTooLong, v.priority)

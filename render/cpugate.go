@@ -35,6 +35,7 @@ func (l *Limiter) awaitCore(v *visit) bool {
 		l.mu.Unlock()
 		return false
 	}
+	l.limit.load.add(now - v.since)
 	if len(l.cpu.waiting) == 0 && l.hasCore(now) && l.openToViews(now) {
 		l.cpu.enter(v, now)
 		l.mu.Unlock()
@@ -55,8 +56,8 @@ func (l *Limiter) canRender(now time.Duration) bool { return len(l.cpu.waiting) 
 func (l *Limiter) startRender(now time.Duration) {
 	v := l.cpu.waiting[0]
 	l.cpu.waiting = slices.Delete(l.cpu.waiting, 0, 1)
-	if now-v.loaded > crowdedWait && len(l.cpu.waiting) >= l.cores {
-		l.limit.lower(now, l.active, 0.35)
+	if len(l.cpu.waiting) >= l.cores {
+		l.limit.noteLine(now, now-v.loaded)
 	}
 	l.cpu.enter(v, now)
 	v.worker.core <- true

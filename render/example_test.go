@@ -23,7 +23,7 @@ func Example() {
 	app.Use(limiter.Middleware())
 	app.Get("/", func(c *fiber.Ctx) error { return c.SendString("Hello") })
 
-	response, err := app.Test(httptest.NewRequest("GET", "/", nil), -1)
+	response, err := app.Test(httptest.NewRequest(fiber.MethodGet, "/", nil), -1)
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -22,7 +22,12 @@ import (
 	"github.com/weir/weir/internal/testenv"
 )
 
-func fetch(t *testing.T, app *fiber.App, method string, headers ...string) (*http.Response, string) {
+type reply struct {
+	StatusCode int
+	Header     http.Header
+}
+
+func fetch(t *testing.T, app *fiber.App, method string, headers ...string) (reply, string) {
 	t.Helper()
 	request := httptest.NewRequest(method, "/", nil)
 	for i := 0; i < len(headers); i += 2 {
@@ -37,7 +42,7 @@ func fetch(t *testing.T, app *fiber.App, method string, headers ...string) (*htt
 	if err != nil {
 		t.Fatal(err)
 	}
-	return response, string(body)
+	return reply{response.StatusCode, response.Header}, string(body)
 }
 
 // refusingApp answers every request with the busy page, under the policy in X-Policy.
@@ -58,7 +63,7 @@ func TestRefusalSuitsTheClient(t *testing.T) {
 	delays := map[string]bool{}
 	for range 100 {
 		response, body := fetch(t, app, "GET", "Accept", "text/html,application/json")
-		if response.StatusCode != 503 || response.Header.Get("Cache-Control") != "no-store" ||
+		if response.StatusCode != http.StatusServiceUnavailable || response.Header.Get("Cache-Control") != "no-store" ||
 			!strings.HasPrefix(body, "<body>Chwileczkę<script") || !strings.HasSuffix(body, "</script></BODY>") {
 			t.Fatalf("%d %v %s", response.StatusCode, response.Header, body)
 		}
@@ -138,7 +143,7 @@ func TestMiddlewareSetsADeadlineAndSurvivesAPanic(t *testing.T) {
 		return c.JSON(ok)
 	})
 	if response, _ := fetch(t, app, "POST"); response.StatusCode != 500 {
-		t.Fatal(response.Status)
+		t.Fatal(response.StatusCode)
 	}
 	if _, body := fetch(t, app, "GET"); body != "true" {
 		t.Fatal(body)

@@ -42,7 +42,6 @@ func NewLimiter(cfg LimiterConfig) (*Limiter, error) {
 	}
 	l := &Limiter{cfg: cfg, cores: runtime.GOMAXPROCS(0), epoch: time.Now()}
 	l.visits.New = newVisit
-	l.limit = newLimit(cfg.Slots, l.cores)
 	l.gate = pollGate{budget: pollBudget, signal: make(chan struct{}, 1)}
 	l.counts.refused = make(map[Cause]uint64)
 	l.goroutines.Go(l.pace)

@@ -50,10 +50,11 @@ func DefaultPriority(c *fiber.Ctx) Priority {
 }
 
 func isPrefetch(c *fiber.Ctx) bool {
-	header := &c.Request().Header
-	return bytes.HasPrefix(header.Peek("Sec-Purpose"), []byte("prefetch")) ||
-		string(header.Peek("Purpose")) == "prefetch"
+	return bytes.HasPrefix(peek(c, "Sec-Purpose"), []byte("prefetch")) || string(peek(c, "Purpose")) == "prefetch"
 }
+
+// peek is faster than c.Get, which first brings the name into canonical form.
+func peek(c *fiber.Ctx, name string) []byte { return c.Request().Header.PeekCanonical([]byte(name)) }
 
 // Crawlers name themselves so, or give an address to complain to. A bare "bot" would also match
 // the phones of Cubot.
@@ -77,11 +78,10 @@ func isBot(userAgent []byte) bool {
 
 // isFromThisSite falls back on Referer because browsers send Sec-Fetch-Site to secure origins only.
 func isFromThisSite(c *fiber.Ctx) bool {
-	header := &c.Request().Header
-	if site := header.Peek("Sec-Fetch-Site"); len(site) > 0 {
+	if site := peek(c, "Sec-Fetch-Site"); len(site) > 0 {
 		return string(site) == "same-origin"
 	}
-	_, rest, absolute := bytes.Cut(header.Referer(), []byte("://"))
+	_, rest, absolute := bytes.Cut(peek(c, fiber.HeaderReferer), []byte("://"))
 	host, _, _ := bytes.Cut(rest, []byte("/"))
 	return absolute && string(host) == c.Hostname()
 }

@@ -133,6 +133,9 @@ func TestCrowdedCoresLowerTheLimitForAWhile(t *testing.T) {
 		work := taking(10 * time.Millisecond)
 		work.render = func() error { time.Sleep(2 * time.Millisecond); return nil }
 		capacity := 500 * float64(l.cores)
+		if o := offer(l, Normal, work, 0.8*capacity, 4000); o.refused > 0 {
+			t.Errorf("%d refused below capacity", o.refused)
+		}
 		offer(l, Normal, work, 3*capacity, int(3*capacity))
 		if s := l.Stats(); s.Limit > 12*l.cores {
 			t.Fatalf("the limit is %d on %d cores", s.Limit, l.cores)

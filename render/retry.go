@@ -33,7 +33,7 @@ func retryElement(p Priority) []byte {
 
 // retryCeiling returns the class that a retry had at first, and High for any other request.
 func retryCeiling(c *fiber.Ctx) Priority {
-	_, mark, _ := bytes.Cut(c.Request().Header.Referer(), []byte("?weir-retry="))
+	_, mark, _ := bytes.Cut(peek(c, fiber.HeaderReferer), []byte("?weir-retry="))
 	if len(mark) == 0 || mark[0]-'0' >= priorities {
 		return High
 	}

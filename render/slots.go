@@ -59,6 +59,7 @@ func (l *Limiter) finish(v *visit, panicked bool) (late bool) {
 	if v.rendering {
 		l.counts.renderTime.Observe(now - v.loaded)
 		l.gate.rendered += now - v.loaded
+		l.limit.render.add(now - v.loaded)
 	}
 	l.counts.pageTime.Observe(took)
 	l.queue.pageTime.add(took)
@@ -66,7 +67,6 @@ func (l *Limiter) finish(v *visit, panicked bool) (late bool) {
 		l.gate.worked += took
 	}
 	l.spaceOut(now, took)
-	l.limit.raise()
 	l.vacate(v, now)
 	return late
 }
@@ -94,35 +94,5 @@ func (l *Limiter) canStart(now time.Duration) bool {
 }
 
 func (l *Limiter) hasRoom(now time.Duration) bool {
-	return l.active < l.limit.at(now) && l.spacing.wait(now) <= 0
+	return l.active < l.slots(now) && l.spacing.wait(now) <= 0
 }
-
-// limit is how many of the slots are handed out. More pages than keep the cores busy would only
-// wait inside their slots, where they can no longer be refused.
-type limit struct {
-	value, least, most float64
-	lowered            time.Duration
-}
-
-// crowdedWait is the wait for a core beyond which the limit falls.
-const crowdedWait = 4 * time.Millisecond
-
-func newLimit(slots, cores int) limit {
-	return limit{value: float64(slots), least: float64(min(slots, 2*cores)), most: float64(slots)}
-}
-
-// at returns the limit, which is whole again a second after the cores were last crowded.
-func (m *limit) at(now time.Duration) int {
-	if now-m.lowered > time.Second {
-		m.value = m.most
-	}
-	return int(m.value)
-}
-
-// lower starts from the slots in use, since a limit above those holds nothing back.
-func (m *limit) lower(now time.Duration, inUse int, by float64) {
-	m.value = max(m.least, min(m.value, float64(inUse+1))-by)
-	m.lowered = now
-}
-
-func (m *limit) raise() { m.value = min(m.most, m.value+0.05) }

@@ -40,7 +40,7 @@ func (l *Limiter) Stats() Stats {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	s := Stats{
-		Lane: l.cfg.Name, Slots: l.cfg.Slots, Limit: l.limit.at(l.now()), Queue: l.cfg.Queue,
+		Lane: l.cfg.Name, Slots: l.cfg.Slots, Limit: l.slots(l.now()), Queue: l.cfg.Queue,
 		Active: l.active, Waiting: l.queue.len(), Overdue: l.counts.overdue,
 		Deadlines: l.counts.deadlines, Panics: l.counts.panics,
 		Refused:    make(map[Cause]uint64, len(refusals)),

@@ -24,7 +24,7 @@ func Example() {
 	app.Get("/", func(c *fiber.Ctx) error { return c.SendString("Hello") })
 
 	for range 3 {
-		response, err := app.Test(httptest.NewRequest("GET", "/", nil), -1)
+		response, err := app.Test(httptest.NewRequest(fiber.MethodGet, "/", nil), -1)
 		if err != nil {
 			log.Fatal(err)
 		}

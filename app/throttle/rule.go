@@ -145,7 +145,7 @@ func (r *rule) compileTiers(spec Rule, cfg Config) (err error) {
 	r.tiers, r.members = make(map[string]*quota), make(map[client]*quota)
 	for name, tier := range spec.Tiers {
 		if err := r.addTier(name, tier); err != nil {
-			return fmt.Errorf("Tiers[%q]: %w", name, err)
+			return fmt.Errorf("in Tiers[%q]: %w", name, err)
 		}
 	}
 	return nil
@@ -171,12 +171,14 @@ func (r *rule) addTier(name string, tier Tier) (err error) {
 			err = errors.New("it is listed twice")
 		}
 		if err != nil {
-			return fmt.Errorf("Keys[%d]: %w", i, err)
+			return fmt.Errorf("in Keys[%d]: %w", i, err)
 		}
 		r.members[member] = q
 	}
 	return nil
 }
+
+func (r *rule) readsLocals() bool { return r.key.kind == fromLocal || r.tier.kind == fromLocal }
 
 // charge finds the bucket that a request must pay from, if there is one.
 func (r *rule) charge(c *fiber.Ctx, trusted proxies) (ch charge, applies bool) {

@@ -94,12 +94,24 @@ func (t *Throttle) Middleware() fiber.Handler {
 
 // Check applies the rate limits to a request. If it returns false, it has answered with 429, and
 // the request has cost no rule a token.
-func (t *Throttle) Check(c *fiber.Ctx) bool {
-	if len(t.rules) == 0 {
+func (t *Throttle) Check(c *fiber.Ctx) bool { return t.check(c, t.rules) }
+
+// Split returns [Throttle.Check] in two halves, to go on either side of sign-in middleware.
+// The second has the rules that read c.Locals.
+func (t *Throttle) Split() (before, after func(*fiber.Ctx) bool) {
+	half := func(late bool) func(*fiber.Ctx) bool {
+		rules := slices.DeleteFunc(slices.Clone(t.rules), func(r *rule) bool { return r.readsLocals() != late })
+		return func(c *fiber.Ctx) bool { return t.check(c, rules) }
+	}
+	return half(false), half(true)
+}
+
+func (t *Throttle) check(c *fiber.Ctx, rules []*rule) bool {
+	if len(rules) == 0 {
 		return true
 	}
 	paid := make([]charge, 0, 4)
-	for _, r := range t.rules {
+	for _, r := range rules {
 		ch, applies := r.charge(c, t.proxies)
 		if !applies {
 			continue

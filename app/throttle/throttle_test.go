@@ -188,6 +188,18 @@ rate-limits:
 	want(t, "functions", s.passes(9, visitor, "/?team=a")+s.passes(9, visitor, "/?team=b&plan=big"), 8)
 }
 
+func TestSplitKeepsRulesOnLocalsForLater(t *testing.T) {
+	s := newSite(t, fromYAML(t, `rate-limits: [{per: address, rate: 9/h}, {per: "local:user", rate: 1/h}]`))
+	before, after := s.Split()
+	c := fiber.New().AcquireCtx(&fasthttp.RequestCtx{})
+	for range 2 {
+		want(t, "before", before(c), true)
+	}
+	c.Locals("user", 7)
+	want(t, "after", after(c) && !after(c), true)
+	want(t, "stats", fmt.Sprint(s.Stats().Rules), "[{address 2 0} {local 1 1}]")
+}
+
 func TestRefusalCostsOtherRulesNothing(t *testing.T) {
 	s := newSite(t, fromYAML(t, `rate-limits: [{rate: 8/h}, {per: address, rate: 5/h}, {per: address, rate: 1/h, paths: [/login]}]`))
 	want(t, "the narrow rule", s.passes(50, visitor, "/login"), 1)

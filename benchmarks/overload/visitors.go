@@ -57,7 +57,7 @@ func visitors() {
 	s := start("weir", p)
 	defer s.stop()
 	flood := s.background(newcomers(2000, 10*rate, d))
-	real := s.background(newcomers(100, rate/10, d))
+	genuine := s.background(newcomers(100, rate/10, d))
 	robots := s.background(load.Config{Requests: append(get("/robots.txt"), get("/healthz")...), Rate: 20, Duration: d})
 	browsing := s.run(load.Config{Requests: crowd(100, comingFrom("/en/")), Rate: rate / 4, Duration: d})
 
@@ -67,7 +67,7 @@ func visitors() {
 		row(who, got.Sent, got.Retries, percent(got.OK, got.Sent), percent(got.OK, got.Sent-got.Retries), ms(got.Pages.Quantile(0.99)), target)
 	}
 	report("Visitors browsing the site, at 0.25× capacity", browsing, verdict("99%", 100*browsing.OK >= 99*browsing.Sent))
-	report("Real first visits, at 0.1×", <-real, "")
+	report("Real first visits, at 0.1×", <-genuine, "")
 	report("The flood", <-flood, "")
 	checks := <-robots
 	report("robots.txt and health checks", checks, verdict("all", checks.OK == checks.Sent))
