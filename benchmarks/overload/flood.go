@@ -57,7 +57,7 @@ func floodStacks(p page, times float64) {
 				got.Rate() >= p.share*capacity(p) && pagesP99 <= p.pagesP99 && refusalsP99 <= p.refusalsP99)
 		}
 		row(p.title, fmt.Sprintf("%v× %.0f/s", times, capacity(p)), stack.title, percent(got.Rate(), capacity(p)),
-			ms(pagesP99), ms(refusalsP99), ratio(weir.OK, got.OK), ratio(pagesP99, weir.Pages.Quantile(0.99)), target)
+			ms(pagesP99), ms(refusalsP99), ratio(weir.Delivered, got.Delivered), ratio(pagesP99, weir.Pages.Quantile(0.99)), target)
 	}
 }
 

@@ -179,6 +179,9 @@ func (r *run) exchange(c *conn, made call) (refused bool) {
 	defer r.mu.Unlock()
 	if got.ok() {
 		r.result.Total++
+		if at := made.due + took; at >= r.Warm && at < r.Warm+r.Duration {
+			r.result.Delivered++
+		}
 	}
 	if made.due >= r.Warm {
 		r.result.add(got, lag, took, made.retries > 0)

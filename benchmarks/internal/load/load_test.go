@@ -41,6 +41,14 @@ func TestClosedLoopCountsWhatTheServerSent(t *testing.T) {
 	}
 }
 
+func TestAnswerAfterTheEndIsNotDelivered(t *testing.T) {
+	addr, _ := serve(t)
+	got, err := Run(Config{Addr: addr, Conns: 5, Duration: time.Nanosecond, Timeout: time.Minute, Requests: [][]byte{Get("/")}})
+	if err != nil || got.OK != 5 || got.Rate() != 0 {
+		t.Fatalf("%v: %d answered, at %v a second", err, got.OK, got.Rate())
+	}
+}
+
 func TestOpenLoopKeepsItsRateAndSortsAnswers(t *testing.T) {
 	addr, _ := serve(t)
 	got, err := Run(Config{

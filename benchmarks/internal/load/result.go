@@ -18,13 +18,16 @@ type Result struct {
 	Errors   int   // anything else
 	Bytes    int64 // in the bodies of the OK
 	Total    int   // answered 200 in the whole run, lead-in included
+	// Delivered counts the 200s that arrived in the measured time, whenever they were due. OK can
+	// be more, since a server works off its backlog after the load has stopped.
+	Delivered int
 
 	Pages, Refusals Latencies
 	Lag             Latencies // how late the generator itself was in sending
 }
 
 // Rate returns the pages delivered per second.
-func (r Result) Rate() float64 { return float64(r.OK) / r.Duration.Seconds() }
+func (r Result) Rate() float64 { return float64(r.Delivered) / r.Duration.Seconds() }
 
 func (r *Result) add(got answer, lag, took time.Duration, retry bool) {
 	r.Sent++
