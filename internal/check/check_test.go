@@ -57,6 +57,11 @@ func TestFindings(t *testing.T) {
 		{"missing asset", files{index: `{{asset "a.css"}}{{asset "b.css"}}`, "static/a.css": ""}, []string{index + ":1 error view-asset"}},
 		{"two broken views", files{index: "\n\n{{if}}", "views/x.html": "{{nope}}"}, []string{index + ":3 error broken-view", "views/x.html:1 error broken-view"}},
 		{"fails only when rendered", files{index: "\n{{index .List 5}}", "data/index.json": `{"List": [1]}`}, []string{index + ":2 error broken-view"}},
+		{"layout left out", files{
+			"views/base.html":    `{{block "main" .}}{{end}}`,
+			"views/pages/a.html": `{{template "base" .}}{{define "main"}}a{{end}}`,
+			index:                `{{define "main"}}b{{end}}` + "\n",
+		}, []string{index + ":1 warning blank-page"}},
 		{"slow view", files{index: `{{print ($x := 1)}}`}, []string{index + ":1 warning slow-view"}},
 		{"broken data", files{index: "", "data/index.json": "{\n,}"}, []string{"data/index.json:2 error broken-file"}},
 		{"unknown setting", files{"weir.yaml": "\nadr: x"}, []string{"weir.yaml:2 error broken-settings"}},

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -107,7 +108,19 @@ func (c *checker) checkPages() {
 		}
 		if err != nil {
 			c.add(problemsOf("views", "broken-view", err)...)
+		} else if len(bytes.TrimSpace(out.Bytes())) == 0 {
+			c.checkBlank(path.Join("views", v.Name()+".html"))
 		}
+	}
+}
+
+// checkBlank reports a page that shows nothing because it fills the blocks of a layout that it never calls.
+func (c *checker) checkBlank(file string) {
+	if source, _ := fs.ReadFile(c.site.Files, file); bytes.Contains(source, []byte("define ")) {
+		c.add(Problem{
+			Severity: Warning, Code: "blank-page", File: file, Line: 1,
+			Text: `the page shows nothing; to use its definitions, call a layout, as in {{template "layouts/base" .}}`,
+		})
 	}
 }
 
