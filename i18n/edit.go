@@ -111,7 +111,7 @@ func (t *Table) check(d Draft) (*message.Message, []message.Problem, error) {
 		}
 		return nil, nil, d.invalid(problem)
 	}
-	problems := message.Validate(m, model)
+	problems := message.ValidateEdit(m, model, t.layers[0].file(id))
 	if slices.ContainsFunc(problems, isError) {
 		return nil, nil, d.invalid(problems...)
 	}

@@ -43,6 +43,24 @@ func TestValidation(t *testing.T) {
 	}
 }
 
+func TestAnEditMayCountAndKeepWhatItsFileUses(t *testing.T) {
+	c := open(t, i18n.Config{Store: newStore(t), Files: folder(
+		"en.yml", "en: {million: Million, nth: '%{n}th', blank: is blank}",
+		"fr.yml", "fr: {nth: '%{n}<sup>e</sup>', blank: '%{attribute} est vide'}",
+	)})
+	for key, text := range map[string]string{
+		"million": "{count, plural, one {million} other {millions}}", "nth": "{n}<sup>ème</sup>", "blank": "{attribute} manque",
+	} {
+		save(t, c, "fr", key, text)
+		equal(t, key, statuses(t, c, "fr", key), "[edited]")
+	}
+	for key, text := range map[string]string{"million": "{count} millions", "nth": "{n}<b>e</b>", "blank": "{model} manque"} {
+		if _, _, err := c.Save(t.Context(), i18n.Draft{Locale: "fr", Key: key, Text: text}); err == nil {
+			t.Errorf("%q was accepted", text)
+		}
+	}
+}
+
 func TestAnEditChangesOnlyTheTablesThatUseIt(t *testing.T) {
 	c := open(t, i18n.Config{Store: newStore(t)})
 	_ = c.Coverage(t.Context())

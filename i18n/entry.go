@@ -158,7 +158,12 @@ func (t *Table) problem(id int) string {
 	if plain, ok := m.Constant(); ok && !strings.Contains(plain, "<") {
 		return "" // most messages have neither arguments nor tags to get wrong
 	}
-	problems := message.Validate(m, t.model(id))
+	var problems []message.Problem
+	if own.edit(id) != nil {
+		problems = message.ValidateEdit(m, t.model(id), own.file(id))
+	} else {
+		problems = message.ValidateFile(m, t.model(id))
+	}
 	if i := slices.IndexFunc(problems, isError); i >= 0 {
 		return problems[i].Error()
 	}

@@ -1,5 +1,10 @@
 package message
 
+import (
+	"slices"
+	"strings"
+)
+
 // Kind tells what a [Node] is.
 type Kind uint8
 
@@ -81,6 +86,11 @@ func (n *Node) Attributes() []Node {
 
 // Void reports whether a Tag has no end tag, like <br> and <icon/>.
 func (n *Node) Void() bool { return n.tag != nil && n.tag.void }
+
+var bareTags = strings.Fields("b strong i em u s small sub sup mark code kbd br wbr")
+
+// BareTag reports whether a tag names an inline element that pages can show without a view's help, such as <sup>.
+func BareTag(name string) bool { return slices.Contains(bareTags, strings.ToLower(name)) }
 
 // appendText adds literal text, joining it to a run that it follows.
 func appendText(nodes []Node, text string) []Node {

@@ -35,17 +35,43 @@ type Problem struct {
 func (p Problem) Error() string { return p.Text }
 
 // Validate lists a translation's own faults and, unless source is nil, where it does not fit the source message.
-func Validate(translation, source *Message) []Problem {
-	v := validator{message: translation, source: source, icu: translation.ICU()}
-	if source != nil {
+func Validate(translation, source *Message) []Problem { return ValidateEdit(translation, source, nil) }
+
+// ValidateEdit is [Validate] for a text that replaces a file's. It only warns of the arguments and tags that it keeps from file, which may be nil.
+func ValidateEdit(edit, source, file *Message) []Problem {
+	v := validator{message: edit, source: source}
+	if file != nil {
+		v.usualArg = func(arg Arg) bool { _, ok := findArg(file, arg.Name); return ok }
+		v.usualTag = func(name string) bool { return slices.Contains(file.Tags(), name) }
+	}
+	return v.run()
+}
+
+// railsArguments are given to every validation message, whether its source uses them or not.
+var railsArguments = []string{"attribute", "model", "value", countArg}
+
+// ValidateFile is [Validate] for a catalog file's message. It only warns of what real catalogs do on purpose: a count that
+// just picks a form, an argument that Rails always gives, a [BareTag], and a blank text such as a digit separator.
+func ValidateFile(translation, source *Message) []Problem {
+	v := validator{message: translation, source: source, usualTag: BareTag}
+	v.usualArg = func(arg Arg) bool {
+		return arg.Name == countArg && !translation.shows(countArg) || translation.Syntax() == Rails && slices.Contains(railsArguments, arg.Name)
+	}
+	_, v.usualBlank = translation.Constant()
+	return v.run()
+}
+
+func (v *validator) run() []Problem {
+	v.icu = v.message.ICU()
+	if v.source != nil {
 		v.compareArguments()
 		v.compareTags()
-		if strings.TrimSpace(v.icu) == "" && strings.TrimSpace(source.ICU()) != "" {
-			v.report(Error, "blank-form", "", "", "the message is blank")
+		if strings.TrimSpace(v.icu) == "" && strings.TrimSpace(v.source.ICU()) != "" {
+			v.report(errorUnless(v.usualBlank), "blank-form", "", "", "the message is blank")
 		}
 	}
 	v.quotedArguments()
-	v.inspect(translation.Nodes())
+	v.inspect(v.message.Nodes())
 	return v.problems
 }
 
@@ -53,6 +79,23 @@ type validator struct {
 	message, source *Message
 	icu             string
 	problems        []Problem
+
+	// What is usual is only warned of, though the source lacks it. The functions may be nil.
+	usualArg   func(Arg) bool
+	usualTag   func(name string) bool
+	usualBlank bool
+}
+
+func errorUnless(usual bool) Severity {
+	if usual {
+		return Warning
+	}
+	return Error
+}
+
+// ownCount reports a plural's count in the formats that let each language decide whether a message has forms.
+func (v *validator) ownCount(arg Arg) bool {
+	return arg.Name == countArg && arg.Kind == ArgPlural && slices.Contains([]Syntax{Rails, I18next, GoI18n}, v.source.Syntax())
 }
 
 // report adds a problem, once for each code and name, at the first match of the pattern where, in which NAME stands for name.
@@ -87,7 +130,8 @@ func (v *validator) compareArguments() {
 	for _, arg := range v.message.Args() {
 		switch want, ok := findArg(v.source, arg.Name); {
 		case !ok && !arg.Optional:
-			v.report(Error, "unknown-argument", arg.Name, atArgument, "the source message has no argument {%s}", arg.Name)
+			usual := v.ownCount(arg) || v.usualArg != nil && v.usualArg(arg)
+			v.report(errorUnless(usual), "unknown-argument", arg.Name, atArgument, "the source message has no argument {%s}", arg.Name)
 		case ok && clash(arg.Kind, want.Kind):
 			v.report(Error, "argument-type", arg.Name, atArgument, "{%s} is used as a %s, but the source message has a %s", arg.Name, arg.Kind, want.Kind)
 		}
@@ -139,7 +183,7 @@ func (v *validator) hasText(text string) (found bool) {
 func (v *validator) compareTags() {
 	for _, name := range v.message.Tags() {
 		if !slices.Contains(v.source.Tags(), name) {
-			v.report(Error, "unknown-tag", name, atTag, "the source message has no tag <%s>", name)
+			v.report(errorUnless(v.usualTag != nil && v.usualTag(name)), "unknown-tag", name, atTag, "the source message has no tag <%s>", name)
 		}
 	}
 	for _, name := range v.source.Tags() {

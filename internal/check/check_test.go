@@ -2,12 +2,15 @@ package check
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
 
 	"github.com/weir/weir/app"
+	"github.com/weir/weir/internal/testenv"
 	"github.com/weir/weir/views"
 )
 
@@ -30,6 +33,7 @@ const (
 
 func TestFindings(t *testing.T) {
 	const plural = `{"a": "{n, plural, one {# cup} other {# cups}}"}`
+	const counted = `{"a": "{count, plural, one {Million} other {Millionen}}"}`
 	for _, c := range []struct {
 		name string
 		site files
@@ -47,6 +51,10 @@ func TestFindings(t *testing.T) {
 		{"broken file", files{en: "{\n\"a\" \"A\"}"}, []string{en + ":2 error broken-file"}},
 		{"unknown argument", files{en: `{"a": "A"}`, pl: `{"a": "{x}"}`, index: `{{t "a"}}`}, []string{pl + ":1 error unknown-argument"}},
 		{"unknown tag", files{en: `{"a": "A"}`, pl: `{"a": "<x>Ą</x>"}`, index: `{{rich "a"}}`}, []string{pl + ":1 error unknown-tag"}},
+		{"bare tag", files{en: `{"a": "A"}`, pl: `{"a": "<sup>Ą</sup>"}`, index: `{{rich "a"}}`}, []string{pl + ":1 warning unknown-tag"}},
+		{"bare tag shown as text", files{en: `{"a": "A"}`, pl: `{"a": "<sup>Ą</sup>"}`, index: `{{t "a"}}`}, []string{pl + ":1 error unknown-tag"}},
+		{"added count", files{en: `{"a": "A"}`, "locales/de.json": counted, index: `{{t "a" "count" 2}}`}, []string{"locales/de.json:1 warning unknown-argument"}},
+		{"added count not given", files{en: `{"a": "A"}`, "locales/de.json": counted, index: `{{t "a"}}`}, []string{"locales/de.json:1 error unknown-argument"}},
 		{"missing form", files{en: plural, pl: `{"a": "{n, plural, one {# a} many {# b} other {# c}}"}`, index: `{{t "a" "n" 1}}`}, []string{pl + ":1 warning missing-form"}},
 		{"blank form", files{en: plural, pl: `{"a": "{n, plural, one {# a} few {} many {# b} other {# c}}"}`, index: `{{t "a" "n" 1}}`}, []string{pl + ":1 error blank-form"}},
 		{"blank message", files{en: `{"a": ","}`, pl: `{"a": " "}`, index: `{{t "a"}}`}, []string{pl + ":1 warning blank-form"}},
@@ -106,5 +114,19 @@ func TestTheDemoIsClean(t *testing.T) {
 	report := Files(t.Context(), app.Config{Files: views.Demo})
 	if len(report.Problems) > 0 || len(report.Coverage) != 5 {
 		t.Errorf("problems %v, coverage %v", report.Problems, report.Coverage)
+	}
+}
+
+func TestRealRailsAndDjangoCatalogsHaveNoErrors(t *testing.T) {
+	for _, set := range []string{"rails-yaml", "gettext-po"} {
+		site := t.TempDir()
+		if err := os.CopyFS(filepath.Join(site, "locales"), os.DirFS(testenv.Corpus(t, set))); err != nil {
+			t.Fatal(err)
+		}
+		report := Files(t.Context(), app.Config{Files: os.DirFS(site)})
+		faults := slices.DeleteFunc(report.Problems, func(p Problem) bool { return p.Severity != Error })
+		if len(faults) > 0 || len(report.Coverage) != 8 || slices.ContainsFunc(report.Coverage, func(c Coverage) bool { return c.Invalid > 0 }) {
+			t.Errorf("%s: errors %v, coverage %v", set, faults, report.Coverage)
+		}
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/weir/weir/i18n"
 	"github.com/weir/weir/i18n/format"
 	"github.com/weir/weir/i18n/message"
+	"github.com/weir/weir/render/view"
 	"github.com/weir/weir/views"
 )
 
@@ -48,7 +49,7 @@ func (n name) String() string {
 	return fmt.Sprintf("%q", n.key)
 }
 
-// checkMessages holds each message to the default locale's, by the rules that a live edit must pass.
+// checkMessages holds each message to the default locale's.
 func (c *checker) checkMessages() {
 	broken := map[name]bool{}
 	for _, p := range c.files.Problems {
@@ -59,22 +60,49 @@ func (c *checker) checkMessages() {
 		}
 		c.addAt(p.Locale, format.Entry{Context: p.Context, Key: p.Key, File: p.File, Line: p.Line}, severity, code, p.Err.Error())
 	}
-	sources := c.catalog.Table(c.catalog.Default())
+	sources, uses := c.catalog.Table(c.catalog.Default()), c.usesByName()
 	for _, locale := range c.catalog.Locales() {
 		for _, entry := range c.files.Locales[locale] {
 			source, _ := sources.Peek(entry.Context, entry.Key)
 			if source == nil && !broken[name{entry.Context, entry.Key}] {
 				c.addAt(locale, entry, Warning, "no-source", c.catalog.Default()+" has no such message")
 			}
-			for _, problem := range message.Validate(entry.Message, source) {
-				// A file may mean a message to be blank, as a digit separator is.
-				if _, constant := entry.Message.Constant(); constant && problem.Code == "blank-form" {
-					problem.Severity = Warning
+			for _, problem := range message.ValidateFile(entry.Message, source) {
+				if problem.Severity == Warning {
+					problem = sharpen(problem, uses[name{entry.Context, entry.Key}])
 				}
 				c.addAt(locale, entry, problem.Severity, problem.Code, problem.Text)
 			}
 		}
 	}
+}
+
+func (c *checker) usesByName() map[name][]view.Use {
+	uses := map[name][]view.Use{}
+	if c.views != nil {
+		for _, use := range c.uses() {
+			n := name{use.Context, use.Key}
+			uses[n] = append(uses[n], use)
+		}
+	}
+	return uses
+}
+
+// sharpen makes an error of an argument or tag that a translation adds, if a view would show the message wrongly for it.
+func sharpen(problem message.Problem, uses []view.Use) message.Problem {
+	for _, use := range uses {
+		switch {
+		case problem.Code == "unknown-argument" && !use.ComputedArgs && !slices.Contains(use.Args, problem.Name):
+			problem.Text += fmt.Sprintf(", and views/%s:%d does not give it", use.File, use.Line)
+		case problem.Code == "unknown-tag" && !use.Rich:
+			problem.Text += fmt.Sprintf(", and views/%s:%d shows it as text: use rich", use.File, use.Line)
+		default:
+			continue
+		}
+		problem.Severity = Error
+		break
+	}
+	return problem
 }
 
 func (c *checker) checkCoverage(ctx context.Context) {

@@ -8,12 +8,11 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/weir/weir/i18n/message"
 	"github.com/weir/weir/render/view/internal/escape"
 )
 
 var (
-	// bareElements are those that a message may use without the view's help.
-	bareElements = strings.Fields("b strong i em u s small sub sup mark code kbd br wbr")
 	voidElements = strings.Fields("area br col hr img input link meta source track wbr")
 	// refusedElements load code, or have a browser read the message inside them as something other than text.
 	refusedElements = strings.Fields("base embed object script style textarea title iframe noembed noframes noscript plaintext xmp")
@@ -39,7 +38,7 @@ func endTag(element string) string {
 // bareTag returns the element that stands for a message's tag where the view supplies none.
 func bareTag(name string) (tag, bool) {
 	name = strings.ToLower(name)
-	if !slices.Contains(bareElements, name) {
+	if !message.BareTag(name) {
 		return tag{}, false
 	}
 	return tag{"<" + name + ">", endTag(name)}, true
