@@ -70,6 +70,9 @@ func (t *Table) Format(context, key string, args map[string]any) (string, error)
 	return m.Format(args)
 }
 
+// TakesContextArgument reports whether the argument named "context" selects a message's context, as it does in i18next.
+func (t *Table) TakesContextArgument() bool { return t.suffixContexts }
+
 // contextOf lets i18next catalogs take the context as an argument, as their own library does.
 func (t *Table) contextOf(context string, args []any) string {
 	if !t.suffixContexts || context != "" {
@@ -78,16 +81,23 @@ func (t *Table) contextOf(context string, args []any) string {
 	for i, arg := range args {
 		switch arg := arg.(type) {
 		case map[string]any:
-			context, _ = arg["context"].(string)
+			context = contextText(arg["context"])
 		case map[string]string:
 			context = arg["context"]
 		case string:
 			if arg == "context" && i%2 == 0 && i+1 < len(args) {
-				context, _ = args[i+1].(string)
+				context = contextText(args[i+1])
 			}
 		}
 	}
 	return context
+}
+
+func contextText(value any) string {
+	if text, ok := value.(string); ok || value == nil {
+		return text
+	}
+	return string(message.Of(value).Append(nil))
 }
 
 // Lookup returns a message, or nil, and counts a miss unless the locale's own language has it.

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/weir/weir/i18n"
-	"github.com/weir/weir/i18n/message"
 )
 
 // A Problem is a mismatch between a view and the messages or assets that it names.
@@ -26,8 +25,7 @@ func (s *Set) Check(table *i18n.Table) []Problem {
 	var problems []Problem
 	for _, v := range s.views {
 		for _, use := range v.info.Uses {
-			m, _ := table.Peek(use.Context, use.Key)
-			for _, text := range use.mismatches(m) {
+			for _, text := range use.mismatches(table) {
 				problems = append(problems, Problem{use.File, use.Line, use.Key, fmt.Sprintf("message %q %s", use.Key, text)})
 			}
 		}
@@ -44,7 +42,16 @@ func (s *Set) Check(table *i18n.Table) []Problem {
 	return slices.Compact(problems)
 }
 
-func (u Use) mismatches(m *message.Message) (found []string) {
+func (u Use) mismatches(table *i18n.Table) (found []string) {
+	context, computed := u.Context, false
+	if context == "" && table.TakesContextArgument() {
+		context = u.contextArg
+		computed = context == "" && (u.ComputedArgs || slices.Contains(u.Args, contextArg))
+	}
+	m, _ := table.Peek(context, u.Key)
+	if m == nil && computed {
+		return nil // the key may exist only with its contexts
+	}
 	if m == nil {
 		return []string{"does not exist"}
 	}

@@ -32,6 +32,8 @@ type Use struct {
 	Rich         bool
 	File         string
 	Line         int
+
+	contextArg string // the value of the argument "context", if it is constant
 }
 
 type assetUse struct {
@@ -134,6 +136,9 @@ func (u *Use) addPair(nameNode, valueNode parse.Node) {
 		u.Tags = append(u.Tags, name)
 	default:
 		u.Args = append(u.Args, name)
+		if name == contextArg {
+			u.contextArg, _ = constantText(valueNode)
+		}
 	}
 }
 

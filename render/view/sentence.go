@@ -44,6 +44,12 @@ func (c *compiler) sentence(call *call, chain *escape.Chain) bool {
 	if w.context {
 		context = textOf(leading[0].value)
 	}
+	if i := slices.Index(s.names, contextArg); i >= 0 && context == "" && c.folder.env.Table.TakesContextArgument() {
+		if !s.args[i].constant {
+			return false
+		}
+		context = textOf(s.args[i].value)
+	}
 	misses := c.misses
 	if s.message = c.depend(context, key); s.message == nil || !s.plain() {
 		c.misses = misses // the reader will count it

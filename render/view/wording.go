@@ -15,6 +15,9 @@ import (
 	"github.com/weir/weir/render/view/internal/value"
 )
 
+// contextArg is the argument that selects a context in i18next catalogs.
+const contextArg = "context"
+
 // A wording is a way to show a message.
 type wording struct {
 	context bool // the first argument is a context
@@ -41,6 +44,9 @@ func (w wording) append(e *env, dst []byte, args []reflect.Value) ([]byte, error
 	context, key := "", textOf(args[w.leading()-1])
 	if w.context {
 		context = textOf(args[0])
+	}
+	if context == "" && e.Table.TakesContextArgument() {
+		context = textOf(argument(args[w.leading():], contextArg))
 	}
 	r := reader{wording: w, message: e.lookup(context, key), pairs: args[w.leading():]}
 	if r.message == nil {
