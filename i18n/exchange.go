@@ -146,7 +146,8 @@ func (c *Catalog) changedSince(ctx context.Context, t *Table, revision int64) (m
 func (r *ImportReport) weigh(t *Table, d *Draft, unreadable error, conflicts bool) bool {
 	id := t.index.id(d.name())
 	difference := Difference{Context: d.Context, Key: d.Key, Current: t.ownText(id), Imported: d.Text}
-	if difference.Current == d.Text {
+	// The file's own text is no change either, though an edit of a key that it includes shows through it.
+	if own := t.layers[0]; difference.Current == d.Text || own.edit(id) == nil && text(own.file(id)) == d.Text {
 		r.Unchanged++
 		return false
 	}

@@ -10,6 +10,9 @@ type layer struct {
 	files  []*message.Message
 	broken map[int]format.Problem // messages in the files that do not parse
 	edits  overlay
+
+	nestings []*format.Nesting
+	shown    []*message.Message // files, with the edits of the keys that they include
 }
 
 // An edit is an [Edit] as the catalog holds it.
@@ -44,7 +47,7 @@ func newLayer(names *indexer, entries []format.Entry) *layer {
 		}
 		files[id] = entry.Message
 	}
-	return &layer{files: files, broken: map[int]format.Problem{}}
+	return &layer{files: files, shown: files, broken: map[int]format.Problem{}}
 }
 
 func (l *layer) file(id int) *message.Message {
@@ -67,7 +70,10 @@ func (l *layer) message(id int) *message.Message {
 	if e := l.edits.at(id); e != nil && e.message != nil {
 		return e.message
 	}
-	return l.file(id)
+	if uint(id) < uint(len(l.shown)) {
+		return l.shown[id]
+	}
+	return nil
 }
 
 // has reports whether the layer says anything about a message, even something broken.
@@ -80,5 +86,7 @@ func (l *layer) has(id int) bool {
 }
 
 func (l *layer) with(changes map[int]*edit) *layer {
-	return &layer{files: l.files, broken: l.broken, edits: l.edits.with(changes)}
+	next := *l
+	next.edits = l.edits.with(changes)
+	return &next
 }

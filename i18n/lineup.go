@@ -118,7 +118,7 @@ func (c *Catalog) stock(files, builtin *format.Catalogs) {
 			s = newShelf(locale, c.snapshots != nil)
 		}
 		next := newLayer(&names, files.Locales[locale])
-		next.edits = s.layer.edits
+		next.edits, next.nestings = s.layer.edits, files.Nestings[locale]
 		s.layer, shelves[locale] = next, s
 	}
 	for _, problem := range files.Problems {
@@ -130,6 +130,9 @@ func (c *Catalog) stock(files, builtin *format.Catalogs) {
 		l.builtin[locale] = newLayer(&names, entries)
 	}
 	c.index, c.shelves = names.done(), shelves
+	for _, s := range shelves {
+		c.renest(s, func(id int) bool { return s.layer.edit(id) != nil || shelves[c.config.Default].layer.edit(id) != nil })
+	}
 	c.arrange(l)
 	c.lineup.Store(l)
 }
@@ -202,14 +205,14 @@ func (c *Catalog) publish(changes map[*shelf]map[int]*edit) {
 	for s, edits := range changes {
 		s.layer = s.layer.with(edits)
 	}
-	l := c.lineup.Load()
+	l, touched := c.lineup.Load(), c.renestAll(changes)
 	for _, slot := range l.slots {
 		if !slices.ContainsFunc(slot.shelves, func(s *shelf) bool { return changes[s] != nil }) {
 			continue
 		}
 		old, next := slot.table.Load(), c.newTable(l, slot)
 		// An edit of the default locale need not cost the locales that translate it their cached pages.
-		if !slices.ContainsFunc(slot.shelves, func(s *shelf) bool { return differ(old, next, changes[s]) }) {
+		if !slices.ContainsFunc(slot.shelves, func(s *shelf) bool { return differ(old, next, touched[s]) }) {
 			next.generation = old.generation
 		}
 		slot.table.Store(next)
@@ -217,8 +220,8 @@ func (c *Catalog) publish(changes map[*shelf]map[int]*edit) {
 }
 
 // differ reports whether two tables show different messages where edits were made.
-func differ(a, b *Table, edits map[int]*edit) bool {
-	for id := range edits {
+func differ(a, b *Table, ids []int) bool {
+	for _, id := range ids {
 		if firstMessage(a.layers, id) != firstMessage(b.layers, id) {
 			return true
 		}

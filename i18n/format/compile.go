@@ -49,7 +49,9 @@ type compiler struct {
 
 	entries  []Entry
 	problems []Problem
+	nestings []*Nesting
 	seen     map[string]int
+	included map[string]inclusion // by the message being parsed
 }
 
 func (c *compiler) compile(parts []*part) error {
@@ -79,15 +81,16 @@ func (c *compiler) compile(parts []*part) error {
 
 func (c *compiler) parser(p *part) *message.Parser {
 	parser, _ := message.NewParser(message.Syntax(p.format), c.locale) // every Format is a Syntax
-	parser.Nested = func(key string) (message.Source, bool) {
-		keys := []string{key}
+	parser.Nested = func(name string) (message.Source, bool) {
+		keys := []string{name}
 		if p.namespace != "" {
-			keys = []string{p.namespace + ":" + key, key}
+			keys = []string{p.namespace + ":" + name, name}
 		}
 		for _, from := range []*index{c.own, c.source} {
 			for _, key := range keys {
 				// A plural of the default locale cannot be inlined: it would count by this language's rules.
 				if r := from.records()[key]; r != nil && (from == c.own || r.more == nil) {
+					c.include(name, inclusion{r.key, r.source(), from != c.own})
 					return r.source(), c.borrow(r)
 				}
 			}
@@ -95,6 +98,13 @@ func (c *compiler) parser(p *part) *message.Parser {
 		return message.Source{}, false
 	}
 	return parser
+}
+
+func (c *compiler) include(name string, what inclusion) {
+	if c.included == nil {
+		c.included = map[string]inclusion{}
+	}
+	c.included[name] = what
 }
 
 // borrow charges for one more use of a record's text, and reports whether the limit allows it.
@@ -130,10 +140,14 @@ func (c *compiler) resolve(p *part, r *record) *record {
 }
 
 func (c *compiler) add(p *part, r *record, parser *message.Parser) {
+	c.included = nil
 	m, err := c.resolve(p, r).parse(parser)
 	if err != nil {
 		c.problems = append(c.problems, Problem{c.locale, r.context, r.key, r.written(), p.file, r.line, err, false})
 		return
+	}
+	if c.included != nil {
+		c.nestings = append(c.nestings, &Nesting{Key: r.key, Message: m, source: r.source(), included: c.included})
 	}
 	e := Entry{Context: r.context, Key: r.key, Message: m, File: p.file, Line: r.line}
 	id := r.key

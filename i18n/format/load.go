@@ -32,6 +32,8 @@ type Catalogs struct {
 	SuffixContexts bool
 	// Aliases maps other names that the format's library accepts, such as "common:save", to keys.
 	Aliases map[string]string
+	// Nestings has each locale's messages that include others.
+	Nestings map[string][]*Nesting
 }
 
 var errUnnamed = errors.New("the file is not read, because neither its name nor its folder's is a locale such as de or pt_BR")
@@ -145,7 +147,7 @@ func readFile(fsys fs.FS, name string, format Format, source string) ([]*part, e
 
 // assemble groups the parts by locale and parses their messages.
 func assemble(parts []*part, source string) (*Catalogs, error) {
-	c := &Catalogs{Locales: map[string][]Entry{}, Aliases: map[string]string{}}
+	c := &Catalogs{Locales: map[string][]Entry{}, Aliases: map[string]string{}, Nestings: map[string][]*Nesting{}}
 	named := parts[:0]
 	for _, p := range parts {
 		if p.locale == "" {
@@ -180,7 +182,7 @@ func assemble(parts []*part, source string) (*Catalogs, error) {
 		return nil, err
 	}
 	for _, each := range compilers {
-		c.Locales[each.locale] = each.entries
+		c.Locales[each.locale], c.Nestings[each.locale] = each.entries, each.nestings
 		c.Problems = append(c.Problems, each.problems...)
 	}
 	return c, nil

@@ -163,6 +163,8 @@ func (p *Parser) read(text string, src *Source) ([]Node, error) {
 		return nil, errLong
 	case src.Verbatim:
 		return appendText(nil, text), nil
+	case src.ICU:
+		return readICU(p, text, src)
 	}
 	return p.dialect.read(p, text, src)
 }

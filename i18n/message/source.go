@@ -22,6 +22,8 @@ type Source struct {
 	Rule *Rule
 	// Verbatim is true if the file says that the text has no placeholders.
 	Verbatim bool
+	// ICU is true if the text is in ICU syntax, whatever the parser's is.
+	ICU bool
 	// Delimiters replace go-i18n's {{ and }}.
 	Delimiters [2]string
 	// Styles gives ARB's placeholders an ICU type and style, such as "date, ::yMd".
