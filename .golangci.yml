@@ -6,7 +6,7 @@ linters:
     depguard:
       rules:
         cache:
-          files: ["**/cache/*.go", "!$test"]
+          files: ["**/cache/*.go", "!**/examples/**", "!$test"]
           deny:
             - { pkg: github.com/gofiber, desc: cache knows nothing of Fiber }
             - { pkg: github.com/weir/weir/i18n, desc: imports run one way }
@@ -22,7 +22,7 @@ linters:
           deny:
             - { pkg: github.com/weir/weir/render, desc: imports run one way }
         parts:
-          files: ["**/cache/**", "**/i18n/**", "**/render/**", "!$test"]
+          files: ["**/cache/**", "**/i18n/**", "**/render/**", "!**/examples/**", "!$test"]
           deny:
             - { pkg: github.com/weir/weir/app, desc: imports run one way }
             - { pkg: database/sql, desc: the parts work without SQL }

@@ -19,7 +19,7 @@ import (
 const (
 	robotsPath      = "/robots.txt"
 	sitemapLifetime = 10 * time.Minute
-	// maxSitemaps bounds the compressed sitemaps: room for some ten million URLs.
+	// maxSitemaps bounds the memory for sitemaps, which are kept compressed.
 	maxSitemaps = 256 << 20
 )
 

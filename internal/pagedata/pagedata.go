@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"strconv"
 	"strings"
 
@@ -73,8 +74,12 @@ func goNumber(n json.Number) any {
 	if whole, err := strconv.Atoi(n.String()); err == nil {
 		return whole
 	}
-	if f, err := n.Float64(); err == nil && strings.ContainsAny(n.String(), ".eE") {
-		return f
+	f, err := n.Float64()
+	switch {
+	case err != nil || !strings.ContainsAny(n.String(), ".eE"):
+		return n
+	case f == float64(int(f)) && math.Abs(f) < 1<<53:
+		return int(f)
 	}
-	return n
+	return f
 }

@@ -13,8 +13,8 @@ func read(text string) (any, error) {
 }
 
 func TestNumbersKeepTheirValue(t *testing.T) {
-	got, err := read("\ufeff{\r\n\"n\": [1000000, 2.5, 123456789012345678901234567890]}")
-	want := map[string]any{"n": []any{1000000, 2.5, json.Number("123456789012345678901234567890")}}
+	got, err := read("\ufeff{\r\n\"n\": [1000000, 2000000.0, 2.5, 123456789012345678901234567890]}")
+	want := map[string]any{"n": []any{1000000, 2000000, 2.5, json.Number("123456789012345678901234567890")}}
 	if err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %#v, %v", got, err)
 	}
