@@ -142,7 +142,7 @@ func TestMiddlewareSetsADeadlineAndSurvivesAPanic(t *testing.T) {
 		_, ok := c.UserContext().Deadline()
 		return c.JSON(ok)
 	})
-	if response, _ := fetch(t, app, "POST"); response.StatusCode != 500 {
+	if response, _ := fetch(t, app, "POST"); response.StatusCode != http.StatusInternalServerError {
 		t.Fatal(response.StatusCode)
 	}
 	if _, body := fetch(t, app, "GET"); body != "true" {
