@@ -5,6 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
+	"path"
+	"strings"
 
 	"github.com/weir/weir/i18n/format"
 )
@@ -62,7 +65,21 @@ func (c *Catalog) Export(ctx context.Context, w io.Writer, options ExportOptions
 			doc.Units = append(doc.Units, format.Unit{Context: n.context, Key: n.key, Source: text(t.sourceMessage(id)), Text: t.ownText(id)})
 		}
 	}
+	if codec == format.JSON {
+		doc.Like = c.jsonFileOf(t)
+	}
 	return format.Export(w, codec, doc)
+}
+
+// jsonFileOf returns the locale's JSON file or else the default locale's, or nil.
+func (c *Catalog) jsonFileOf(t *Table) []byte {
+	for _, l := range []*layer{t.layers[0], t.layers[t.source]} {
+		if strings.EqualFold(path.Ext(l.soleFile), format.JSON.Extension()) {
+			data, _ := fs.ReadFile(c.config.Files, l.soleFile) // an export must not fail for want of a shape
+			return data
+		}
+	}
+	return nil
 }
 
 // Import saves a file's changed messages as edits, all or none. If any is invalid it returns the

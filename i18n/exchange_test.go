@@ -85,3 +85,39 @@ func TestABrokenMessageSurvivesExportAndImport(t *testing.T) {
 		}
 	}
 }
+
+func TestExportedJSONKeepsTheShapeOfItsFile(t *testing.T) {
+	const german = `{
+	"nav": {
+		"out": "Abmelden",
+		"in": "Anmelden",
+		"later": ""
+	},
+	"days": [
+		"Mo",
+		"Di"
+	],
+	"a.b": "flach",
+	"noted": {
+		"defaultMessage": "Text",
+		"description": "for translators"
+	}
+}
+`
+	c := open(t, i18n.Config{Store: newStore(t), Files: folder(
+		"en.json", `{"days": ["Mon", "Tue"], "nav": {"in": "In", "out": "Out", "help": "Help"}, "cart": {"title": "Cart"}}`, "de.json", german,
+	)})
+	equal(t, "without edits", export(t, c, "json"), german)
+
+	for key, text := range map[string]string{"nav.in": "Einloggen", "days.1": "Die", "nav.help": "Hilfe", "cart.title": "Korb"} {
+		save(t, c, "de", key, text)
+	}
+	want := strings.NewReplacer("Anmelden", "Einloggen", `"Di"`, `"Die"`,
+		`"later": ""`, "\"later\": \"\",\n\t\t\"help\": \"Hilfe\"",
+		"\t}\n}", "\t},\n\t\"cart\": {\n\t\t\"title\": \"Korb\"\n\t}\n}").Replace(german)
+	equal(t, "with edits", export(t, c, "json"), want)
+	report, err := c.Import(t.Context(), strings.NewReader(want), i18n.ImportOptions{Locale: "de", Format: "json"})
+	if err != nil || report.Unchanged != 8 || len(report.Changes)+len(report.Conflicts) > 0 {
+		t.Errorf("import: %+v, %v", report, err)
+	}
+}

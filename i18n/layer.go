@@ -11,6 +11,7 @@ type layer struct {
 	broken map[int]format.Problem // messages in the files that do not parse
 	edits  overlay
 
+	soleFile string // the name of the locale's file, if it has just one
 	nestings []*format.Nesting
 	shown    []*message.Message // files, with the edits of the keys that they include
 }
@@ -47,7 +48,14 @@ func newLayer(names *indexer, entries []format.Entry) *layer {
 		}
 		files[id] = entry.Message
 	}
-	return &layer{files: files, shown: files, broken: map[int]format.Problem{}}
+	return &layer{files: files, shown: files, soleFile: soleFile(entries), broken: map[int]format.Problem{}}
+}
+
+func soleFile(entries []format.Entry) string {
+	if len(entries) == 0 || entries[0].File != entries[len(entries)-1].File {
+		return ""
+	}
+	return entries[0].File
 }
 
 func (l *layer) file(id int) *message.Message {

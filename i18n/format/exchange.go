@@ -57,6 +57,8 @@ type Document struct {
 	// Revision is the catalog's when it was exported, or 0. JSON does not carry it.
 	Revision int64
 	Units    []Unit
+	// Like is a JSON catalog whose nesting, order and indentation exported JSON keeps. Without one the keys are flat.
+	Like []byte
 }
 
 // Unit is one message, in ICU syntax.

@@ -178,3 +178,22 @@ func TestImport(t *testing.T) {
 		t.Errorf("a broken message must come back with its line and cause: %+v, %v", doc, err)
 	}
 }
+
+func TestJSONLikeAnotherFile(t *testing.T) {
+	units := []format.Unit{{Key: "a.n", Text: "N"}, {Key: "a.b", Text: "B"}}
+	for _, c := range []struct {
+		format     format.Format
+		like, want string
+	}{
+		{"", `{"a.b": "x", "gone": "x"}`, `{"a.b":"B","a.n":"N"}`},
+		{"", `{"pl": {"a": {"b": "x"}, "gone": {"c": "x"}}}`, `{"pl":{"a":{"b":"B","n":"N"}}}`},
+		{"", `{"a": `, `{"a.n":"N","a.b":"B"}`},
+		{format.I18next, `{"a": {"n_one": "x", "n_other": "y", "b": "x"}}`, `{"@@syntax":"icu","a":{"n":"N","b":"B"}}`},
+		{format.GoI18n, `{"a.n": {"one": "x", "other": "y"}}`, `{"@@syntax":"icu","a.n":"N","a.b":"B"}`},
+	} {
+		doc := format.Document{Locale: "pl", Format: c.format, Units: units, Like: []byte(c.like)}
+		if got := strings.Join(strings.Fields(export(t, format.JSON, doc)), ""); got != c.want {
+			t.Errorf("like %s: %s, want %s", c.like, got, c.want)
+		}
+	}
+}

@@ -3,46 +3,10 @@ package format
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"encoding/xml"
 	"fmt"
 	"strings"
 )
-
-// writeJSON writes a flat ICU catalog.
-func writeJSON(doc Document) ([]byte, error) {
-	root := node{kind: object}
-	for _, u := range doc.Units {
-		key := u.Key
-		if u.Context != "" || strings.Contains(key, contextSeparator) || strings.HasPrefix(key, "@@") {
-			key = u.Context + contextSeparator + key
-		}
-		if u.Text != "" {
-			root.children = append(root.children, node{kind: scalar, key: key, text: u.Text})
-		}
-	}
-	if cmp.Or(doc.Format.dialect(), ICU) != ICU || survey(&root, doc.Locale).against(ICU) != nil {
-		root.children = append([]node{{key: syntaxKey, text: string(ICU)}}, root.children...)
-	}
-	var b bytes.Buffer
-	encoder := json.NewEncoder(&b)
-	encoder.SetEscapeHTML(false)
-	write := func(before, text string) {
-		b.WriteString(before)
-		_ = encoder.Encode(text) // a string into a buffer cannot fail
-		b.Truncate(b.Len() - 1)
-	}
-	b.WriteByte('{')
-	for i, n := range root.children {
-		if i > 0 {
-			b.WriteByte(',')
-		}
-		write("\n  ", n.key)
-		write(": ", n.text)
-	}
-	b.WriteString("\n}\n")
-	return b.Bytes(), nil
-}
 
 // writePO puts the key in msgid and the source text in a comment.
 func writePO(doc Document) ([]byte, error) {
