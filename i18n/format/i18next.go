@@ -1,6 +1,7 @@
 package format
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -94,9 +95,7 @@ func withForm(forms []message.Form, form message.Form) []message.Form {
 	return append(slices.DeleteFunc(forms, func(f message.Form) bool { return f.Selector == form.Selector }), form)
 }
 
-func (g *suffixGroup) has(form string) bool {
-	return slices.ContainsFunc(g.source.Forms, func(f message.Form) bool { return f.Selector == form })
-}
+func (g *suffixGroup) has(form string) bool { return formText(g.source.Forms, form) != "" }
 
 // oldStyle reports the key and key_plural of i18next's third JSON format.
 func (g *suffixGroup) oldStyle() bool { return len(g.source.Forms) == 1 && g.has("plural") }
@@ -114,19 +113,35 @@ func (g *suffixGroup) complete(locale string) message.Source {
 		return src
 	}
 	src.Forms = slices.DeleteFunc(slices.Clone(src.Forms), func(f message.Form) bool { return f.Selector == "plural" })
-	if len(src.Forms) > 0 && src.Text != "" {
-		for _, sample := range cldr.For(locale).CardinalForms() {
-			if form := sample.Form.String(); !g.has(form) {
-				src.Forms = append(src.Forms, message.Form{Selector: form, Text: src.Text})
-			}
-		}
-	}
+	src.Ordinals = fillForms(src.Ordinals, cldr.For(locale).OrdinalForms(), src.Forms, src.Text)
+	src.Forms = fillForms(src.Forms, cldr.For(locale).CardinalForms(), nil, src.Text)
 	for _, forms := range [][]message.Form{src.Forms, src.Ordinals} {
 		slices.SortStableFunc(forms, func(a, b message.Form) int {
 			return slices.Index(pluralForms, a.Selector) - slices.Index(pluralForms, b.Selector)
 		})
 	}
 	return src
+}
+
+// fillForms adds each form that the language needs and forms lacks, from spare or else as plain.
+func fillForms(forms []message.Form, needed []cldr.Sample, spare []message.Form, plain string) []message.Form {
+	if len(forms) == 0 {
+		return forms
+	}
+	for _, sample := range needed {
+		form := sample.Form.String()
+		if text := cmp.Or(formText(spare, form), plain); text != "" && formText(forms, form) == "" {
+			forms = append(forms, message.Form{Selector: form, Text: text})
+		}
+	}
+	return forms
+}
+
+func formText(forms []message.Form, selector string) string {
+	if i := slices.IndexFunc(forms, func(f message.Form) bool { return f.Selector == selector }); i >= 0 {
+		return forms[i].Text
+	}
+	return ""
 }
 
 // applyNamespaces prefixes the keys of each i18next namespace but the default one, as in "errors:notFound".

@@ -8,13 +8,26 @@ import (
 	"github.com/weir/weir/i18n/message"
 )
 
-// railsRules has the two-form languages whose rule in rails-i18n is not CLDR's. Each rule gives 0 for "one" and 1 for "other".
-var railsRules = map[string]string{
-	"as": "n != 1", "bn": "n != 1", "gu": "n != 1", "hy": "n != 1", "is": "n != 1", "pt": "n != 1", "si": "n != 1", "zu": "n != 1",
-	"fil": "n > 1", "or": "n > 1",
-	"lv": "n%10 != 1 || n%100 == 11",
-	"mk": "n%10 != 1 || n == 11",
-	"gv": "n%10 != 1 && n%10 != 2 && n%20 != 0",
+// railsOnes has the languages in which rails-i18n gives "one" to just these counts, and CLDR also to others.
+var railsOnes = map[string][]string{
+	"as": {"=1"}, "bn": {"=1"}, "da": {"=1"}, "gu": {"=1"}, "hy": {"=1"}, "pt": {"=1"}, "si": {"=1"}, "zu": {"=1"},
+	"am": {"=0", "=1"}, "fil": {"=0", "=1"}, "hi": {"=0", "=1"}, "or": {"=0", "=1"},
+	"az": {}, "fa": {}, "kn": {},
+}
+
+// A railsRule gives the index of a count's form.
+type railsRule struct {
+	forms      []string
+	expression string
+	parsed     *message.Rule
+}
+
+// railsRules has the other languages whose rule in rails-i18n is not CLDR's.
+var railsRules = map[string]railsRule{
+	"lv": {forms: []string{"one", "other"}, expression: "n%10 != 1 || n%100 == 11"},
+	"gv": {forms: []string{"one", "other"}, expression: "n%10 != 1 && n%10 != 2 && n%20 != 0"},
+	"kw": {forms: []string{"one", "two", "other"}, expression: "n == 1 ? 0 : n == 2 ? 1 : 2"},
+	"mt": {forms: []string{"one", "few", "many", "other"}, expression: "n == 1 ? 0 : n == 0 || n%100 > 1 && n%100 < 11 ? 1 : n%100 > 10 && n%100 < 20 ? 2 : 3"},
 }
 
 var railsForms = append([]string{"0", "1"}, pluralForms...)
@@ -42,9 +55,9 @@ func readRails(root *node, f *file) (parts []*part, err error) {
 			return nil, errorAt(int(n.line), "a Rails catalog starts with its locale, such as %q, not with %q: check the `format` setting",
 				cmp.Or(f.locale, "en")+":", n.key)
 		}
-		var rule *message.Rule
-		if expression := railsRules[baseLanguage(p.locale)]; expression != "" {
-			if rule, err = message.ParseRule(expression); err != nil {
+		rule := railsRules[baseLanguage(p.locale)]
+		if rule.expression != "" {
+			if rule.parsed, err = message.ParseRule(rule.expression); err != nil {
 				return nil, err
 			}
 		}
@@ -56,7 +69,7 @@ func readRails(root *node, f *file) (parts []*part, err error) {
 	return parts, nil
 }
 
-func (p *part) addRailsPlural(key string, n *node, rule *message.Rule) bool {
+func (p *part) addRailsPlural(key string, n *node, rule railsRule) bool {
 	if !isRailsPlural(n) {
 		return false
 	}
@@ -66,24 +79,36 @@ func (p *part) addRailsPlural(key string, n *node, rule *message.Rule) bool {
 		p.alias(key+".other", key)
 		return true
 	}
-	// A language that has forms beyond one and other in its file has a rule that uses them.
-	if !n.only("0", "1", "zero", "one", "other") || !other.isText() {
-		rule = nil
-	}
-	src := message.Source{Rule: rule}
-	for _, name := range railsForms {
-		switch form := n.child(name); {
-		case !form.isText():
-		case name == "0" || name == "1":
-			src.Forms = append(src.Forms, message.Form{Selector: "=" + name, Text: form.text})
-		case rule == nil:
-			src.Forms = append(src.Forms, message.Form{Selector: name, Text: form.text})
-		case name == "zero":
-			src.Forms = append(src.Forms, message.Form{Selector: "=0", Text: form.text})
+	var src message.Source
+	add := func(selector string, form *node) {
+		if form.isText() {
+			src.Forms = append(src.Forms, message.Form{Selector: selector, Text: form.text})
 		}
 	}
-	if rule != nil {
-		src.Forms = append(src.Forms, message.Form{Text: cmp.Or(n.child("one").text, other.text)}, message.Form{Text: other.text})
+	add("=0", n.child("0"))
+	add("=1", n.child("1"))
+	// A message with forms beyond those of rails-i18n's rule was written for CLDR's.
+	fits := func(forms ...string) bool {
+		return other.isText() && n.only(append([]string{"0", "1", "zero"}, forms...)...)
+	}
+	switch ones, ok := railsOnes[baseLanguage(p.locale)]; {
+	case ok && fits("one", "other"):
+		add("=0", n.child("zero"))
+		for _, selector := range ones {
+			add(selector, n.child("one"))
+		}
+		add("one", other)
+		add("other", other)
+	case rule.parsed != nil && fits(rule.forms...):
+		add("=0", n.child("zero"))
+		src.Rule = rule.parsed
+		for _, name := range rule.forms {
+			src.Forms = append(src.Forms, message.Form{Text: cmp.Or(n.child(name).text, other.text)})
+		}
+	default:
+		for _, name := range pluralForms {
+			add(name, n.child(name))
+		}
 	}
 	r.more = &details{source: src}
 	return true

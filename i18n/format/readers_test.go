@@ -83,8 +83,35 @@ en:
 `},
 		"en inbox = {count, plural, =0 {empty} one {one} other {{count}}}",
 		"pt-BR base.save = Salvar", "pt-BR base.sep = ", "pt-BR form.save = Gravar", "pt-BR form.sep = ", "pt-BR again = Gravar",
-		"pt-BR items = {count, plural, =0 {{count} itens} one {um} other {{count} itens}}",
+		"pt-BR items = {count, plural, =1 {um} one {{count} itens} other {{count} itens}}",
 		"pt-BR gender.male = M", "pt-BR gender.other = O")
+}
+
+func TestRailsPluralRules(t *testing.T) {
+	const two, four = "{one: one, other: other}", "{one: one, few: few, many: many, other: other}"
+	for _, c := range []struct {
+		locale, forms string
+		count         any
+		want          string
+	}{
+		{"pt", two, 0, "other"}, {"pt", two, 1, "one"}, {"pt", two, 1.5, "other"}, {"da", two, 0.5, "other"},
+		{"hi", two, 0, "one"}, {"hi", two, 0.5, "other"}, {"fil", two, 2, "other"}, {"fa", two, 1, "other"},
+		{"is", two, 21, "one"}, {"mk", two, 111, "other"}, {"lv", two, 0, "other"}, {"lv", two, 21, "one"},
+		{"mt", four, 2, "few"}, {"mt", four, 111, "many"}, {"kw", "{one: one, two: two, other: other}", 22, "other"},
+	} {
+		catalogs, err := files{"app.yml": c.locale + ": {n: " + c.forms + "}"}.load(format.Rails)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, _ := catalogs.Locales[c.locale][0].Message.Format("count", c.count); got != c.want {
+			t.Errorf("%s %v = %q, want %q", c.locale, c.count, got, c.want)
+		}
+	}
+}
+
+func TestI18nextMissingOrdinalForms(t *testing.T) {
+	expect(t, format.I18next, files{"en.json": `{"n": "plain", "n_ordinal_one": "st", "n_ordinal_other": "th"}`},
+		"en n = {count, select, undefined {plain} other {{count, selectordinal, one {st} two {plain} few {plain} other {th}}}}")
 }
 
 const polishPO = `msgid ""

@@ -133,3 +133,27 @@ func TestRulesFollowC(t *testing.T) {
 		}
 	}
 }
+
+func TestFlutterPlurals(t *testing.T) {
+	for _, c := range []struct {
+		locale, cases string
+		n             int
+		want          string
+	}{
+		{"ru", "=1{one} few{few}", 21, "one"},
+		{"fr", "=1{one}", 0, "one"},
+		{"fr", "=0{none} =1{one}", 0, "none"},
+		{"en", "=1{first} one{second}", 1, "second"},
+		{"ja", "one{one}", 1, "one"},
+		{"sl", "=2{two}", 102, "two"},
+		{"ar", "few{few}", 2, "few"},
+		{"pl", "=2{two} few{few}", 22, "few"},
+	} {
+		m := parse(t, message.ARB, "{n, plural, "+c.cases+" other{other}}", c.locale)
+		for _, each := range []*message.Message{m, parse(t, message.ICU, m.ICU(), c.locale)} {
+			if got := render(t, each, "n", c.n); got != c.want {
+				t.Errorf("%s %s for %d = %q, want %q", c.locale, c.cases, c.n, got, c.want)
+			}
+		}
+	}
+}
