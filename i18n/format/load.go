@@ -52,8 +52,9 @@ func Load(fsys fs.FS, opts Options) (*Catalogs, error) {
 		return nil, err
 	}
 	files, errs := make([][]*part, len(names)), make([]error, len(names))
+	locales := localesOf(names, source)
 	inParallel(len(names), func(i int) {
-		if files[i], errs[i] = readFile(fsys, names[i], opts.Format, source); errs[i] != nil {
+		if files[i], errs[i] = readFile(fsys, names[i], locales[i], opts.Format, source); errs[i] != nil {
 			errs[i] = inFile(names[i], errs[i])
 		}
 	})
@@ -118,7 +119,7 @@ func superseded(fsys fs.FS, name string) bool {
 	return err == nil
 }
 
-func readFile(fsys fs.FS, name string, format Format, source string) ([]*part, error) {
+func readFile(fsys fs.FS, name, locale string, format Format, source string) ([]*part, error) {
 	opened, err := fsys.Open(name)
 	if err != nil {
 		return nil, err
@@ -128,7 +129,7 @@ func readFile(fsys fs.FS, name string, format Format, source string) ([]*part, e
 	if err != nil {
 		return nil, err
 	}
-	f := &file{name: name, locale: localeOf(name), format: format}
+	f := &file{name: name, locale: locale, format: format}
 	if path.Ext(name) == ".pot" {
 		f.locale = source
 	}
@@ -136,8 +137,15 @@ func readFile(fsys fs.FS, name string, format Format, source string) ([]*part, e
 		return nil, err
 	}
 	parts, err := readerFor(name)(f)
+	byFolder, byName := rivals(name)
 	for _, p := range parts {
 		p.file = name
+		if byName != "" && (p.locale == byFolder || p.locale == byName) {
+			continue
+		}
+		if byName != "" && err == nil && cmp.Or(f.locale, p.locale) == "" {
+			err = fmt.Errorf("the folder says that the file is for %s, and its name that it is for %s: rename one of them", byFolder, byName)
+		}
 		if p.format != Rails || p.locale == "" {
 			p.locale = cmp.Or(f.locale, p.locale, rareLocaleOf(name))
 		}

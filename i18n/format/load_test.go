@@ -92,6 +92,13 @@ func TestFileNames(t *testing.T) {
 	refuse(t, "", files{"german.json": `{"k": "v"}`}, "german.json", "locale")
 }
 
+func TestAFolderAndANameThatAreBothLocales(t *testing.T) {
+	expect(t, "", files{"hr/en.json": `{"k": "staff"}`, "hr/de.json": `{"k": "Personal"}`}, "de k = Personal", "en k = staff")
+	expect(t, "", files{"en/hr.json": `{"k": "staff"}`, "de/hr.json": `{"k": "Personal"}`}, "de k = Personal", "en k = staff")
+	expect(t, "", files{"hr/de.arb": `{"@@locale": "de", "k": "Personal"}`}, "de k = Personal")
+	refuse(t, "", files{"en.json": `{"k": "staff"}`, "hr/de.json": `{"k": "Personal"}`}, "hr/de.json", "rename")
+}
+
 func TestFilesAsPeopleSaveThem(t *testing.T) {
 	for name, text := range map[string]string{
 		"de.json": "{\n\"k\": \"Grüße\"\n}\n",

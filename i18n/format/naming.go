@@ -58,6 +58,43 @@ func localeOf(name string) string {
 	return ""
 }
 
+// rivals returns the two locales that a path such as hr/en.json could stand for, or nothing if it has one reading.
+func rivals(name string) (byFolder, byName string) {
+	words := strings.Split(stem(name), ".")
+	word := words[len(words)-1]
+	byFolder, byName = localeOf(name), canonical(word)
+	if !twoLetters.MatchString(word) || !known(byName) || baseLanguage(byFolder) == baseLanguage(byName) {
+		return "", ""
+	}
+	return byFolder, byName
+}
+
+// localesOf finds the locale in each path. Where there are rivals, the default locale's files tell the layout: hr/en.json
+// makes the names in hr/ locales, and en/hr.json makes hr a namespace. If they do not, the locale is empty.
+func localesOf(names []string, source string) []string {
+	foldersOfLocales, namespaces := map[string]bool{}, map[string]bool{}
+	for _, name := range names {
+		if byFolder, byName := rivals(name); baseLanguage(byName) == baseLanguage(source) {
+			foldersOfLocales[byFolder] = true
+		} else if baseLanguage(byFolder) == baseLanguage(source) {
+			namespaces[byName] = true
+		}
+	}
+	locales := make([]string, len(names))
+	for i, name := range names {
+		switch byFolder, byName := rivals(name); {
+		case byName == "":
+			locales[i] = localeOf(name)
+		case foldersOfLocales[byFolder] == namespaces[byName]:
+		case namespaces[byName]:
+			locales[i] = byFolder
+		default:
+			locales[i] = byName
+		}
+	}
+	return locales
+}
+
 func known(tag string) bool { return tag != "" && cldr.For(tag).Tag() != "und" }
 
 // rareLocaleOf takes a top-level name for a language that CLDR lacks, as a last resort: "app" is one too.
