@@ -32,7 +32,7 @@ const (
 	needsMemory // the result can be changed, so each call must make its own
 )
 
-// Functions that specialize writes into a view's tree.
+// Functions that isolateMessages and specialize write into a view's tree.
 const (
 	isolating = "_isolating_" // before the name of a function whose message lands in HTML text
 	verbatim  = "_verbatim"

@@ -53,6 +53,10 @@ func TestFunctions(t *testing.T) {
 		{"fr", `{{rich "help" "a" (tag "a" "href" "/aide")}}`, `d&#39;<a href="/aide">aide</a>`},
 
 		{"ar", `{{t "hello" "name" .Name}}`, "مرحبا \u2068Ann\u2069"},
+		{"ar", `{{$m := t "hello" "name" .Name}}{{if $m}}{{$m}}{{end}}`, "مرحبا \u2068Ann\u2069"},
+		{"ar", `{{with rich "hello" "name" .Name}}{{.}}{{end}}`, "مرحبا \u2068Ann\u2069"},
+		{"ar", `{{$m := t "hello" "name" .Name}}<a title="{{$m}}">{{$m}}</a>`, `<a title="مرحبا Ann">مرحبا Ann</a>`},
+		{"ar", `{{with t "hello" "name" .Name}}{{len .}}{{end}}`, "14"},
 		{"ar", `{{rich "hello" "name" "Ann"}}`, "مرحبا \u2068Ann\u2069"},
 		{"ar", `{{t "hello" "name" .Unbalanced}}`, "مرحبا \u2068\u2060a\u2067\u2069\u2069"},
 		{"ar", `{{t "count" "n" -3 "m" 4}}`, "\u200e-3 و 4"},

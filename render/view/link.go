@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 	"text/template/parse"
-
-	"github.com/weir/weir/render/view/internal/escape"
 )
 
 var errNoTemplate = errors.New("no such template")
@@ -113,6 +111,7 @@ func (u *unit) escape(funcs template.FuncMap) (*template.Template, map[string]*p
 		}
 		if len(sources) == len(trees) {
 			for _, tree := range trees {
+				isolateMessages(tree.Root)
 				walk(tree.Root, specialize)
 				for _, id := range find[*parse.IdentifierNode](tree.Root) {
 					id.SetTree(tree) // those added since parsing have none, and so no position
@@ -155,16 +154,9 @@ func (u *unit) analyse(sources map[string]*parse.Tree, funcs template.FuncMap) (
 	return t, trees, nil
 }
 
-// specialize tells view functions what only the tree knows: that a message
-// lands in HTML text, and which parts of a URL the view itself spells out.
+// specialize tells url which parts of an address the view itself spells out.
 func specialize(node parse.Node) bool {
-	switch n := node.(type) {
-	case *parse.ActionNode:
-		commands, escapers := escape.Split(n.Pipe)
-		if last := lastCommand(commands); slices.Equal(escapers, []string{escape.HTML}) && functions[isolating+callee(last)] != nil {
-			last.Args[0].(*parse.IdentifierNode).Ident = isolating + callee(last)
-		}
-	case *parse.CommandNode:
+	if n, ok := node.(*parse.CommandNode); ok {
 		for i := 2; i < len(n.Args) && callee(n) == "url"; i++ {
 			if literal, ok := n.Args[i].(*parse.StringNode); ok {
 				call := &parse.CommandNode{NodeType: parse.NodeCommand, Args: []parse.Node{parse.NewIdentifier(verbatim), literal}}

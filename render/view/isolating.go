@@ -1,0 +1,76 @@
+package view
+
+import (
+	"slices"
+	"text/template/parse"
+
+	"github.com/weir/weir/render/view/internal/escape"
+)
+
+// isolateMessages renames the calls whose message can land only in HTML text:
+// at once, or through a variable or a with's dot that serves nothing else.
+func isolateMessages(root parse.Node) {
+	elsewhere := usedOutsideText(root)
+	onlyText := func(pipe *parse.PipeNode) bool {
+		return !slices.ContainsFunc(pipe.Decl, func(v *parse.VariableNode) bool { return elsewhere[v.Ident[0]] })
+	}
+	walk(root, func(node parse.Node) bool {
+		switch n := node.(type) {
+		case *parse.ActionNode:
+			if commands, ok := printsText(n); ok || len(n.Pipe.Decl) > 0 && onlyText(n.Pipe) {
+				makeIsolating(lastCommand(commands))
+			}
+		case *parse.IfNode:
+			if len(n.Pipe.Decl) > 0 && onlyText(n.Pipe) {
+				makeIsolating(lastCommand(n.Pipe.Cmds))
+			}
+		case *parse.WithNode:
+			if last := lastCommand(n.Pipe.Cmds); canIsolate(last) && onlyText(n.Pipe) && !usedOutsideText(n.List)["."] {
+				makeIsolating(last)
+			}
+		}
+		return true
+	})
+}
+
+func canIsolate(command *parse.CommandNode) bool { return functions[isolating+callee(command)] != nil }
+
+func makeIsolating(command *parse.CommandNode) {
+	if canIsolate(command) {
+		command.Args[0].(*parse.IdentifierNode).Ident = isolating + callee(command)
+	}
+}
+
+// printsText returns an action's own commands, and whether their value lands in HTML text.
+func printsText(action *parse.ActionNode) ([]*parse.CommandNode, bool) {
+	commands, escapers := escape.Split(action.Pipe)
+	return commands, slices.Equal(escapers, []string{escape.HTML})
+}
+
+// usedOutsideText names the variables, and the dot as ".", that do more below root than print as HTML text or decide an if.
+func usedOutsideText(root parse.Node) map[string]bool {
+	names, harmless := map[string]bool{}, map[parse.Node]bool{}
+	allow := func(commands []*parse.CommandNode) {
+		if len(commands) == 1 {
+			harmless[commands[0].Args[0]] = true
+		}
+	}
+	walk(root, func(node parse.Node) bool {
+		switch n := node.(type) {
+		case *parse.ActionNode:
+			if commands, ok := printsText(n); ok {
+				allow(commands)
+			}
+		case *parse.IfNode:
+			if len(n.Pipe.Decl) == 0 {
+				allow(n.Pipe.Cmds)
+			}
+		case *parse.VariableNode:
+			names[n.Ident[0]] = names[n.Ident[0]] || !harmless[n]
+		case *parse.DotNode:
+			names["."] = names["."] || !harmless[n]
+		}
+		return true
+	})
+	return names
+}
