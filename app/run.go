@@ -43,6 +43,7 @@ func (s *Site) Run(ctx context.Context) (err error) {
 		return len(routes) > 1 || len(routes[0].Handlers) > ownHandlers
 	})
 	s.fiber.Use(func(c *fiber.Ctx) error { return s.dispatch(c, visitOf(c)) })
+	s.fiber.Handler() // builds Fiber's routes now, since the admin listener's previews use them too
 	console, err := s.openAdmin()
 	if err != nil {
 		return err
