@@ -41,6 +41,8 @@ func (s *Site) dispatch(c *fiber.Ctx, v *visit) error {
 
 func (s *Site) dispatchPage(c *fiber.Ctx, v *visit, reads bool) error {
 	switch {
+	case !s.direct && !s.afterUser(c):
+		return nil
 	case !reads && v.page.post == nil:
 		return refuseMethod(c, "GET, HEAD")
 	case !reads && !c.Context().IsPost():

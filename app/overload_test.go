@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/gofiber/fiber/v2"
 	"github.com/weir/weir/app"
 	"github.com/weir/weir/app/admin"
 	"github.com/weir/weir/internal/sitetest"
@@ -111,6 +112,16 @@ func TestRateLimitsSpareRobotsAndStaticFiles(t *testing.T) {
 	if got := stats(t, site).Traffic.RateLimited; got != 2 {
 		t.Errorf("%d requests counted as limited", got)
 	}
+}
+
+func TestRateLimitsByUserRunAfterMiddleware(t *testing.T) {
+	t.Parallel()
+	site := sitetest.Start(t, app.Config{Files: shop("weir.yaml", `rate-limits: [{per: "local:user", rate: 1/h}]`)}, func(s *app.Site) {
+		s.Fiber().Use(func(c *fiber.Ctx) error { c.Locals("user", c.Get("X-User")); return c.Next() })
+	})
+	checkRoutes(t, site, map[string]string{"/en/": "200"}, "X-User", "first")
+	checkRoutes(t, site, map[string]string{"/en/": "200"}, "X-User", "second")
+	checkRoutes(t, site, map[string]string{"/en/": "429"}, "X-User", "first")
 }
 
 func TestRedisCommandsAreCountedByRoute(t *testing.T) {

@@ -43,6 +43,9 @@ type Site struct {
 	bodies     *intake.Bodies
 	headers    []field
 
+	// The rate limits that run before the user's middleware, and those that need what it stores.
+	beforeUser, afterUser func(*fiber.Ctx) bool
+
 	edition atomic.Pointer[edition]
 
 	// Set by Run before it serves.
@@ -54,8 +57,7 @@ type Site struct {
 	ready    chan struct{}
 	draining atomic.Bool
 
-	unrouted    *meter // for requests that are not for a page
-	rateLimited atomic.Uint64
+	unrouted *meter // for requests that are not for a page
 
 	reloading sync.Mutex // serializes changes of edition
 
@@ -106,6 +108,7 @@ func (s *Site) openLimits() (err error) {
 		return err
 	}
 	s.onClose(s.throttle.Close)
+	s.beforeUser, s.afterUser = s.throttle.Split()
 
 	main := s.throttle.Lane("default", s.cfg.Limiter)
 	if main.Logger == nil {

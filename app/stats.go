@@ -38,8 +38,7 @@ func (s *Site) stats() admin.SiteStats {
 	meters := maps.Clone(s.meters)
 	s.mu.Unlock()
 	served := traffic.Stats{
-		Routes: []traffic.RouteStats{}, RateLimited: s.rateLimited.Load(),
-		CPUSeconds: cputime.Used().Seconds(), Procs: runtime.GOMAXPROCS(0),
+		Routes: []traffic.RouteStats{}, CPUSeconds: cputime.Used().Seconds(), Procs: runtime.GOMAXPROCS(0),
 	}
 	for _, path := range slices.Sorted(maps.Keys(meters)) {
 		route := meters[path].Snapshot(path)
@@ -49,6 +48,9 @@ func (s *Site) stats() admin.SiteStats {
 		}
 	}
 	stats := admin.SiteStats{Traffic: served, Lanes: s.lanes.Stats(), Throttle: s.throttle.Stats(), PageCache: s.pages.Stats()}
+	for _, rule := range stats.Throttle.Rules {
+		stats.Traffic.RateLimited += rule.Limited
+	}
 	if s.redis != nil {
 		stats.Redis = new(s.redis.Stats())
 	}

@@ -123,8 +123,7 @@ func (s *Site) receive(c *fiber.Ctx) (err error) {
 	if v.path != "" {
 		c.Path(v.path)
 	}
-	if limited && !s.throttle.Check(c) {
-		s.rateLimited.Add(1)
+	if limited && !s.beforeUser(c) {
 		return nil
 	}
 	return c.Next()

@@ -1,7 +1,7 @@
 // Command overload floods Weir and other limiters on loopback, and prints what each delivers.
 // The server and the load generator get a core each, so it needs Linux and two cores.
 //
-//	go run ./overload                                  everything, in under five minutes
+//	go run ./overload                                  everything
 //	go run ./overload -only flood -pages view -stacks weir,chi
 //	go run ./overload -serve weir -pages view          a server at /en/page, for another generator
 package main
@@ -23,7 +23,7 @@ import (
 
 var (
 	only       = flag.String("only", "", "`parts` to run: flood, calm, recovery, burst, cost, visitors, lanes, fleet")
-	onlyPages  = flag.String("pages", "", "`pages` to run: view, loader, mixed, pool, slow; only if named, mixed-loader")
+	onlyPages  = flag.String("pages", "", "`pages` to run: view, loader, mixed, mixed-loader, pool, slow")
 	onlyStacks = flag.String("stacks", "", "`stacks` to flood: weir, middleware, none, semaphore, gosched, chi, failsafe")
 	duration   = flag.Duration("duration", 2*time.Second, "measured time of a flood; other runs last a multiple of it")
 	serve      = flag.String("serve", "", "be the server of this `stack`")

@@ -33,7 +33,10 @@ var pages = []page{
 		floods: []float64{2, 10}, share: 0.92, pagesP99: 30 * milli, refusalsP99: 6 * milli, calmScale: 2},
 	{name: "loader", title: "2 ms of CPU in the loader", loaderCPU: 2 * milli, peerSlots: 2,
 		floods: []float64{2, 10}, share: 0.92, pagesP99: 30 * milli, refusalsP99: 6 * milli, calmScale: 2},
-	{name: "mixed", title: "10 ms wait, then 2 ms of CPU", wait: 10 * milli, viewCPU: 2 * milli, peerSlots: 8,
+	{name: "mixed", title: "10 ms wait, then 2 ms of CPU in the view", wait: 10 * milli, viewCPU: 2 * milli, peerSlots: 8,
+		floods: []float64{10}, share: 0.90, pagesP99: 45 * milli, refusalsP99: 8 * milli, calmScale: 2},
+	// This one has no gate between its wait and its computing, as in any handler behind middleware.
+	{name: "mixed-loader", title: "10 ms wait, then 2 ms of CPU in the loader", wait: 10 * milli, loaderCPU: 2 * milli, peerSlots: 8,
 		floods: []float64{10}, share: 0.90, pagesP99: 45 * milli, refusalsP99: 8 * milli, calmScale: 2},
 	{name: "pool", title: "20 ms on one of 10 connections", wait: 20 * milli, connections: 10, peerSlots: 10,
 		floods: []float64{10}, share: 0.98, pagesP99: 60 * milli, refusalsP99: 3 * milli, calmScale: 2},
@@ -41,13 +44,8 @@ var pages = []page{
 		calmRefusals: 0.01, calmScale: 7},
 }
 
-// hardest has no gate between its wait and its computing, as in any handler behind middleware.
-var hardest = page{name: "mixed-loader", title: "10 ms wait, then 2 ms of CPU in the loader",
-	wait: 10 * milli, loaderCPU: 2 * milli, peerSlots: 8,
-	floods: []float64{10}, share: 0.90, pagesP99: 45 * milli, refusalsP99: 8 * milli, calmScale: 2}
-
 func pageNamed(name string) page {
-	for _, p := range append(pages, hardest) {
+	for _, p := range pages {
 		if p.name == name {
 			return p
 		}
