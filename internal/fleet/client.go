@@ -110,14 +110,14 @@ func (s *Server) Stats() (stats Stats) {
 	return stats
 }
 
-// History reads the whole log of edits, and fails the test if it cannot.
+// History reads the whole log of edits. It asks again after an error, such as a connection that was just reset gives.
 func (s *Server) History() (events []i18n.Event) {
 	s.t.Helper()
 	for after := int64(0); ; after = events[len(events)-1].Revision {
 		var page struct{ Events []i18n.Event }
-		if err := s.Admin(http.MethodGet, fmt.Sprint("/api/history?limit=1000&after=", after), "", &page); err != nil {
-			s.t.Fatal(err)
-		}
+		testenv.Eventually(s.t, "the history can be read", func() bool {
+			return s.Admin(http.MethodGet, fmt.Sprint("/api/history?limit=1000&after=", after), "", &page) == nil
+		})
 		if events = append(events, page.Events...); len(page.Events) == 0 {
 			return events
 		}
