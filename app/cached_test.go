@@ -225,10 +225,10 @@ func TestPagesWithOnePathDoNotShareAKey(t *testing.T) {
 	site := sitetest.Start(t, app.Config{Files: shop()},
 		echo("/docs/*", says("any doc"), hour), echo("/docs/a/b", says("one doc"), hour),
 		echo("/p/:id", says("a product"), hour, app.Slugs(map[string]string{"pl": "/q/:id"})),
-		echo("/p/new", says("the news"), hour, app.Slugs(map[string]string{"pl": "/q/nowe"})))
+		echo("/p/new", says("the news"), hour, app.Slugs(map[string]string{"pl": "/q/nowy"})))
 	site.Get("/en/docs/a%2Fb")
 	site.Get("/pl/q/new")
-	checkRoutes(t, site, map[string]string{"/en/docs/a/b": "200 one doc", "/pl/q/nowe": "200 the news"})
+	checkRoutes(t, site, map[string]string{"/en/docs/a/b": "200 one doc", "/pl/q/nowy": "200 the news"})
 }
 
 func TestAPageThatIsWithdrawnHasNoStaleCopy(t *testing.T) {
