@@ -72,7 +72,10 @@ func content(page []byte) (tokens []string) {
 				token.Attr[i].Val = decoded
 			}
 		}
-		if text := strings.Join(strings.Fields(token.String()), ""); text != "" {
+		text := strings.Join(strings.Fields(token.String()), "")
+		if token.Type == html.SelfClosingTagToken { // templ writes <path/> as a pair of tags
+			tokens = append(tokens, strings.TrimSuffix(text, "/>")+">", "</"+token.Data+">")
+		} else if text != "" {
 			tokens = append(tokens, text)
 		}
 	}

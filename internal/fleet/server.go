@@ -28,7 +28,12 @@ type Binary string
 // Build compiles the weir command into dir.
 func Build(dir string) (Binary, error) {
 	path := filepath.Join(dir, "weir")
-	if out, err := exec.Command("go", "build", "-o", path, "github.com/weir/weir/cmd/weir").CombinedOutput(); err != nil {
+	// In the root module, since the module of the caller does not list what the command needs.
+	root, err := exec.Command("go", "list", "-m", "-f", "{{.Dir}}", "github.com/weir/weir").Output()
+	if err != nil {
+		return "", fmt.Errorf("go list: %w", err)
+	}
+	if out, err := exec.Command("go", "build", "-C", strings.TrimSpace(string(root)), "-o", path, "./cmd/weir").CombinedOutput(); err != nil {
 		return "", fmt.Errorf("go build: %w\n%s", err, out)
 	}
 	return Binary(path), nil
