@@ -21,9 +21,10 @@ type Limiter struct {
 	mu       sync.Mutex
 	closed   bool
 	queue    queue
-	running  list // holders of slots that are not overdue, oldest first
-	active   int  // slots held, overdue ones included
-	waking   int  // visits that were given a slot and have not run yet
+	running  list          // holders of slots that are not overdue, oldest first
+	active   int           // slots held, overdue ones included
+	waking   int           // visits that were given a slot and have not run yet
+	ended    time.Duration // when the last page did
 	limit    limit
 	spacing  spacing
 	rivals   rivals

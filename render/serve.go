@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"runtime/debug"
+	"time"
 )
 
 // Work is a page in two steps.
@@ -44,10 +46,19 @@ func (l *Limiter) Serve(t Ticket, work Work) error {
 	v.worker.jobs <- v
 	err := <-v.wake
 	if err != ErrDeadline { //nolint:errorlint // only this very value means that the worker may still hold v
+		brisk := v.brisk
 		l.recycle(v)
+		if brisk {
+			// Let the other ready pages render before this one is written. Renders and writes that
+			// come in runs each find their code and data still in the core's caches.
+			runtime.Gosched()
+		}
 	}
 	return err
 }
+
+// briskPage is short enough that waiting for a run of such pages delays no response noticeably.
+const briskPage = 100 * time.Microsecond
 
 // A worker is a goroutine that runs one visit's work at a time. There is at most one per slot.
 type worker struct {

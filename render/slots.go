@@ -50,6 +50,7 @@ func (l *Limiter) finish(v *visit, panicked bool) (late bool) {
 	now := l.now()
 	took := now - v.since
 	late = took >= l.cfg.Deadline
+	v.brisk, l.ended = max(took, now-l.ended) < briskPage, now
 	if late && !v.overdue {
 		l.counts.deadlines++
 	}

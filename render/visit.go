@@ -26,6 +26,7 @@ type stay struct {
 	worker    *worker
 	rendering bool // it holds a place in the CPU gate
 	loaded    time.Duration
+	brisk     bool // it was quick, and ended right after another page
 }
 
 func newVisit() any {
