@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/weir/weir/app/internal/datadir"
 	"github.com/weir/weir/app/store"
 )
 
@@ -42,7 +43,7 @@ func OwnerToken(dataDir string) (token string, created bool, err error) {
 
 // writeOnce makes a file appear whole or not at all. Of servers that start together, one wins.
 func writeOnce(path, text string) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+	if err := datadir.Make(filepath.Dir(path)); err != nil {
 		return err
 	}
 	draft, err := os.CreateTemp(filepath.Dir(path), TokenFile+"-*") // mode 0600

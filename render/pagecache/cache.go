@@ -18,7 +18,7 @@ const (
 	entryOverhead = 768
 	// footprint is how many bytes the process holds for each that is kept. The collector lets the
 	// heap grow to twice what is live, and a flood of misses takes it past that.
-	footprint = 3
+	footprint = 4
 )
 
 // Config configures a Cache. The zero value is valid.

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/riverqueue/river/riverdriver/riversqlite"
+	"github.com/weir/weir/app/internal/datadir"
 	"modernc.org/sqlite"
 )
 
@@ -49,7 +50,7 @@ func (db *DB) openSQLite(dir string) error {
 // createPrivate makes the file for its owner alone; SQLite gives its other files the same mode.
 // It opens no existing file, because closing that would drop the locks that this process has on it.
 func createPrivate(path string) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+	if err := datadir.Make(filepath.Dir(path)); err != nil {
 		return err
 	}
 	f, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)

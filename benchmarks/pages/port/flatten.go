@@ -1,6 +1,6 @@
 // Package port rewrites a workload's view for quicktemplate and templ, so that every stack shows
 // the same content. Layouts and partials are inlined and constant links are written out, which
-// leaves the peers no more work than hand-tuned templates would have.
+// leaves the peers no more work than carefully tuned templates would have.
 package port
 
 import (
