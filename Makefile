@@ -10,8 +10,8 @@ run: ## Serve the demo
 build: ## Build bin/weir
 	go build -o bin/weir ./cmd/weir
 
-test: ## Run every test, with the race detector
-	@set -e; for module in $(MODULES); do (cd $$module && go test -race ./...); done
+test: ## Run every test with the race detector; most wait for a server, so three packages run at once
+	@set -e; for module in $(MODULES); do (cd $$module && go test -race -vet off -p 3 ./...); done
 
 lint: bin/golangci-lint ## Type-check and lint all code, tests too
 	@set -e; for module in $(MODULES); do (cd $$module && go vet -tags chaos ./... && $(CURDIR)/bin/golangci-lint run --build-tags chaos); done

@@ -108,6 +108,6 @@ func (p *page) funcs(asset func(string) string) template.FuncMap {
 		"t": p.t, "tag": p.tag, "url": p.url, "locale": p.locale, "dir": p.dir, "canonical": p.canonical,
 		"languages": p.languages, "currency": p.currency, "date": p.date, "asset": asset,
 		"rich":       func(key string, args ...any) template.HTML { return template.HTML(p.rich(key, args...)) },
-		"alternates": func() template.HTML { return template.HTML(p.alternatesHTML) },
+		"alternates": func() template.HTML { return template.HTML(p.alternates()) },
 	}
 }

@@ -26,7 +26,7 @@ var compiled = map[string]struct {
 	quick, templ func(io.Writer, *page, any) error
 }{}
 
-// register is called by the generated code.
+//nolint:unused // the generated code calls it
 func register[T any](name string, quick func(io.Writer, *page, T), component func(*page, T) templ.Component) {
 	entry := compiled[name]
 	entry.quick = func(w io.Writer, p *page, data any) error { quick(w, p, data.(T)); return nil }
