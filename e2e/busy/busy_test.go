@@ -2,6 +2,7 @@ package busy
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"net"
 	"os"
@@ -40,7 +41,7 @@ func serve(t *testing.T) (origin string, seen <-chan request) {
 	app.Get("/shop", func(c *fiber.Ctx) error {
 		c.Set(fiber.HeaderContentSecurityPolicy, "default-src 'none'")
 		c.Set(fiber.HeaderReferrerPolicy, "no-referrer")
-		refusal := limiter.Serve(render.Ticket{Request: c}, nil).(*render.Refusal)
+		refusal, _ := errors.AsType[*render.Refusal](limiter.Serve(render.Ticket{Request: c}, nil))
 		requests <- request{c.OriginalURL(), refusal.Priority, time.Now()}
 		if len(requests) <= 2 {
 			return busy.Send(c, refusal)
