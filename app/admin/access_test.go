@@ -214,7 +214,7 @@ func TestOwnerTokenIsMadeOnce(t *testing.T) {
 			t.Errorf("%q is not the stored token", token)
 		}
 	}
-	if files := must(os.ReadDir(dir)); made.Load() != 1 || len(files) != 1 {
+	if files := must(filepath.Glob(path + "*")); made.Load() != 1 || len(files) != 1 {
 		t.Errorf("made %d times, leaving %v", made.Load(), files)
 	}
 	if mode := must(os.Stat(path)).Mode().Perm(); mode != 0o600 && runtime.GOOS != "windows" {
