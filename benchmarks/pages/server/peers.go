@@ -78,6 +78,10 @@ func parseViews(w *workload.Workload, funcs template.FuncMap) (*template.Templat
 	return set, nil
 }
 
+// buffers keeps every buffer. bytebufferpool's own pool would size itself by the empty ones that
+// SwapBody returns, and then drop those that hold a page.
+var buffers = sync.Pool{New: func() any { return new(bytebufferpool.ByteBuffer) }}
+
 var gzipWriters = sync.Pool{New: func() any {
 	w, _ := gzip.NewWriterLevel(nil, gzip.BestSpeed)
 	return w
@@ -111,8 +115,9 @@ func servePeer(addr string, renderers map[string]renderer) error {
 			return fiber.ErrNotFound
 		}
 		c.Response().Header.SetContentType(fiber.MIMETextHTMLCharsetUTF8)
-		page := bytebufferpool.Get()
-		defer bytebufferpool.Put(page)
+		page := buffers.Get().(*bytebufferpool.ByteBuffer)
+		defer buffers.Put(page)
+		page.Reset()
 		if err := render(page); err != nil {
 			return err
 		}
