@@ -17,7 +17,7 @@ import (
 )
 
 var (
-	span   = flag.Duration("time", 3*time.Second, "length of each run in the table of edits")
+	span   = flag.Duration("time", 8*time.Second, "length of each run in the table of edits")
 	urls   = flag.Int("urls", 1_000_000, "distinct URLs to request")
 	length = flag.Duration("soak", 20*time.Second, "length of the soak")
 )
