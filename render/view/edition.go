@@ -104,14 +104,25 @@ func (e *edition) add(v *View, table *i18n.Table, links *Links) *binding {
 	return bound
 }
 
-// store drops the bindings of tables that are gone, except the newest for each
+// maxBindings bounds the tables bound for one set of links: the newest stay, and the oldest, which
+// may be one that the others were transformed from. Waiting for the collector is no bound, since
+// reading a weak pointer while it marks keeps the table for another cycle.
+const maxBindings = 3
+
+// store drops the bindings of tables that are old or gone, except the newest for each
 // set of links, whose program may well suit the next table.
 func (e *edition) store(state editionState) {
 	var kept []*binding
+	newer, last := map[*Links]int{}, map[*Links]*binding{}
 	for _, b := range state.bindings {
-		if b.table.Value() != nil || !slices.ContainsFunc(kept, func(newer *binding) bool { return newer.program.links == b.program.links }) {
-			kept = append(kept, b)
+		links := b.program.links
+		if newer[links] > 0 && b.table.Value() == nil {
+			continue
 		}
+		if newer[links]++; newer[links] > maxBindings {
+			kept = slices.DeleteFunc(kept, func(k *binding) bool { return k == last[links] })
+		}
+		kept, last[links] = append(kept, b), b
 	}
 	state.bindings = kept
 	e.state.Store(&state)
