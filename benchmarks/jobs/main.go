@@ -10,7 +10,6 @@ import (
 	"flag"
 	"fmt"
 	"log"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -66,8 +65,6 @@ func table(title string, columns ...string) {
 }
 
 func ms(d time.Duration) string { return fmt.Sprintf("%.1f ms", d.Seconds()*1000) }
-
-func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
 
 func must[T any](v T, err error) T {
 	check(err)

@@ -21,6 +21,7 @@ import (
 
 	"github.com/weir/weir/app/jobs"
 	"github.com/weir/weir/app/store"
+	"github.com/weir/weir/benchmarks/internal/sample"
 	"github.com/weir/weir/internal/testenv"
 )
 
@@ -62,7 +63,7 @@ func throughput(engines []engine) {
 					testenv.Scoped(func(t testing.TB) { rates[i] = append(rates[i], run(t, c, e.create(t), work.stored)) })
 				}
 			}
-			bare, ours := max(median(rates[0]), median(rates[1])), median(rates[2])
+			bare, ours := max(sample.Median(rates[0]), sample.Median(rates[1])), sample.Median(rates[2])
 			fmt.Printf("| %s | %s | %.0f | %.0f | %.2f |\n", e.name, work.name, bare, ours, ours/bare)
 		}
 	}

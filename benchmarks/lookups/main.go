@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"log"
 	"runtime"
-	"slices"
 	"testing/fstest"
 	"time"
 
 	"github.com/weir/weir/benchmarks/internal/bigsite"
+	"github.com/weir/weir/benchmarks/internal/sample"
 )
 
 var (
@@ -67,7 +67,7 @@ func compareLoading(ours, theirs fstest.MapFS) {
 	row("Load until serving, ms", weir.milliseconds, peer.milliseconds)
 	row("Memory kept, MB", weir.megabytes, peer.megabytes)
 	fmt.Printf("\nWeir loads a tenth of the messages in %.1f ms: ten times as many cost %.1f times the time.\n",
-		median(small.milliseconds), median(weir.milliseconds)/median(small.milliseconds))
+		sample.Median(small.milliseconds), sample.Median(weir.milliseconds)/sample.Median(small.milliseconds))
 }
 
 type cost struct{ milliseconds, megabytes []float64 }
@@ -92,7 +92,5 @@ func liveMegabytes() float64 {
 }
 
 func row(name string, ours, theirs []float64) {
-	fmt.Printf("| %s | %.0f | %.0f | %.1f |\n", name, median(ours), median(theirs), median(theirs)/median(ours))
+	fmt.Printf("| %s | %.0f | %.0f | %.1f |\n", name, sample.Median(ours), sample.Median(theirs), sample.Median(theirs)/sample.Median(ours))
 }
-
-func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }

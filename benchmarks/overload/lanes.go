@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/weir/weir/benchmarks/internal/load"
+	"github.com/weir/weir/benchmarks/internal/sample"
 )
 
 // lanes sends the same arrivals to one lane, alone and beside a lane whose loaders never return.
@@ -26,6 +27,6 @@ func lanes() {
 	}
 	table("A lane at half of capacity, beside a stalled one that gets as many requests",
 		"p99 alone", "p99 beside it", "Ratio (median of pairs)", "Not served", "Target")
-	row(ms(time.Duration(median(alone))), ms(time.Duration(median(beside))), fmt.Sprintf("%.2f×", median(ratios)), failed,
-		verdict("within 20%", median(ratios) <= 1.2 && failed == 0))
+	row(ms(time.Duration(sample.Median(alone))), ms(time.Duration(sample.Median(beside))), fmt.Sprintf("%.2f×", sample.Median(ratios)), failed,
+		verdict("within 20%", sample.Median(ratios) <= 1.2 && failed == 0))
 }

@@ -4,12 +4,12 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
-	"slices"
 	"sync"
 
 	"github.com/gofiber/fiber/v2"
 
 	"github.com/weir/weir/benchmarks/internal/load"
+	"github.com/weir/weir/benchmarks/internal/sample"
 	"github.com/weir/weir/i18n"
 	"github.com/weir/weir/internal/demo"
 	"github.com/weir/weir/render"
@@ -39,8 +39,8 @@ func cost() {
 			a, b := s.microsPerPage("/bare", conns), s.microsPerPage("/limited", conns)
 			without, with, added = append(without, a), append(with, b), append(added, b/a-1)
 		}
-		row(conns, fmt.Sprintf("%.1f µs", median(without)), fmt.Sprintf("%.1f µs", median(with)),
-			percent(median(added), 1), verdict("at most 15%", median(added) <= 0.15))
+		row(conns, fmt.Sprintf("%.1f µs", sample.Median(without)), fmt.Sprintf("%.1f µs", sample.Median(with)),
+			percent(sample.Median(added), 1), verdict("at most 15%", sample.Median(added) <= 0.15))
 	}
 }
 
@@ -52,8 +52,6 @@ func (s server) microsPerPage(path string, conns int) float64 {
 	}
 	return (must(s.CPUTime()) - before).Seconds() * 1e6 / float64(got.Total)
 }
-
-func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
 
 // referencePage is a render.Work.
 type referencePage struct {
