@@ -63,7 +63,7 @@ func (s *Site) serveCacheable(c *fiber.Ctx, v *visit, table *i18n.Table) error {
 		if err := v.run(v.page.meter.ctx, c, w); err != nil {
 			return err
 		}
-		return w.send(c, revalidatePrivate)
+		return w.send(c)
 	}
 
 	id := v.appendID(append(v.key[:0], byte(s.originOf(c))), query)
@@ -76,7 +76,7 @@ func (s *Site) serveCacheable(c *fiber.Ctx, v *visit, table *i18n.Table) error {
 		}
 	}
 	if page == nil {
-		return v.work.send(c, revalidatePrivate)
+		return v.work.send(c)
 	}
 	if hit {
 		v.page.meter.CacheHits.Add(1)

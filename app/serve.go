@@ -47,7 +47,7 @@ func (s *Site) serveVisitor(c *fiber.Ctx, v *visit, w *rendering) error {
 	if err := v.run(ctx, c, w); err != nil {
 		return err
 	}
-	return w.send(c, revalidatePrivate)
+	return w.send(c)
 }
 
 // run does the work in a slot of the page's lane.
@@ -68,11 +68,8 @@ func (v *visit) run(ctx context.Context, c *fiber.Ctx, w *rendering) error {
 }
 
 // send answers with finished work. The visit keeps it until the response is written.
-func (w *rendering) send(c *fiber.Ctx, control []byte) error {
-	if !w.reply().shareable() {
-		control = revalidatePrivate
-	}
-	w.reply().writeTo(c, control)
+func (w *rendering) send(c *fiber.Ctx) error {
+	w.reply().writeTo(c, revalidatePrivate)
 	if w.detour != nil {
 		if to, ok := errors.AsType[*redirection](w.detour); ok {
 			return to.send(c)
