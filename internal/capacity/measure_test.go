@@ -163,3 +163,11 @@ func TestBadSettingsAreNamed(t *testing.T) {
 		}
 	}
 }
+
+func TestMillisRoundToOneSpelling(t *testing.T) {
+	for m, want := range map[Millis]string{0.5: "0.50 ms", 9.99: "9.99 ms", 9.999999999: "10 ms", 10: "10 ms", 10.000000001: "10 ms"} {
+		if got := m.String(); got != want {
+			t.Errorf("%v ms prints as %q, want %q", float64(m), got, want)
+		}
+	}
+}

@@ -17,7 +17,7 @@ type Millis float64
 func millis(d time.Duration) Millis { return Millis(d.Microseconds()) / 1000 }
 
 func (m Millis) String() string {
-	if m < 10 {
+	if m < 9.995 { // anything more would round to 10.00
 		return fmt.Sprintf("%.2f ms", float64(m))
 	}
 	return fmt.Sprintf("%.0f ms", float64(m))
