@@ -14,9 +14,9 @@ import (
 	"github.com/gofiber/fiber/v2/utils"
 	"github.com/weir/weir/i18n"
 	"github.com/weir/weir/internal/entity"
+	"github.com/weir/weir/internal/pagecache"
 	"github.com/weir/weir/internal/route"
 	"github.com/weir/weir/render"
-	"github.com/weir/weir/render/pagecache"
 )
 
 // caching says whether a page goes through the page cache.

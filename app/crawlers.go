@@ -10,9 +10,9 @@ import (
 	"github.com/gofiber/fiber/v2"
 	"github.com/klauspost/compress/gzip"
 	"github.com/weir/weir/internal/entity"
+	"github.com/weir/weir/internal/pagecache"
 	"github.com/weir/weir/internal/sitemap"
 	"github.com/weir/weir/render"
-	"github.com/weir/weir/render/pagecache"
 	"github.com/weir/weir/render/view"
 )
 

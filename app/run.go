@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/gofiber/fiber/v2"
-	"github.com/weir/weir/app/admin"
+	"github.com/weir/weir/internal/admin"
 	"github.com/weir/weir/internal/intake"
 	"golang.org/x/sync/errgroup"
 )

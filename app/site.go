@@ -19,9 +19,9 @@ import (
 	"github.com/weir/weir/i18n"
 	"github.com/weir/weir/internal/entity"
 	"github.com/weir/weir/internal/intake"
+	"github.com/weir/weir/internal/pagecache"
 	"github.com/weir/weir/internal/sitemap"
 	"github.com/weir/weir/render"
-	"github.com/weir/weir/render/pagecache"
 	"github.com/weir/weir/views"
 )
 

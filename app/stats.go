@@ -6,8 +6,8 @@ import (
 	"runtime"
 	"slices"
 
-	"github.com/weir/weir/app/admin"
 	"github.com/weir/weir/cache"
+	"github.com/weir/weir/internal/admin"
 	"github.com/weir/weir/internal/cputime"
 	"github.com/weir/weir/internal/traffic"
 )

@@ -6,9 +6,9 @@ import (
 	"errors"
 	"testing"
 
-	"github.com/weir/weir/app/internal/storetest"
 	"github.com/weir/weir/app/jobs"
 	"github.com/weir/weir/app/store"
+	"github.com/weir/weir/internal/storetest"
 )
 
 func TestJobsSurviveBackupAndRestore(t *testing.T) {

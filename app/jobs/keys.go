@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/weir/weir/app/internal/database"
+	"github.com/weir/weir/internal/database"
 )
 
 // claims are the idempotency keys that a transaction has won and not yet used.

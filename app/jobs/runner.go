@@ -13,8 +13,8 @@ import (
 
 	"github.com/riverqueue/river"
 
-	"github.com/weir/weir/app/internal/database"
 	"github.com/weir/weir/app/store"
+	"github.com/weir/weir/internal/database"
 )
 
 const (

@@ -9,8 +9,8 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/weir/weir/app/internal/storetest"
 	"github.com/weir/weir/app/store"
+	"github.com/weir/weir/internal/storetest"
 )
 
 func TestNeededWorkersAndWarnings(t *testing.T) {

@@ -12,9 +12,9 @@ import (
 
 	"github.com/gofiber/fiber/v2"
 
-	"github.com/weir/weir/app/internal/storetest"
 	"github.com/weir/weir/app/jobs"
 	"github.com/weir/weir/app/store"
+	"github.com/weir/weir/internal/storetest"
 	"github.com/weir/weir/internal/testenv"
 )
 

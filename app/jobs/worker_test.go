@@ -9,9 +9,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/weir/weir/app/internal/storetest"
 	"github.com/weir/weir/app/jobs"
 	"github.com/weir/weir/app/store"
+	"github.com/weir/weir/internal/storetest"
 	"github.com/weir/weir/internal/testenv"
 )
 

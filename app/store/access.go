@@ -7,7 +7,7 @@ import (
 	"errors"
 	"time"
 
-	"github.com/weir/weir/app/internal/database"
+	"github.com/weir/weir/internal/database"
 )
 
 // A Token is a named credential for the admin API. The store does not interpret Role and Locales.

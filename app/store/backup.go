@@ -13,7 +13,7 @@ import (
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/rivertype"
 
-	"github.com/weir/weir/app/internal/database"
+	"github.com/weir/weir/internal/database"
 )
 
 // backupFormat must grow with every change to the columns that a backup holds.

@@ -9,9 +9,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/weir/weir/app/internal/storetest"
 	"github.com/weir/weir/app/store"
 	"github.com/weir/weir/i18n"
+	"github.com/weir/weir/internal/storetest"
 )
 
 func backup(t *testing.T, s *store.Store) []byte {

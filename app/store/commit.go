@@ -8,8 +8,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/weir/weir/app/internal/database"
 	"github.com/weir/weir/i18n"
+	"github.com/weir/weir/internal/database"
 )
 
 // Commit applies the changes in order, all or none, and returns the events that it logged.

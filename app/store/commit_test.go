@@ -10,9 +10,9 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/weir/weir/app/internal/storetest"
 	"github.com/weir/weir/app/store"
 	"github.com/weir/weir/i18n"
+	"github.com/weir/weir/internal/storetest"
 )
 
 func save(locale, key, text string) i18n.Change {

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/weir/weir/app/internal/database"
 	"github.com/weir/weir/i18n"
+	"github.com/weir/weir/internal/database"
 )
 
 var _ i18n.Store = (*Store)(nil)

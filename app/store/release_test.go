@@ -13,10 +13,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/weir/weir/app/internal/storetest"
 	"github.com/weir/weir/app/jobs"
 	"github.com/weir/weir/app/store"
 	"github.com/weir/weir/i18n"
+	"github.com/weir/weir/internal/storetest"
 	"github.com/weir/weir/internal/testenv"
 )
 

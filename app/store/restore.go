@@ -14,7 +14,7 @@ import (
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/riverdriver"
 
-	"github.com/weir/weir/app/internal/database"
+	"github.com/weir/weir/internal/database"
 )
 
 // ErrNotEmpty means that a restore would have overwritten data without being told to.

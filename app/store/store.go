@@ -12,7 +12,7 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/weir/weir/app/internal/database"
+	"github.com/weir/weir/internal/database"
 )
 
 var (

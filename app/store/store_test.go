@@ -14,9 +14,9 @@ import (
 
 	"go.uber.org/goleak"
 
-	"github.com/weir/weir/app/internal/storetest"
 	"github.com/weir/weir/app/store"
 	"github.com/weir/weir/i18n"
+	"github.com/weir/weir/internal/storetest"
 	"github.com/weir/weir/internal/testenv"
 )
 

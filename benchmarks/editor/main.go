@@ -18,9 +18,9 @@ import (
 	"testing/fstest"
 	"time"
 
-	"github.com/weir/weir/app/admin"
 	"github.com/weir/weir/app/store"
 	"github.com/weir/weir/i18n"
+	"github.com/weir/weir/internal/admin"
 )
 
 const (

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/weir/weir/app"
-	"github.com/weir/weir/app/admin"
 	"github.com/weir/weir/app/store"
+	"github.com/weir/weir/internal/admin"
 )
 
 type tokenCmd struct {

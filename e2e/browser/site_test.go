@@ -13,9 +13,9 @@ import (
 	"time"
 
 	"github.com/weir/weir/app"
-	"github.com/weir/weir/app/admin"
 	"github.com/weir/weir/app/jobs"
 	"github.com/weir/weir/i18n"
+	"github.com/weir/weir/internal/admin"
 	"github.com/weir/weir/internal/demo"
 	"github.com/weir/weir/internal/sitetest"
 	"github.com/weir/weir/internal/testenv"

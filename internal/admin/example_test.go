@@ -3,7 +3,7 @@ package admin_test
 import (
 	"fmt"
 
-	"github.com/weir/weir/app/admin"
+	"github.com/weir/weir/internal/admin"
 )
 
 func ExampleSignInLink() {

@@ -11,8 +11,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/weir/weir/app/internal/datadir"
 	"github.com/weir/weir/app/store"
+	"github.com/weir/weir/internal/datadir"
 )
 
 // TokenFile is the name of the file in the data folder that holds a generated token.

@@ -12,9 +12,9 @@ import (
 	"github.com/weir/weir/app/throttle"
 	"github.com/weir/weir/cache"
 	"github.com/weir/weir/i18n"
+	"github.com/weir/weir/internal/pagecache"
 	"github.com/weir/weir/internal/traffic"
 	"github.com/weir/weir/render"
-	"github.com/weir/weir/render/pagecache"
 )
 
 // queuesTimeout is how long the other numbers wait for those that are in the database.

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/riverqueue/river/riverdriver/riversqlite"
-	"github.com/weir/weir/app/internal/datadir"
+	"github.com/weir/weir/internal/datadir"
 	"modernc.org/sqlite"
 )
 

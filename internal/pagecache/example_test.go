@@ -5,7 +5,7 @@ import (
 	"log"
 	"time"
 
-	"github.com/weir/weir/render/pagecache"
+	"github.com/weir/weir/internal/pagecache"
 )
 
 func Example() {
