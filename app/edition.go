@@ -75,16 +75,11 @@ func (e *edition) Asset(name string) (string, error) { return e.static.URL(name)
 // Reload reads the catalogs, views, data and static files again, on this server only.
 // If any of them is broken, the site stays as it was.
 func (s *Site) Reload(ctx context.Context) error {
-	return s.reload(func() error { return s.catalog.Reload(ctx) })
-}
-
-// reload swaps in a new edition. It calls between once the files have proved sound.
-func (s *Site) reload(between func() error) error {
 	s.reloading.Lock()
 	defer s.reloading.Unlock()
 	e, err := s.soundEdition()
 	if err == nil {
-		err = between()
+		err = s.catalog.Reload(ctx)
 	}
 	if err != nil {
 		return err
@@ -92,7 +87,19 @@ func (s *Site) reload(between func() error) error {
 	return s.publish(e)
 }
 
-// soundEdition reads an edition and tries the declared pages on it.
+// followCatalog reads the rest of the folder after the catalog has read its part.
+func (s *Site) followCatalog() error {
+	s.reloading.Lock()
+	defer s.reloading.Unlock()
+	e, err := s.readEdition()
+	if err != nil {
+		return err
+	}
+	return s.publish(e)
+}
+
+// soundEdition reads an edition and tries the declared pages on it. Its routes are not kept, since
+// reloading the catalog may change the locales.
 func (s *Site) soundEdition() (*edition, error) {
 	e, err := s.readEdition()
 	if err == nil {
@@ -132,7 +139,7 @@ func (s *Site) apply(event i18n.Event) {
 	case i18n.Invalidated:
 		select {
 		case <-s.ready:
-			if err := s.reload(func() error { return nil }); err != nil {
+			if err := s.followCatalog(); err != nil {
 				s.log.Error("the site folder was not reloaded", "error", err)
 			}
 		default:

@@ -6,7 +6,6 @@ import (
 	"html/template"
 	"net/http"
 	"strings"
-	"sync/atomic"
 
 	"github.com/gofiber/fiber/v2"
 	"github.com/weir/weir/i18n"
@@ -14,13 +13,6 @@ import (
 	"github.com/weir/weir/render"
 	"github.com/weir/weir/render/view"
 )
-
-// errorPage is an error view rendered from one table.
-type errorPage struct {
-	table *i18n.Table
-	body  *entity.Body
-	busy  *render.BusyPage
-}
 
 // answerError turns an error of any handler into a response. Its text reaches the visitor only if
 // it is a fiber.Error below 500.
@@ -69,30 +61,23 @@ func sendText(c *fiber.Ctx, status int, text string) error {
 
 func (s *Site) sendNotFound(c *fiber.Ctx, v *visit) error {
 	l := s.localeOf(c, v)
-	page := s.prebuilt(&l.notFound, "errors/404", l, v.edition)
+	body := l.notFound.of(s.table(l, s.unrouted), func(table *i18n.Table) *entity.Body {
+		return entity.NewBody(s.renderError("errors/404", l, v.edition, &view.Scope{Table: table}), nil)
+	})
 	c.Status(http.StatusNotFound).Set(fiber.HeaderContentType, fiber.MIMETextHTMLCharsetUTF8)
 	c.Response().Header.SetCanonical(cacheControl, revalidatePrivate)
 	if s.cfg.Dev {
-		return c.Send(page.body.Plain())
+		return c.Send(body.Plain())
 	}
-	s.compressor.Add(page.body)
-	page.body.Send(c.Context(), entity.Accepts(&c.Request().Header))
+	s.compressor.Add(body)
+	body.Send(c.Context(), entity.Accepts(&c.Request().Header))
 	return nil
 }
 
 func (s *Site) busyPage(l *locale, e *edition) *render.BusyPage {
-	return s.prebuilt(&l.busy, "errors/busy", l, e).busy
-}
-
-func (s *Site) prebuilt(memo *atomic.Pointer[errorPage], name string, l *locale, e *edition) *errorPage {
-	table := s.table(l, s.unrouted)
-	if page := memo.Load(); page != nil && page.table == table {
-		return page
-	}
-	html := s.renderError(name, l, e, &view.Scope{Table: table})
-	page := &errorPage{table: table, body: entity.NewBody(html, nil), busy: render.NewBusyPage(html)}
-	memo.Store(page)
-	return page
+	return l.busy.of(s.table(l, s.unrouted), func(table *i18n.Table) *render.BusyPage {
+		return render.NewBusyPage(s.renderError("errors/busy", l, e, &view.Scope{Table: table}))
+	})
 }
 
 func (s *Site) sendFailure(c *fiber.Ctx, v *visit, status int, err error) error {

@@ -12,6 +12,7 @@ import (
 	"github.com/weir/weir/internal/entity"
 	"github.com/weir/weir/internal/pseudo"
 	"github.com/weir/weir/internal/route"
+	"github.com/weir/weir/render"
 )
 
 const (
@@ -30,10 +31,28 @@ type locale struct {
 	pages     *route.Tree[page]
 
 	// notFound and busy are rendered once per table: a flood asks for little else.
-	notFound, busy atomic.Pointer[errorPage]
+	notFound perTable[*entity.Body]
+	busy     perTable[*render.BusyPage]
 
 	isPseudo bool
-	pseudo   atomic.Pointer[[2]*i18n.Table] // the default table and what it became
+	pseudo   perTable[*i18n.Table]
+}
+
+// perTable keeps what was made from a table until another table takes its place.
+type perTable[T any] struct{ last atomic.Pointer[madeFrom[T]] }
+
+type madeFrom[T any] struct {
+	table *i18n.Table
+	value T
+}
+
+func (p *perTable[T]) of(table *i18n.Table, build func(*i18n.Table) T) T {
+	made := p.last.Load()
+	if made == nil || made.table != table {
+		made = &madeFrom[T]{table, build(table)}
+		p.last.Store(made)
+	}
+	return made.value
 }
 
 // buildLocales returns the locales, and an index of them by tag as written and in lower case.
@@ -77,15 +96,10 @@ func (r *routes) cutLocale(path string) (l *locale, rest string) {
 // table returns the translations of l. A request calls it once, so that a page shows one revision.
 func (s *Site) table(l *locale, m *meter) *i18n.Table {
 	table := s.catalog.TableContext(m.ctx, l.tag)
-	if !l.isPseudo {
-		return table
+	if l.isPseudo {
+		return l.pseudo.of(table, pseudo.Table)
 	}
-	memo := l.pseudo.Load()
-	if memo == nil || memo[0] != table {
-		memo = &[2]*i18n.Table{table, pseudo.Table(table)}
-		l.pseudo.Store(memo)
-	}
-	return memo[1]
+	return table
 }
 
 var negotiatedBy = []byte("Accept-Language, Cookie")
