@@ -85,19 +85,15 @@ func (t *Throttle) Close() {
 // Middleware applies the rate limits to the handlers after it.
 func (t *Throttle) Middleware() fiber.Handler {
 	return func(c *fiber.Ctx) error {
-		if !t.Check(c) {
+		if !t.check(c, t.rules) {
 			return nil
 		}
 		return c.Next()
 	}
 }
 
-// Check applies the rate limits to a request. If it returns false, it has answered with 429, and
-// the request has cost no rule a token.
-func (t *Throttle) Check(c *fiber.Ctx) bool { return t.check(c, t.rules) }
-
-// Split returns [Throttle.Check] in two halves, to go on either side of sign-in middleware.
-// The second has the rules that read c.Locals.
+// Split returns the rate limits as two checks, to go on either side of sign-in middleware. The
+// second has the rules that read c.Locals. A check that returns false has answered with 429.
 func (t *Throttle) Split() (before, after func(*fiber.Ctx) bool) {
 	half := func(late bool) func(*fiber.Ctx) bool {
 		rules := slices.DeleteFunc(slices.Clone(t.rules), func(r *rule) bool { return r.readsLocals() != late })
@@ -106,6 +102,7 @@ func (t *Throttle) Split() (before, after func(*fiber.Ctx) bool) {
 	return half(false), half(true)
 }
 
+// check refuses a request at no cost to any rule, or takes a token from each that applies.
 func (t *Throttle) check(c *fiber.Ctx, rules []*rule) bool {
 	if len(rules) == 0 {
 		return true
