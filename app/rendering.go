@@ -2,9 +2,7 @@ package app
 
 import (
 	"context"
-	"encoding/binary"
 	"errors"
-	"hash/crc32"
 	"sync"
 
 	"github.com/weir/weir/internal/entity"
@@ -29,6 +27,7 @@ type rendering struct {
 	// detour is the loader's ErrNotFound or redirect, which is an answer and not a failure.
 	detour  error
 	out     *view.Output
+	hash    uint64 // of out
 	gzipped []byte
 
 	links view.Links
@@ -78,6 +77,7 @@ func (w *rendering) Render() error {
 	if err := w.handler.view.Render(w.out, &w.scope, w.data); err != nil {
 		return err
 	}
+	w.hash = entity.Hash(w.out.Bytes())
 	if w.wantGzip = w.wantGzip && w.out.Len() >= minGzipSize; w.wantGzip {
 		w.gzipped = w.out.AppendGzip(w.gzipped)
 	}
@@ -87,15 +87,12 @@ func (w *rendering) Render() error {
 // minGzipSize is the size below which gzip's framing costs more than it saves.
 const minGzipSize = 256
 
-// body returns the rendered page and its entity tag, which is made of the checksum and length
-// that gzip's trailer holds anyway.
-func (w *rendering) body() (body []byte, e entity.Encoding, etag []byte) {
+// body returns the rendered page in the encoding that the client gets.
+func (w *rendering) body() ([]byte, entity.Encoding) {
 	if w.wantGzip {
-		return w.gzipped, entity.Gzip, entity.AppendETag(w.etag[:0], binary.LittleEndian.Uint64(w.gzipped[len(w.gzipped)-8:]), entity.Gzip)
+		return w.gzipped, entity.Gzip
 	}
-	plain := w.out.Bytes()
-	sum := uint64(len(plain))<<32 | uint64(crc32.ChecksumIEEE(plain))
-	return plain, entity.Identity, entity.AppendETag(w.etag[:0], sum, entity.Identity)
+	return w.out.Bytes(), entity.Identity
 }
 
 func (w *rendering) reply() *reply {

@@ -76,8 +76,8 @@ func (w *rendering) send(c *fiber.Ctx) error {
 		}
 		return w.site.sendNotFound(c, visitOf(c))
 	}
-	body, encoding, etag := w.body()
-	entity.Send(c.Context(), body, encoding, etag)
+	body, encoding := w.body()
+	entity.Send(c.Context(), body, encoding, entity.AppendETag(w.etag[:0], w.hash, encoding))
 	return nil
 }
 

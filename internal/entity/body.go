@@ -5,7 +5,6 @@ package entity
 import (
 	"sync/atomic"
 
-	"github.com/cespare/xxhash/v2"
 	"github.com/valyala/fasthttp"
 )
 
@@ -19,7 +18,7 @@ type Body struct {
 
 // NewBody keeps plain and, unless it is nil, a gzip encoding of it that is already at hand.
 func NewBody(plain, gzipped []byte) *Body {
-	b := &Body{hash: xxhash.Sum64(plain)}
+	b := &Body{hash: Hash(plain)}
 	for e := range encodings {
 		b.etags[e] = AppendETag(nil, b.hash, e)
 	}
@@ -43,7 +42,7 @@ func (b *Body) offer(e Encoding, data []byte) {
 // Plain returns the content, which must not be changed.
 func (b *Body) Plain() []byte { return *b.encoded[Identity].Load() }
 
-// Hash identifies the content, on every server alike.
+// Hash returns the [Hash] of the content.
 func (b *Body) Hash() uint64 { return b.hash }
 
 // MaxSize returns the most bytes that the body will hold once it is fully compressed.

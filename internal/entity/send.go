@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/valyala/fasthttp"
+	"github.com/zeebo/xxh3"
 )
 
 var (
@@ -13,6 +14,9 @@ var (
 	varyHeader  = []byte(fasthttp.HeaderVary)
 	ifNoneMatch = []byte(fasthttp.HeaderIfNoneMatch)
 )
+
+// Hash identifies content, on every server alike.
+func Hash(content []byte) uint64 { return xxh3.Hash(content) }
 
 // AppendETag appends the entity tag of content with the given hash in one encoding. It is weak,
 // because the same content may be compressed to other bytes later or by another server.
