@@ -1,9 +1,6 @@
-// Package testenv starts the real programs that tests and benchmarks need, on loopback.
 package testenv
 
 import (
-	"fmt"
-	"math/rand/v2"
 	"net"
 	"os"
 	"os/exec"
@@ -57,27 +54,6 @@ func Corpus(t testing.TB, set string) string {
 		t.Skipf("../shared/corpus/%s is absent", set)
 	}
 	return dir
-}
-
-// FreeAddr returns a loopback address that stays free for this test, even while its server is down.
-// The port lies below those that the system hands out, and holding the UDP port of the same number
-// keeps other tests, in any process, away from it.
-func FreeAddr(t testing.TB) string {
-	t.Helper()
-	for range 1000 {
-		addr := fmt.Sprint("127.0.0.1:", 20_000+rand.IntN(12_000))
-		claim, err := net.ListenPacket("udp", addr)
-		if err != nil {
-			continue
-		}
-		t.Cleanup(func() { claim.Close() })
-		if ln, err := net.Listen("tcp", addr); err == nil {
-			ln.Close()
-			return addr
-		}
-	}
-	t.Fatal("no free port")
-	return ""
 }
 
 // Eventually waits until done reports true, and fails the test with what if it never does.

@@ -1,0 +1,2 @@
+// Package testenv starts the real programs that tests and benchmarks need, on loopback.
+package testenv
