@@ -31,7 +31,8 @@ type DeadLetter struct {
 	Died     time.Time       `json:"died"`
 }
 
-// DeadLetters returns those with an ID above after, in order. The limit is 100 if zero, and at most 1,000.
+// DeadLetters returns those with an ID above after, in order. The slice is never nil.
+// The limit is 100 if zero, and at most 1,000.
 func (r *Runner) DeadLetters(ctx context.Context, after int64, limit int) ([]DeadLetter, error) {
 	params := river.NewJobListParams().First(min(cmp.Or(max(limit, 0), 100), 1000)).
 		States(rivertype.JobStateCancelled, rivertype.JobStateDiscarded).Where("id > @after", river.NamedArgs{"after": after})

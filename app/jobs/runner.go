@@ -55,7 +55,7 @@ func New(config Config) (*Runner, error) {
 	if config.Logger == nil {
 		config.Logger = slog.Default()
 	}
-	r := &Runner{db: config.Store.Internal(), log: config.Logger, queues: map[string]*queue{}, workers: map[string]*worker{}}
+	r := &Runner{db: database.Of(config.Store), log: config.Logger, queues: map[string]*queue{}, workers: map[string]*worker{}}
 	r.batcher = database.Batcher[*request]{DB: r.db, Timeout: insertTimeout, Write: r.insert}
 	var err error
 	for name, settings := range config.Queues {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/weir/weir/app/store"
 	"github.com/weir/weir/i18n"
+	"github.com/weir/weir/internal/access"
 	"github.com/weir/weir/internal/storetest"
 )
 
@@ -33,7 +34,7 @@ func TestBackupMovesBetweenEngines(t *testing.T) {
 		ctx := t.Context()
 		first, middle, last := storetest.Open(t, store.Config{Dir: t.TempDir()}), storetest.Open(t, config), storetest.Open(t, store.Config{Dir: t.TempDir()})
 		events := must(first.Commit(ctx, story()))
-		secret := must(first.CreateToken(ctx, store.Token{Name: "ci", Role: "admin"}))
+		secret := must(keyring(first).Create(ctx, access.Token{Name: "ci", Role: "admin"}))
 		must(first.DB().Exec(`CREATE TABLE orders (id BIGINT)`))
 		before := must(middle.Head(ctx))
 
@@ -49,7 +50,7 @@ func TestBackupMovesBetweenEngines(t *testing.T) {
 			if got := must(s.Snapshot(ctx, "pl")); got.Revision != 6 || got.Edits[0] != events[2].Edit || got.Epoch == before.Epoch || got.Epoch == must(first.Head(ctx)).Epoch {
 				t.Errorf("snapshot %+v", got)
 			}
-			if got := must(s.Authenticate(ctx, secret)); got.Name != "ci" {
+			if got := must(keyring(s).Authenticate(ctx, secret)); got.Name != "ci" {
 				t.Errorf("token %+v", got)
 			}
 			if got := must(s.Commit(ctx, story()[1:3])); len(got) != 1 || got[0].Revision != 7 {
@@ -65,7 +66,7 @@ func TestRestoreLosesNothingUnasked(t *testing.T) {
 		must(s.Commit(ctx, story()))
 		file := backup(t, s)
 		must(s.Commit(ctx, []i18n.Change{save("de", "later", "x")}))
-		session, head := must(s.CreateSession(ctx, "owner", time.Hour)), must(s.Head(ctx))
+		session, head := must(keyring(s).StartSession(ctx, access.Token{Name: access.OwnerName}, time.Now().Add(time.Hour))), must(s.Head(ctx))
 
 		if _, err := s.Restore(ctx, bytes.NewReader(file), store.RestoreOptions{}); !errors.Is(err, store.ErrNotEmpty) {
 			t.Errorf("over data: %v", err)
@@ -92,7 +93,7 @@ func TestRestoreLosesNothingUnasked(t *testing.T) {
 		if got := must(s.Snapshot(ctx, "de")); got.Revision != 6 || got.Epoch == head.Epoch || len(got.Edits) != 1 {
 			t.Errorf("after replacing: %+v", got)
 		}
-		if _, err := s.Session(ctx, session); !errors.Is(err, store.ErrNotFound) {
+		if _, err := keyring(s).Session(ctx, session); !errors.Is(err, access.ErrNotFound) {
 			t.Errorf("the session survived: %v", err)
 		}
 	})

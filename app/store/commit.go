@@ -16,7 +16,7 @@ import (
 func (s *Store) Commit(ctx context.Context, changes []i18n.Change) ([]i18n.Event, error) {
 	bytes := 0
 	for _, c := range changes {
-		if !storable(c.Locale, c.Context, c.Key, c.Syntax, c.Text, c.Author, c.SourceHash, c.FileHash) {
+		if !database.Storable(c.Locale, c.Context, c.Key, c.Syntax, c.Text, c.Author, c.SourceHash, c.FileHash) {
 			return nil, fmt.Errorf("%w: message %.80q", ErrText, c.Key)
 		}
 		bytes += len(c.Key) + len(c.Text)
@@ -149,7 +149,7 @@ func (c *commit) save(ctx context.Context, tx *sql.Tx) error {
 			previous = e.Previous.Revision
 		}
 		events = append(events, []any{e.Revision, string(e.Kind), database.Digest(e.Context, e.Key), e.Locale, e.Context, e.Key,
-			e.Syntax, e.Text, e.Author, e.SourceHash, e.FileHash, e.Time.UnixMicro(), previous, listColumn(e.Tags), listColumn(e.Paths)})
+			e.Syntax, e.Text, e.Author, e.SourceHash, e.FileHash, e.Time.UnixMicro(), previous, database.List(e.Tags), database.List(e.Paths)})
 	}
 	for id, m := range c.messages {
 		messages = append(messages, []any{id, m.locale, m.edit.Revision, m.order})

@@ -3,31 +3,40 @@ package store_test
 import (
 	"context"
 	"fmt"
-	"io"
 	"log"
 	"os"
+	"testing/fstest"
 
 	"github.com/weir/weir/app/store"
+	"github.com/weir/weir/i18n"
 )
 
+// A store makes a catalog's edits outlive the process.
 func Example() {
 	ctx := context.Background()
 	dir, _ := os.MkdirTemp("", "weir")
 	defer os.RemoveAll(dir)
-
 	db, err := store.Open(ctx, store.Config{Dir: dir}) // or URL: "postgres://…"
 	if err != nil {
 		log.Fatal(err)
 	}
 	defer db.Close()
 
-	secret, _ := db.CreateToken(ctx, store.Token{Name: "polish", Role: "editor", Locales: []string{"pl"}})
-	token, _ := db.Authenticate(ctx, secret)
-	fmt.Println(token.Name, token.Locales)
+	config := i18n.Config{Files: fstest.MapFS{"en.json": {Data: []byte(`{"hello": "Hello"}`)}}, Store: db}
+	catalog, err := i18n.New(config)
+	if err != nil {
+		log.Fatal(err)
+	}
+	if _, _, err := catalog.Save(ctx, i18n.Draft{Locale: "en", Key: "hello", Text: "Good day"}); err != nil {
+		log.Fatal(err)
+	}
+	catalog.Close()
 
-	summary, _ := db.Backup(ctx, io.Discard)
-	fmt.Println(summary)
-	// Output:
-	// polish [pl]
-	// edits: 0, history entries: 0, tokens: 1, jobs: 0
+	restarted, err := i18n.New(config)
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer restarted.Close()
+	fmt.Println(restarted.Table("en").T("hello"))
+	// Output: Good day
 }

@@ -23,7 +23,7 @@ func editColumns(alias string) string {
 }
 
 func editFields(e *i18n.Edit) []any {
-	return []any{&e.Locale, &e.Context, &e.Key, &e.Syntax, &e.Text, &e.Author, &e.SourceHash, &e.FileHash, &e.Revision, timeScanner{&e.Time}}
+	return []any{&e.Locale, &e.Context, &e.Key, &e.Syntax, &e.Text, &e.Author, &e.SourceHash, &e.FileHash, &e.Revision, database.ScanTime(&e.Time)}
 }
 
 // Head returns the position of the latest event.
@@ -49,7 +49,7 @@ func (s *Store) Snapshot(ctx context.Context, locale string) (snapshot i18n.Snap
 
 // Events returns the part of the log that q selects.
 func (s *Store) Events(ctx context.Context, q i18n.EventQuery) ([]i18n.Event, error) {
-	if !storable(q.Locale) {
+	if !database.Storable(q.Locale) {
 		return nil, nil
 	}
 	var events []i18n.Event
@@ -58,7 +58,7 @@ func (s *Store) Events(ctx context.Context, q i18n.EventQuery) ([]i18n.Event, er
 		var e i18n.Event
 		var previous i18n.Edit
 		fields := append(editFields(&e.Edit), editFields(&previous)...)
-		err := rows.Scan(append(fields, &e.Kind, listScanner{&e.Tags}, listScanner{&e.Paths})...)
+		err := rows.Scan(append(fields, &e.Kind, database.ScanList(&e.Tags), database.ScanList(&e.Paths))...)
 		if previous.Revision != 0 {
 			e.Previous = &previous
 		}

@@ -16,6 +16,7 @@ import (
 	"github.com/weir/weir/app/jobs"
 	"github.com/weir/weir/app/store"
 	"github.com/weir/weir/i18n"
+	"github.com/weir/weir/internal/access"
 	"github.com/weir/weir/internal/storetest"
 	"github.com/weir/weir/internal/testenv"
 )
@@ -65,7 +66,7 @@ func sampleRunner(s *store.Store, ran chan<- string) (*jobs.Runner, *jobs.Kind[s
 func writeRelease(t *testing.T, folder string) {
 	ctx, s := t.Context(), storetest.Open(t, store.Config{Dir: t.TempDir()})
 	must(s.Commit(ctx, story()))
-	secret := must(s.CreateToken(ctx, store.Token{Name: "polish", Role: "editor", Locales: []string{"pl"}}))
+	secret := must(keyring(s).Create(ctx, access.Token{Name: "polish", Role: "editor", Locales: []string{"pl"}}))
 	r, kind := sampleRunner(s, nil)
 	err := errors.Join(kind.Enqueue(ctx, "die"), r.Start(ctx))
 	testenv.Eventually(t, "the job dies", func() bool { return len(must(r.DeadLetters(ctx, 0, 0))) == 1 })
@@ -92,7 +93,7 @@ func checkRelease(t *testing.T, s *store.Store, secret string) {
 	if got := must(s.Commit(ctx, append(story()[2:3], save("de", "b", "new")))); len(got) != 1 || got[0].Revision != 7 || got[0].Previous.Revision != 6 {
 		t.Errorf("a repeated delivery and a new edit logged %+v", got)
 	}
-	if got := must(s.Authenticate(ctx, secret)); got.Name != "polish" || got.Role != "editor" || got.Locales[0] != "pl" {
+	if got := must(keyring(s).Authenticate(ctx, secret)); got.Name != "polish" || got.Role != "editor" || got.Locales[0] != "pl" {
 		t.Errorf("token %+v", got)
 	}
 	ran := make(chan string, 2)

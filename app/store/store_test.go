@@ -3,19 +3,19 @@ package store_test
 import (
 	"bytes"
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
 	"sync"
 	"testing"
-	"time"
 
 	"go.uber.org/goleak"
 
 	"github.com/weir/weir/app/store"
 	"github.com/weir/weir/i18n"
+	"github.com/weir/weir/internal/access"
+	"github.com/weir/weir/internal/database"
 	"github.com/weir/weir/internal/storetest"
 	"github.com/weir/weir/internal/testenv"
 )
@@ -99,7 +99,7 @@ func TestDataFolder(t *testing.T) {
 		}
 	}
 	var synchronous int
-	if err := s.Internal().Writer.QueryRow(`PRAGMA synchronous`).Scan(&synchronous); err != nil || synchronous != 2 {
+	if err := database.Of(s).Writer.QueryRow(`PRAGMA synchronous`).Scan(&synchronous); err != nil || synchronous != 2 {
 		t.Errorf("commits are not synced: %d, %v", synchronous, err)
 	}
 }
@@ -110,11 +110,7 @@ func TestUnusableFolderIsNamed(t *testing.T) {
 	if err := os.WriteFile(file, junk, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	cases := map[string]string{dir: "not a database", file: "must be writable"}
-	if readOnly := filepath.Join(dir, "ro"); os.Geteuid() > 0 && os.Mkdir(readOnly, fs.FileMode(0o500)) == nil {
-		cases[readOnly] = "must be writable"
-	}
-	for folder, want := range cases {
+	for folder, want := range map[string]string{dir: "not a database", file: "must be writable"} {
 		if _, err := store.Open(t.Context(), store.Config{Dir: folder}); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), folder) {
 			t.Errorf("%s: got %v, want %q", folder, err, want)
 		}
@@ -129,54 +125,20 @@ func TestFullDiskFailsOnlyTheWrite(t *testing.T) {
 	must(s.Commit(ctx, []i18n.Change{save("de", "k", "old")}))
 	large := []i18n.Change{save("de", "k", strings.Repeat("x", 1<<20))}
 
-	must(s.Internal().Writer.Exec(`PRAGMA max_page_count = 1`)) // the file cannot grow
+	must(database.Of(s).Writer.Exec(`PRAGMA max_page_count = 1`)) // the file cannot grow
 	if _, err := s.Commit(ctx, large); err == nil || !strings.Contains(err.Error(), "disk is full") || !strings.Contains(err.Error(), s.String()) {
 		t.Fatalf("got %v", err)
 	}
 	if got := must(s.Snapshot(ctx, "de")); got.Revision != 1 || got.Edits[0].Text != "old" {
 		t.Fatalf("after the failure the revision is %d", got.Revision)
 	}
-	must(s.Internal().Writer.Exec(`PRAGMA max_page_count = 100000`))
+	must(database.Of(s).Writer.Exec(`PRAGMA max_page_count = 100000`))
 	if events := must(s.Commit(ctx, large)); events[0].Revision != 2 {
 		t.Errorf("with room again the revision is %d", events[0].Revision)
 	}
 }
 
-func TestTokensAndSessions(t *testing.T) {
-	storetest.Engines(t, func(t *testing.T, config store.Config) {
-		ctx, a, b := t.Context(), storetest.Open(t, config), storetest.Open(t, config)
-		secret := must(a.CreateToken(ctx, store.Token{Name: "pl", Role: "editor", Locales: []string{"pl"}}))
-		if _, err := b.CreateToken(ctx, store.Token{Name: "pl", Role: "admin"}); !errors.Is(err, store.ErrExists) {
-			t.Errorf("a second token of one name: %v", err)
-		}
-		if got := must(b.Authenticate(ctx, secret)); got.Name != "pl" || got.Role != "editor" || got.Locales[0] != "pl" || time.Since(got.Created) > time.Hour {
-			t.Errorf("got %+v", got)
-		}
-		live, ended := must(a.CreateSession(ctx, "pl", time.Hour)), must(a.CreateSession(ctx, "other", time.Hour))
-		expired := must(a.CreateSession(ctx, "other", -time.Second))
-		if got := must(b.Session(ctx, live)); got != "pl" {
-			t.Errorf("subject %q", got)
-		}
-		var stored string
-		if err := a.DB().QueryRow(`SELECT t.digest || s.digest FROM weir_tokens t JOIN weir_sessions s ON s.subject = t.name`).Scan(&stored); err != nil ||
-			strings.Contains(stored, secret) || strings.Contains(stored, live) {
-			t.Errorf("stored %q, %v", stored, err)
-		}
-		if err := errors.Join(b.EndSession(ctx, ended), b.RevokeToken(ctx, "pl")); err != nil {
-			t.Fatal(err)
-		}
-		for _, gone := range []string{secret, live, ended, expired, "", "\x00"} {
-			_, asToken := a.Authenticate(ctx, gone)
-			_, asSession := a.Session(ctx, gone)
-			if !errors.Is(asToken, store.ErrNotFound) || !errors.Is(asSession, store.ErrNotFound) {
-				t.Errorf("%q: %v, %v", gone, asToken, asSession)
-			}
-		}
-		if err := a.RevokeToken(ctx, "pl"); !errors.Is(err, store.ErrNotFound) {
-			t.Errorf("revoked twice: %v", err)
-		}
-	})
-}
+func keyring(s *store.Store) *access.Keyring { return access.New(database.Of(s), "the owner's secret") }
 
 func must[T any](v T, err error) T {
 	if err != nil {

@@ -18,6 +18,7 @@ import (
 	"testing/fstest"
 	"time"
 
+	"github.com/weir/weir/app/jobs"
 	"github.com/weir/weir/app/store"
 	"github.com/weir/weir/i18n"
 	"github.com/weir/weir/internal/admin"
@@ -64,7 +65,11 @@ func run(ctx context.Context) error {
 	if err := catalog.SaveAll(ctx, edits, 0); err != nil {
 		return err
 	}
-	server, err := admin.New(admin.Config{Catalog: catalog, Store: db, Token: token, Logger: quiet})
+	runner, err := jobs.New(jobs.Config{Store: db, Logger: quiet})
+	if err != nil {
+		return err
+	}
+	server, err := admin.New(admin.Config{Catalog: catalog, Store: db, Jobs: runner, Token: token, Logger: quiet})
 	if err != nil {
 		return err
 	}

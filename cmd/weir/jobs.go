@@ -80,7 +80,7 @@ func (c *jobsListCmd) print(con *console, stats []jobs.QueueStats, dead []jobs.D
 		rows = append(rows, []any{q.Name, q.Depth, q.OldestAge.Round(time.Second), q.Dead})
 	}
 	if c.JSON {
-		return con.printJSON(map[string]any{"queues": queues, "dead_letters": append([]jobs.DeadLetter{}, dead...)})
+		return con.printJSON(map[string]any{"queues": queues, "dead_letters": dead})
 	}
 	if len(dead) > 0 {
 		rows = append(rows, nil, []any{"ID", "JOB", "QUEUE", "ATTEMPTS", "DIED", "ERROR"})

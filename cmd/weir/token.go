@@ -2,14 +2,14 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 	"time"
 
 	"github.com/weir/weir/app"
 	"github.com/weir/weir/app/store"
-	"github.com/weir/weir/internal/admin"
+	"github.com/weir/weir/internal/access"
+	"github.com/weir/weir/internal/database"
 )
 
 type tokenCmd struct {
@@ -19,18 +19,19 @@ type tokenCmd struct {
 	siteData
 }
 
+// keyring has no owner: the commands deal in named tokens only.
+func keyring(db *store.Store) *access.Keyring { return access.New(database.Of(db), "") }
+
 type tokenCreateCmd struct {
-	Name    string   `arg:"" help:"Who or what will use it. The history shows this name."`
-	Role    string   `enum:"admin,editor,metrics" default:"editor" help:"admin may do everything, editor edit messages, metrics read statistics."`
-	Locales []string `placeholder:"TAG" help:"The locales that an editor may change. Default: all."`
+	Name    string      `arg:"" help:"Who or what will use it. The history shows this name."`
+	Role    access.Role `enum:"admin,editor,metrics" default:"editor" help:"admin may do everything, editor edit messages, metrics read statistics."`
+	Locales []string    `placeholder:"TAG" help:"The locales that an editor may change. Default: all."`
 }
 
 func (c *tokenCreateCmd) Run(ctx context.Context, con *console, site *tokenCmd) error {
 	return site.withStore(ctx, con, func(db *store.Store, _ app.Config) error {
-		secret, err := admin.CreateToken(ctx, db, store.Token{Name: c.Name, Role: c.Role, Locales: c.Locales})
-		if errors.Is(err, store.ErrExists) {
-			return fmt.Errorf("a token is already named %q", c.Name)
-		} else if err != nil {
+		secret, err := keyring(db).Create(ctx, access.Token{Name: c.Name, Role: c.Role, Locales: c.Locales})
+		if err != nil {
 			return err
 		}
 		fmt.Fprintf(con.err, "Created the %s token %q in %s. Its secret is shown only now:\n", c.Role, c.Name, db)
@@ -46,12 +47,12 @@ type tokenListCmd struct {
 func (c *tokenListCmd) Run(ctx context.Context, con *console, site *tokenCmd) error {
 	site.mustExist = true
 	return site.withStore(ctx, con, func(db *store.Store, _ app.Config) error {
-		tokens, err := db.Tokens(ctx)
+		tokens, err := keyring(db).List(ctx)
 		if err != nil {
 			return err
 		}
 		if c.JSON {
-			return con.printJSON(append([]store.Token{}, tokens...))
+			return con.printJSON(tokens)
 		}
 		rows := [][]any{{"NAME", "ROLE", "LOCALES", "CREATED"}}
 		for _, token := range tokens {
@@ -68,12 +69,10 @@ type tokenRevokeCmd struct {
 func (c *tokenRevokeCmd) Run(ctx context.Context, con *console, site *tokenCmd) error {
 	site.mustExist = true
 	return site.withStore(ctx, con, func(db *store.Store, _ app.Config) error {
-		err := db.RevokeToken(ctx, c.Name)
-		if errors.Is(err, store.ErrNotFound) {
-			return fmt.Errorf("no token is named %q", c.Name)
-		} else if err == nil {
-			fmt.Fprintf(con.out, "Revoked %q.\n", c.Name)
+		if err := keyring(db).Revoke(ctx, c.Name); err != nil {
+			return err
 		}
+		_, err := fmt.Fprintf(con.out, "Revoked %q.\n", c.Name)
 		return err
 	})
 }

@@ -10,6 +10,8 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"github.com/weir/weir/internal/access"
 )
 
 // permissions states, apart from the code, who may call each route: admin, editor, metrics or anyone.
@@ -29,12 +31,12 @@ var permissions = map[string]string{
 
 func TestEveryRouteWithEveryCaller(t *testing.T) {
 	f := start(t)
-	revoked := f.token("gone", RoleAdmin)
+	revoked := f.token("gone", access.Admin)
 	revokedCookie := f.signIn(revoked)
 	f.call("DELETE /api/tokens?name=gone", "").is(204)
-	tokens, cookies := map[string]string{}, map[string]string{}
+	tokens, cookies := map[access.Role]string{}, map[access.Role]string{}
 	for _, role := range everyRole.roles {
-		tokens[role] = f.token("an "+role, role)
+		tokens[role] = f.token("an "+string(role), role)
 		cookies[role] = f.signIn(tokens[role])
 	}
 
@@ -57,7 +59,7 @@ func TestEveryRouteWithEveryCaller(t *testing.T) {
 		f.as("", request, "{}", "Cookie", revokedCookie).is(401)
 		for role, token := range tokens {
 			for _, a := range []answer{f.as(token, request, "{}"), f.as("", request, "{}", "Cookie", cookies[role])} {
-				if !strings.Contains(allowed, role[:1]) {
+				if !strings.Contains(allowed, string(role[:1])) {
 					a.is(403)
 				} else if a.status == 401 || a.status == 403 || a.status >= 500 {
 					t.Errorf("%s as %s: %d %s", request, role, a.status, a.body)
@@ -69,7 +71,7 @@ func TestEveryRouteWithEveryCaller(t *testing.T) {
 
 func TestEditorsKeepToTheirLocales(t *testing.T) {
 	f := start(t)
-	polish := f.token("polish-team", RoleEditor, "PL")
+	polish := f.token("polish-team", access.Editor, "PL")
 	f.call("PUT /api/messages", `{"locale":"de","key":"bye","message":"Ade"}`).is(200)
 
 	f.as(polish, "PUT /api/messages", `{"locale":"de","key":"bye","message":"Pa"}`).is(403, "only pl")
@@ -126,7 +128,7 @@ func TestOtherOriginsAreRefused(t *testing.T) {
 
 func TestGuessingIsLimitedAndLocksNobodyOut(t *testing.T) {
 	f := start(t)
-	named := f.token("polish-team", RoleEditor)
+	named := f.token("polish-team", access.Editor)
 	guess := func() answer { return f.as("", "POST /api/session", `{"token":"wrong"}`) }
 	for range failureBurst {
 		guess().is(401)
@@ -149,7 +151,7 @@ func TestGuessingIsLimitedAndLocksNobodyOut(t *testing.T) {
 
 func TestNumbersOutliveTheDatabase(t *testing.T) {
 	f := start(t)
-	scraper, unseen, gone := f.token("scraper", RoleMetrics), f.token("unseen", RoleMetrics), f.token("gone", RoleMetrics)
+	scraper, unseen, gone := f.token("scraper", access.Metrics), f.token("unseen", access.Metrics), f.token("gone", access.Metrics)
 	cookie := f.signIn(ownerToken)
 	f.as(scraper, "GET /metrics", "").is(200, "weir_database_up 1")
 	f.as(gone, "GET /metrics", "").is(200)
@@ -208,7 +210,7 @@ func TestOwnerTokenIsMadeOnce(t *testing.T) {
 		})
 	}
 	wg.Wait()
-	path := filepath.Join(dir, TokenFile)
+	path := filepath.Join(dir, tokenFile)
 	for _, token := range tokens {
 		if len(token) < 26 || token+"\n" != string(must(os.ReadFile(path))) {
 			t.Errorf("%q is not the stored token", token)

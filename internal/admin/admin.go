@@ -15,7 +15,7 @@ import (
 	"github.com/weir/weir/i18n"
 )
 
-// Config says what the admin listener works on. Catalog, Store and Token are required.
+// Config says what the admin listener works on. Catalog, Store, Token and Jobs are required.
 type Config struct {
 	Catalog *i18n.Catalog
 	// Store keeps the named tokens and the sessions.
@@ -30,10 +30,18 @@ type Config struct {
 	CheckFiles func() error
 	Preview    Preview
 	Logger     *slog.Logger
+
+	lookupTimeout, queuesTimeout time.Duration // tests set their own, since a slow machine is no outage
 }
 
-// requestTimeout bounds a request's work. It leaves room for a large import.
-const requestTimeout = time.Minute
+const (
+	// requestTimeout bounds a request's work. It leaves room for a large import.
+	requestTimeout = time.Minute
+	// lookupTimeout bounds the check of a credential, so that a frozen database does not freeze the dashboard too.
+	lookupTimeout = 3 * time.Second
+	// queuesTimeout is how long the other numbers wait for those that are in the database.
+	queuesTimeout = time.Second
+)
 
 type server struct {
 	Config
@@ -43,6 +51,8 @@ type server struct {
 
 // New returns the Fiber app of the admin listener, for the caller to serve and shut down.
 func New(cfg Config) (*fiber.App, error) {
+	cfg.Logger = cmp.Or(cfg.Logger, slog.Default())
+	cfg.lookupTimeout, cfg.queuesTimeout = cmp.Or(cfg.lookupTimeout, lookupTimeout), cmp.Or(cfg.queuesTimeout, queuesTimeout)
 	switch {
 	case cfg.Catalog == nil:
 		return nil, errors.New("admin: Catalog is required")
@@ -50,8 +60,9 @@ func New(cfg Config) (*fiber.App, error) {
 		return nil, errors.New("admin: Store is required")
 	case cfg.Token == "":
 		return nil, errors.New("admin: Token is required")
+	case cfg.Jobs == nil:
+		return nil, errors.New("admin: Jobs is required")
 	}
-	cfg.Logger = cmp.Or(cfg.Logger, slog.Default())
 	s := &server{Config: cfg, guard: newGuard(cfg), started: time.Now()}
 
 	app := fiber.New(fiber.Config{

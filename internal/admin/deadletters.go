@@ -9,19 +9,17 @@ import (
 	"github.com/weir/weir/app/jobs"
 )
 
-func (s *server) listDeadLetters(c *fiber.Ctx) (err error) {
+func (s *server) listDeadLetters(c *fiber.Ctx) error {
 	p := params{c: c}
 	after, limit := p.number("after"), p.limit()
 	if p.err != nil {
 		return p.err
 	}
-	var dead []jobs.DeadLetter
-	if s.Jobs != nil {
-		if dead, err = s.Jobs.DeadLetters(c.UserContext(), after, limit); err != nil {
-			return err
-		}
+	dead, err := s.Jobs.DeadLetters(c.UserContext(), after, limit)
+	if err != nil {
+		return err
 	}
-	return c.JSON(fiber.Map{"jobs": list(dead)})
+	return c.JSON(fiber.Map{"jobs": dead})
 }
 
 func (s *server) retryDeadLetter(c *fiber.Ctx) error {
@@ -37,9 +35,6 @@ func (s *server) settle(c *fiber.Ctx, done string, act func(*jobs.Runner, contex
 	id := p.number("id")
 	if p.err != nil {
 		return p.err
-	}
-	if s.Jobs == nil {
-		return jobs.ErrNotFound
 	}
 	if err := act(s.Jobs, c.UserContext(), id); err != nil {
 		return err

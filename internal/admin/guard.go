@@ -2,24 +2,18 @@ package admin
 
 import (
 	"context"
-	"crypto/sha256"
-	"crypto/subtle"
-	"encoding/hex"
 	"errors"
 	"net/http"
 	"net/url"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/gofiber/fiber/v2"
 	"github.com/valyala/fasthttp"
 
-	"github.com/weir/weir/app/store"
+	"github.com/weir/weir/internal/access"
+	"github.com/weir/weir/internal/database"
 )
-
-// lookupTimeout is short so that a frozen database does not freeze the dashboard too.
-const lookupTimeout = 3 * time.Second
 
 var errSignedOut = refuse(http.StatusUnauthorized, "Send a valid token as Authorization: Bearer TOKEN, or sign in.")
 
@@ -39,21 +33,14 @@ func credentialOf(h *fasthttp.RequestHeader) credential {
 
 // A guard decides who a request comes from.
 type guard struct {
-	store *store.Store
-	// ownerSubject stands for the owner's token in sessions, which therefore end when it changes.
-	ownerSubject string
-	failures     *failures
-	recent       *recent
+	keys     *access.Keyring
+	timeout  time.Duration
+	failures *failures
+	recent   *recent
 }
 
 func newGuard(cfg Config) *guard {
-	return &guard{store: cfg.Store, ownerSubject: subjectOf(cfg.Token), failures: newFailures(cfg.Logger), recent: newRecent()}
-}
-
-// subjectOf starts with a character that no token's name may have.
-func subjectOf(secret string) string {
-	sum := sha256.Sum256([]byte(secret))
-	return "#" + hex.EncodeToString(sum[:])
+	return &guard{keys: access.New(database.Of(cfg.Store), cfg.Token), timeout: cfg.lookupTimeout, failures: newFailures(cfg.Logger), recent: newRecent()}
 }
 
 // admit lets a request go on if it comes from the audience.
@@ -70,7 +57,7 @@ func (g *guard) admit(a audience) fiber.Handler {
 			return err
 		}
 		if !a.includes(user) {
-			return refuse(http.StatusForbidden, "This needs the role %s.", strings.Join(a.roles, " or "))
+			return refuse(http.StatusForbidden, "This needs the role %s.", a)
 		}
 		c.Locals(userKey{}, user)
 		return c.Next()
@@ -88,7 +75,7 @@ func crossOrigin(c *fiber.Ctx) bool {
 }
 
 // authenticate identifies a credential, limits guessing, and bridges a database outage if allowed.
-func (g *guard) authenticate(c *fiber.Ctx, cred credential, inOutage bool) (store.Token, error) {
+func (g *guard) authenticate(c *fiber.Ctx, cred credential, inOutage bool) (access.Token, error) {
 	guess := !cred.session
 	if guess {
 		g.failures.slow(c)
@@ -97,7 +84,7 @@ func (g *guard) authenticate(c *fiber.Ctx, cred credential, inOutage bool) (stor
 	switch {
 	case err == nil:
 		g.recent.add(cred, user)
-	case errors.Is(err, store.ErrNotFound):
+	case errors.Is(err, access.ErrNotFound):
 		g.recent.remove(cred)
 		if guess {
 			return user, g.failures.count(c)
@@ -111,35 +98,12 @@ func (g *guard) authenticate(c *fiber.Ctx, cred credential, inOutage bool) (stor
 	return user, err
 }
 
-// identify returns the token behind a credential, or store.ErrNotFound.
-func (g *guard) identify(ctx context.Context, cred credential) (store.Token, error) {
-	ctx, cancel := context.WithTimeout(ctx, lookupTimeout)
+// identify returns the token behind a credential, or access.ErrNotFound.
+func (g *guard) identify(ctx context.Context, cred credential) (access.Token, error) {
+	ctx, cancel := context.WithTimeout(ctx, g.timeout)
 	defer cancel()
-	switch {
-	case cred.secret == "":
-		return store.Token{}, store.ErrNotFound
-	case cred.session:
-		return g.sessionUser(ctx, cred.secret)
-	case subtle.ConstantTimeCompare([]byte(subjectOf(cred.secret)), []byte(g.ownerSubject)) == 1:
-		return owner, nil
+	if cred.session {
+		return g.keys.Session(ctx, cred.secret)
 	}
-	return g.store.Authenticate(ctx, cred.secret)
-}
-
-func (g *guard) sessionUser(ctx context.Context, secret string) (store.Token, error) {
-	subject, err := g.store.Session(ctx, secret)
-	if err != nil {
-		return store.Token{}, err
-	}
-	if subject == g.ownerSubject {
-		return owner, nil
-	}
-	tokens, err := g.store.Tokens(ctx)
-	if err != nil {
-		return store.Token{}, err
-	}
-	if i := slices.IndexFunc(tokens, func(t store.Token) bool { return t.Name == subject }); i >= 0 {
-		return tokens[i], nil
-	}
-	return store.Token{}, store.ErrNotFound
+	return g.keys.Authenticate(ctx, cred.secret)
 }

@@ -12,10 +12,13 @@ import (
 	"sync/atomic"
 	"testing"
 	"testing/fstest"
+	"time"
 
 	"github.com/weir/weir/app/jobs"
 	"github.com/weir/weir/app/store"
 	"github.com/weir/weir/i18n"
+	"github.com/weir/weir/internal/access"
+	"github.com/weir/weir/internal/database"
 )
 
 const ownerToken = "the-owner's-token"
@@ -46,7 +49,7 @@ func must[T any](value T, err error) T {
 func start(t *testing.T, adjust ...func(*Config)) *fixture {
 	t.Helper()
 	t.Parallel()
-	f := &fixture{t: t, Config: Config{Token: ownerToken, Logger: slog.New(slog.DiscardHandler)}}
+	f := &fixture{t: t, Config: Config{Token: ownerToken, Logger: slog.New(slog.DiscardHandler), lookupTimeout: time.Minute, queuesTimeout: time.Minute}}
 	f.Store = must(store.Open(t.Context(), store.Config{Dir: t.TempDir(), Logger: f.Logger}))
 	t.Cleanup(func() { f.Store.Close() })
 	f.Catalog = must(i18n.New(i18n.Config{Files: localeFiles, Store: f.Store, Logger: f.Logger}))
@@ -80,8 +83,8 @@ func (f *fixture) peer(token string) *fixture {
 	return peer.serve()
 }
 
-func (f *fixture) token(name, role string, locales ...string) string {
-	return must(CreateToken(f.t.Context(), f.Store, store.Token{Name: name, Role: role, Locales: locales}))
+func (f *fixture) token(name string, role access.Role, locales ...string) string {
+	return must(access.New(database.Of(f.Store), "").Create(f.t.Context(), access.Token{Name: name, Role: role, Locales: locales}))
 }
 
 type answer struct {

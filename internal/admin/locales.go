@@ -30,7 +30,7 @@ func (s *server) listLocales(c *fiber.Ctx) error {
 		data := cldr.For(coverage.Locale)
 		locales = append(locales, localeInfo{
 			Coverage: coverage, Name: cmp.Or(data.Name(), coverage.Locale), Direction: data.Direction(),
-			Editable: mayEdit(caller(c), coverage.Locale),
+			Editable: caller(c).MayEdit(coverage.Locale),
 			Forms:    pluralForms(data.CardinalForms()), OrdinalForms: pluralForms(data.OrdinalForms()),
 		})
 	}

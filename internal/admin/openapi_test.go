@@ -10,14 +10,14 @@ import (
 	"testing"
 
 	"github.com/weir/weir/app/jobs"
-	"github.com/weir/weir/app/store"
 	"github.com/weir/weir/i18n"
 	"github.com/weir/weir/i18n/message"
+	"github.com/weir/weir/internal/access"
 )
 
 type document struct {
 	Paths map[string]map[string]struct {
-		Roles     []string `json:"x-roles"`
+		Roles     []access.Role `json:"x-roles"`
 		Security  []json.RawMessage
 		Responses map[string]json.RawMessage
 	}
@@ -52,7 +52,7 @@ func TestDescriptionMatchesTheTypes(t *testing.T) {
 	for name, value := range map[string]any{
 		"Problem": problem{}, "Fault": message.Problem{}, "Message": savedEntry{}, "Locale": localeInfo{},
 		"Event": historyEvent{}, "ImportReport": i18n.ImportReport{}, "Server": i18n.Server{}, "Stats": Stats{},
-		"DeadLetter": jobs.DeadLetter{}, "Token": store.Token{},
+		"DeadLetter": jobs.DeadLetter{}, "Token": access.Token{},
 	} {
 		var fields []string
 		for _, field := range reflect.VisibleFields(reflect.TypeOf(value)) {

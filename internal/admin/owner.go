@@ -11,20 +11,16 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/weir/weir/app/store"
 	"github.com/weir/weir/internal/datadir"
 )
 
-// TokenFile is the name of the file in the data folder that holds a generated token.
-const TokenFile = "admin-token"
-
-// owner is who Config.Token stands for.
-var owner = store.Token{Name: "owner", Role: RoleAdmin}
+// tokenFile is the name of the file in the data folder that holds a generated token.
+const tokenFile = "admin-token"
 
 // OwnerToken returns the token that is kept in the data folder. If there is none it makes one,
 // readable only by this user, and reports that, so that the caller prints it this once.
 func OwnerToken(dataDir string) (token string, created bool, err error) {
-	path := filepath.Join(dataDir, TokenFile)
+	path := filepath.Join(dataDir, tokenFile)
 	text, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		err = writeOnce(path, rand.Text()+"\n")
@@ -46,7 +42,7 @@ func writeOnce(path, text string) error {
 	if err := datadir.Make(filepath.Dir(path)); err != nil {
 		return err
 	}
-	draft, err := os.CreateTemp(filepath.Dir(path), TokenFile+"-*") // mode 0600
+	draft, err := os.CreateTemp(filepath.Dir(path), tokenFile+"-*") // mode 0600
 	if err != nil {
 		return err
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/weir/weir/app/store"
 	"github.com/weir/weir/i18n"
 	"github.com/weir/weir/i18n/message"
+	"github.com/weir/weir/internal/access"
 )
 
 // A problem is an error as RFC 9457 has it. Its Detail is safe to show.
@@ -40,7 +41,9 @@ var statuses = []struct {
 	{i18n.ErrUnknownRevision, http.StatusNotFound},
 	{i18n.ErrReadOnly, http.StatusConflict},
 	{store.ErrText, http.StatusUnprocessableEntity},
-	{store.ErrNotFound, http.StatusNotFound},
+	{access.ErrInvalid, http.StatusUnprocessableEntity},
+	{access.ErrExists, http.StatusConflict},
+	{access.ErrNotFound, http.StatusNotFound},
 	{jobs.ErrNotFound, http.StatusNotFound},
 }
 

@@ -4,7 +4,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/weir/weir/app/store"
+	"github.com/weir/weir/internal/access"
 )
 
 const (
@@ -20,13 +20,13 @@ type recent struct {
 }
 
 type sighting struct {
-	user store.Token
+	user access.Token
 	at   time.Time
 }
 
 func newRecent() *recent { return &recent{users: map[credential]sighting{}} }
 
-func (r *recent) add(cred credential, user store.Token) {
+func (r *recent) add(cred credential, user access.Token) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if len(r.users) >= maxRecent {
@@ -52,7 +52,7 @@ func (r *recent) forget(name string) {
 	}
 }
 
-func (r *recent) find(cred credential) (store.Token, bool) {
+func (r *recent) find(cred credential) (access.Token, bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	seen, ok := r.users[cred]

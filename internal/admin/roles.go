@@ -7,42 +7,38 @@ import (
 
 	"github.com/gofiber/fiber/v2"
 
-	"github.com/weir/weir/app/store"
-)
-
-// The roles of a token.
-const (
-	RoleAdmin   = "admin"   // may do everything
-	RoleEditor  = "editor"  // reads all messages and changes those of its locales, or of all if it names none
-	RoleMetrics = "metrics" // reads stats and metrics
+	"github.com/weir/weir/internal/access"
 )
 
 // An audience is the roles that may call a route.
 type audience struct {
-	roles []string // nil admits even a request without a token
+	roles []access.Role // nil admits even a request without a token
 	// inOutage admits tokens that were valid lately while the database cannot be asked.
 	inOutage bool
 }
 
 var (
 	anyone    = audience{}
-	admins    = audience{roles: []string{RoleAdmin}}
-	editors   = audience{roles: []string{RoleAdmin, RoleEditor}}
-	watchers  = audience{roles: []string{RoleAdmin, RoleMetrics}, inOutage: true}
-	everyRole = audience{roles: []string{RoleAdmin, RoleEditor, RoleMetrics}, inOutage: true}
+	admins    = audience{roles: []access.Role{access.Admin}}
+	editors   = audience{roles: []access.Role{access.Admin, access.Editor}}
+	watchers  = audience{roles: []access.Role{access.Admin, access.Metrics}, inOutage: true}
+	everyRole = audience{roles: []access.Role{access.Admin, access.Editor, access.Metrics}, inOutage: true}
 )
 
-func (a audience) includes(user store.Token) bool { return slices.Contains(a.roles, user.Role) }
+func (a audience) includes(user access.Token) bool { return slices.Contains(a.roles, user.Role) }
+
+func (a audience) String() string {
+	names := make([]string, len(a.roles))
+	for i, role := range a.roles {
+		names[i] = string(role)
+	}
+	return strings.Join(names, " or ")
+}
 
 type userKey struct{}
 
 // caller returns the token of a request that was admitted.
-func caller(c *fiber.Ctx) store.Token { return c.Locals(userKey{}).(store.Token) }
-
-func mayEdit(user store.Token, locale string) bool {
-	same := func(own string) bool { return strings.EqualFold(own, locale) }
-	return len(user.Locales) == 0 || slices.ContainsFunc(user.Locales, same)
-}
+func caller(c *fiber.Ctx) access.Token { return c.Locals(userKey{}).(access.Token) }
 
 // offered returns the site's spelling of a locale.
 func (s *server) offered(tag string) (string, error) {
@@ -56,7 +52,7 @@ func (s *server) offered(tag string) (string, error) {
 // editable is like offered, for a locale that the caller wants to change.
 func (s *server) editable(c *fiber.Ctx, tag string) (string, error) {
 	locale, err := s.offered(tag)
-	if user := caller(c); err == nil && !mayEdit(user, locale) {
+	if user := caller(c); err == nil && !user.MayEdit(locale) {
 		return "", refuse(http.StatusForbidden, "This token may change only %s.", strings.Join(user.Locales, ", "))
 	}
 	return locale, err

@@ -7,7 +7,7 @@ import (
 
 	"github.com/gofiber/fiber/v2"
 
-	"github.com/weir/weir/app/store"
+	"github.com/weir/weir/internal/access"
 )
 
 const (
@@ -16,7 +16,7 @@ const (
 )
 
 type sessionAnswer struct {
-	User *store.Token `json:"user"`
+	User *access.Token `json:"user"`
 }
 
 // currentSession answers 200 to a stranger too: the interface asks before it knows.
@@ -42,22 +42,19 @@ func (g *guard) signIn(c *fiber.Ctx) error {
 	if err != nil {
 		return err
 	}
-	subject := user.Name
-	if subject == owner.Name {
-		subject = g.ownerSubject
-	}
-	secret, err := g.store.CreateSession(c.UserContext(), subject, sessionLifetime)
+	expires := time.Now().Add(sessionLifetime)
+	secret, err := g.keys.StartSession(c.UserContext(), user, expires)
 	if err != nil {
 		return err
 	}
-	setSessionCookie(c, secret, time.Now().Add(sessionLifetime))
+	setSessionCookie(c, secret, expires)
 	return c.JSON(sessionAnswer{&user})
 }
 
 func (g *guard) signOut(c *fiber.Ctx) error {
 	if secret := c.Cookies(sessionCookie); secret != "" {
 		g.recent.remove(credential{secret: secret, session: true})
-		if err := g.store.EndSession(c.UserContext(), secret); err != nil && !errors.Is(err, store.ErrNotFound) {
+		if err := g.keys.EndSession(c.UserContext(), secret); err != nil {
 			return err
 		}
 	}

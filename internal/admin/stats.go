@@ -17,9 +17,6 @@ import (
 	"github.com/weir/weir/render"
 )
 
-// queuesTimeout is how long the other numbers wait for those that are in the database.
-const queuesTimeout = time.Second
-
 // SiteStats is the part of [Stats] that the public listener supplies.
 type SiteStats struct {
 	Traffic   traffic.Stats     `json:"traffic"`
@@ -46,18 +43,17 @@ func (s *server) sendStats(c *fiber.Ctx) error { return c.JSON(s.stats(c.UserCon
 
 // stats asks the database first, so that the counters and their Time belong together.
 func (s *server) stats(ctx context.Context) (stats Stats) {
-	if s.Jobs != nil {
-		ctx, cancel := context.WithTimeout(ctx, queuesTimeout)
-		defer cancel()
-		if queues, err := s.Jobs.Stats(ctx); err == nil {
-			stats.Jobs = &queues
-		}
-		stats.DatabaseDown = stats.Jobs == nil
+	ctx, cancel := context.WithTimeout(ctx, s.queuesTimeout)
+	defer cancel()
+	if queues, err := s.Jobs.Stats(ctx); err == nil {
+		stats.Jobs = &queues
 	}
+	stats.DatabaseDown = stats.Jobs == nil
 	if s.Stats != nil {
 		stats.SiteStats = s.Stats()
 	}
-	stats.Time, stats.Uptime = time.Now(), time.Since(s.started)
+	stats.Time = time.Now()
+	stats.Uptime = stats.Time.Sub(s.started) // the dashboard knows a server by Time minus Uptime
 	stats.Goroutines, stats.MemoryBytes = runtime.NumGoroutine(), memoryInUse()
 	stats.Catalog = s.Catalog.Stats()
 	return stats

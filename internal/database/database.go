@@ -1,5 +1,3 @@
-// Package database opens and migrates Weir's SQL database, and hides from the store and the jobs
-// the little in which SQLite and PostgreSQL differ. Statements use $1 placeholders on both.
 package database
 
 import (

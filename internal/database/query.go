@@ -2,21 +2,19 @@ package database
 
 import (
 	"context"
-	"crypto/sha256"
 	"database/sql"
-	"encoding/base64"
 	"fmt"
 	"slices"
 	"strings"
 )
 
-// A Querier is a pool or a transaction.
-type Querier interface {
+// A querier is a pool or a transaction.
+type querier interface {
 	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
 }
 
 // Each calls scan, unless it is nil, for every row of a query.
-func Each(ctx context.Context, q Querier, scan func(*sql.Rows) error, query string, args ...any) error {
+func Each(ctx context.Context, q querier, scan func(*sql.Rows) error, query string, args ...any) error {
 	rows, err := q.QueryContext(ctx, query, args...)
 	if err != nil {
 		return err
@@ -34,20 +32,15 @@ func Each(ctx context.Context, q Querier, scan func(*sql.Rows) error, query stri
 }
 
 // Column returns the values of a query's only column.
-func Column[T any](ctx context.Context, q Querier, query string, args ...any) ([]T, error) {
+func Column[T any](ctx context.Context, q querier, query string, args ...any) ([]T, error) {
 	var values []T
-	err := Each(ctx, q, Collect(&values), query, args...)
-	return values, err
-}
-
-// Collect returns a scan function that appends each row's only column to values.
-func Collect[T any](values *[]T) func(*sql.Rows) error {
-	return func(rows *sql.Rows) error {
+	err := Each(ctx, q, func(rows *sql.Rows) error {
 		var v T
 		err := rows.Scan(&v)
-		*values = append(*values, v)
+		values = append(values, v)
 		return err
-	}
+	}, query, args...)
+	return values, err
 }
 
 // bulkValues is how many values one statement carries: enough to make round trips rare, and few
@@ -88,16 +81,6 @@ func Exec(ctx context.Context, tx *sql.Tx, statements ...string) error {
 		}
 	}
 	return nil
-}
-
-// Digest hashes parts to a short text. It stands in for a secret, and for a key of any length:
-// PostgreSQL cannot index more than a few thousand bytes.
-func Digest(parts ...string) string {
-	h := sha256.New()
-	for _, part := range parts {
-		fmt.Fprintf(h, "%d:%s", len(part), part)
-	}
-	return base64.RawURLEncoding.EncodeToString(h.Sum(nil))
 }
 
 // ExecOne runs a statement that should change a row, and returns otherwise if it changed none.

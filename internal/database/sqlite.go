@@ -11,8 +11,9 @@ import (
 	"strings"
 
 	"github.com/riverqueue/river/riverdriver/riversqlite"
-	"github.com/weir/weir/internal/datadir"
 	"modernc.org/sqlite"
+
+	"github.com/weir/weir/internal/datadir"
 )
 
 var sqliteDialect = Dialect{

@@ -1,4 +1,3 @@
-// Package storetest runs one test on both database engines.
 package storetest
 
 import (

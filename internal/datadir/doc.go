@@ -1,0 +1,2 @@
+// Package datadir makes the folder that holds a site's database and admin token.
+package datadir

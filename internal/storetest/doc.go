@@ -1,0 +1,2 @@
+// Package storetest runs one test on both database engines.
+package storetest
