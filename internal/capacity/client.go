@@ -41,10 +41,6 @@ type guard struct {
 func newGuard(ctx context.Context, cfg Config) *guard {
 	g := &guard{allowed: cfg.AllowHosts}
 	g.ctx, g.stop = context.WithCancelCause(ctx)
-	dial := cfg.dial
-	if dial == nil {
-		dial = dialDirect
-	}
 	// No proxy: it would take the load itself, and choose where the load goes.
 	g.transport = &http.Transport{
 		MaxIdleConnsPerHost: maxInFlight,
@@ -53,7 +49,7 @@ func newGuard(ctx context.Context, cfg Config) *guard {
 			// The transport lets a dial outlive its request, so dials need a limit of their own.
 			ctx, cancel := context.WithTimeout(g.ctx, cfg.timeLimit())
 			defer cancel()
-			conn, err := dial(ctx, network, addr)
+			conn, err := cfg.machine.dial(ctx, network, addr)
 			if errors.Is(err, syscall.EMFILE) || errors.Is(err, syscall.EADDRNOTAVAIL) {
 				g.exhausted.Store(true)
 			}

@@ -2,10 +2,8 @@ package capacity
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
-	"net"
 	"net/http"
 	"time"
 )
@@ -35,8 +33,8 @@ type Config struct {
 	// Progress is called after each trial.
 	Progress func(Trial)
 
-	// dial replaces the network in tests.
-	dial func(ctx context.Context, network, addr string) (net.Conn, error)
+	// machine is this one, unless a test simulates another.
+	machine *machine
 }
 
 const (
@@ -54,6 +52,7 @@ func (c Config) resolve() (Config, error) {
 	if c.Progress == nil {
 		c.Progress = func(Trial) {}
 	}
+	c.machine = cmp.Or(c.machine, thisMachine())
 	switch {
 	case c.P95 < 0:
 		return c, errors.New("p95 must be positive")

@@ -28,7 +28,7 @@ const (
 const busy = 0.8
 
 // explain fills in why the search ended. missed is the lowest rate that was not held, and stopped is set if it was cut short.
-func (r *Result) explain(missed int, stopped error, m machine) {
+func (r *Result) explain(missed int, stopped error, c cores) {
 	if stopped != nil {
 		r.LowerBound = true
 		if errors.Is(stopped, errOutOfTime) {
@@ -40,7 +40,7 @@ func (r *Result) explain(missed int, stopped error, m machine) {
 	miss := r.latest(missed)
 	switch {
 	case miss != nil:
-		r.diagnose(miss, m)
+		r.diagnose(miss, c)
 	case stopped != nil:
 		r.Limit, r.Diagnosis = LimitStopped, "The search ended before it found the server's limit."
 	default:
@@ -49,13 +49,13 @@ func (r *Result) explain(missed int, stopped error, m machine) {
 	}
 }
 
-func (r *Result) diagnose(miss *Trial, m machine) {
+func (r *Result) diagnose(miss *Trial, c cores) {
 	var cause string
-	if why := r.generatorLimit(miss, m); why != "" {
+	if why := r.generatorLimit(miss, c); why != "" {
 		r.Limit, r.LowerBound, cause = LimitGenerator, true, "That says little about the server."
 		r.warn("The load generator was the limit: %s. Run it on a larger machine, or on one of its own.", why)
 	} else {
-		r.Limit, cause = r.serverLimit(miss, m)
+		r.Limit, cause = r.serverLimit(miss, c)
 	}
 	r.Diagnosis = fmt.Sprintf("At %d/s %s. %s", miss.Rate, miss.symptom(), cause)
 	if s := miss.Server; s != nil && s.Pages == 0 {
@@ -66,8 +66,8 @@ func (r *Result) diagnose(miss *Trial, m machine) {
 			r.warn("%.0f%% of the pages came from the page cache. Pages that must be rendered will have a lower capacity.", s.CacheHits)
 		}
 	}
-	if r.Limit == LimitWorking && m.shared && miss.Generator.Cores > 0.1*float64(m.procs) {
-		r.warn("The load generator used %.1f of this machine's %d cores. The server would manage more with the machine to itself.", miss.Generator.Cores, m.procs)
+	if r.Limit == LimitWorking && c.shared && miss.Generator.Cores > 0.1*float64(c.procs) {
+		r.warn("The load generator used %.1f of this machine's %d cores. The server would manage more with the machine to itself.", miss.Generator.Cores, c.procs)
 	}
 	if !r.LowerBound && r.MaxSafeRate > 0 && r.Limit != LimitRateLimit && r.Limit != LimitErrors {
 		r.Suggestion = r.suggest(miss)
@@ -89,23 +89,23 @@ func (t *Trial) symptom() string {
 }
 
 // generatorLimit says how the generator fell short, if it did.
-func (r *Result) generatorLimit(miss *Trial, m machine) string {
+func (r *Result) generatorLimit(miss *Trial, c cores) string {
 	switch g := miss.Generator; {
 	case g.Exhausted:
 		return "it ran out of open files or ports"
 	case miss.Server != nil && miss.Server.CPU >= 100*busy:
 		return ""
-	case g.Cores >= busy*float64(m.procs):
-		return fmt.Sprintf("it used %.1f of its %d cores", g.Cores, m.procs)
+	case g.Cores >= busy*float64(c.procs):
+		return fmt.Sprintf("it used %.1f of its %d cores", g.Cores, c.procs)
 	case g.Lag > max(r.Target.P95, miss.P95)/4:
 		return fmt.Sprintf("it sent one request in twenty at least %v late", g.Lag)
-	case m.shared && g.Cores >= float64(m.procs)/2:
-		return fmt.Sprintf("it took %.1f of the %d cores that it shares with the server", g.Cores, m.procs)
+	case c.shared && g.Cores >= float64(c.procs)/2:
+		return fmt.Sprintf("it took %.1f of the %d cores that it shares with the server", g.Cores, c.procs)
 	}
 	return ""
 }
 
-func (r *Result) serverLimit(miss *Trial, m machine) (Limit, string) {
+func (r *Result) serverLimit(miss *Trial, c cores) (Limit, string) {
 	failedWith := func(causes ...string) (n int) {
 		for _, cause := range causes {
 			n += miss.Failures[cause]
@@ -120,7 +120,7 @@ func (r *Result) serverLimit(miss *Trial, m machine) (Limit, string) {
 		return LimitErrors, "Those are errors rather than refusals: look for broken pages, and in the server's log."
 	case s == nil:
 		return LimitUnknown, "Give --admin to learn whether a Weir server was working or waiting."
-	case s.CPU >= 100*busy, m.shared && miss.serverCores()+miss.Generator.Cores >= busy*float64(m.procs):
+	case s.CPU >= 100*busy, c.shared && miss.serverCores()+miss.Generator.Cores >= busy*float64(c.procs):
 		return LimitWorking, fmt.Sprintf("The server was working: it used %.0f%% of its CPU. More slots will not help; cheaper pages, caching or more cores will.", s.CPU)
 	}
 	return LimitWaiting, fmt.Sprintf("The server was waiting: it used only %.0f%% of its CPU. %s", s.CPU, r.waitingFor(s.Lane))

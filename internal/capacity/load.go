@@ -1,14 +1,13 @@
 package capacity
 
 import (
+	"context"
 	"maps"
 	"net/http"
 	"sync/atomic"
 	"time"
 
 	vegeta "github.com/tsenart/vegeta/v12/lib"
-
-	"github.com/weir/weir/internal/cputime"
 )
 
 // minRequests stretches a trial at a low rate until it has something to judge by.
@@ -49,9 +48,9 @@ func (g *generator) try(rate int, probe bool) (Trial, error) {
 	}
 	g.guard.exhausted.Store(false)
 	serverLoad := g.admin.watch()
-	began, used := time.Now(), cputime.Used()
+	began, used := time.Now(), g.cfg.machine.cpuUsed()
 	tally := g.send(timetable{rate, min(max(int(float64(rate)*length.Seconds()), minRequests), maxPerTrial)})
-	cores := float64(cputime.Used()-used) / float64(time.Since(began))
+	cores := float64(g.cfg.machine.cpuUsed()-used) / float64(time.Since(began))
 	server := serverLoad()
 	if err := g.guard.ctx.Err(); err != nil {
 		return Trial{}, err
@@ -68,16 +67,35 @@ func (g *generator) try(rate int, probe bool) (Trial, error) {
 func (g *generator) send(plan timetable) *tally {
 	attacker := vegeta.NewAttacker(vegeta.Client(g.guard.client(g.cfg.timeLimit())), vegeta.MaxWorkers(maxInFlight), vegeta.MaxBody(0))
 	t := &tally{timetable: plan, cfg: g.cfg, failures: map[string]int{}}
+	sending, stop := context.WithCancel(g.guard.ctx)
+	defer stop()
 	began := time.Now()
-	for result := range attacker.Attack(g.target, plan, 0, "") {
+	for result := range attacker.Attack(g.target, pacer{plan, sending}, 0, "") {
 		left := result.Timestamp.Sub(began)
 		t.add(result, left)
-		if g.guard.ctx.Err() != nil || t.lost() && left >= g.cfg.Step/3 {
-			attacker.Stop()
+		if t.lost() && left >= g.cfg.Step/3 {
+			stop()
 		}
 	}
 	return t
 }
+
+// pacer keeps a [vegeta.Attacker] to a timetable until ctx ends. After the attacker's own Stop,
+// a random number of requests would still leave.
+type pacer struct {
+	timetable
+	ctx context.Context
+}
+
+func (p pacer) Pace(elapsed time.Duration, sent uint64) (wait time.Duration, stop bool) {
+	if sent >= uint64(p.total) {
+		return 0, true
+	}
+	time.Sleep(p.due(sent) - elapsed)
+	return 0, p.ctx.Err() != nil
+}
+
+func (p pacer) Rate(time.Duration) float64 { return float64(p.rate) }
 
 // settle waits until a lone request meets the target again, so that one trial's backlog is not charged to the next.
 func (g *generator) settle() {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"runtime"
 	"slices"
 	"time"
 )
@@ -68,22 +67,22 @@ func Measure(ctx context.Context, cfg Config) (*Result, error) {
 		Source: redact(cfg.Source), Pages: len(g.pages), Started: began.Truncate(time.Second), Seconds: time.Since(began).Seconds(),
 		Target: Target{millis(cfg.P95), cfg.MaxFailed}, MaxSafeRate: s.safe, Warnings: []string{}, Trials: s.trials,
 	}
-	r.explain(s.missed, err, g.machine())
+	r.explain(s.missed, err, g.cores())
 	if g.admin != nil && g.admin.err != nil && err == nil {
 		r.warn("The server's statistics are missing for some trials: %v.", g.admin.err)
 	}
 	return r, nil
 }
 
-// machine is where the generator runs.
-type machine struct {
+// cores is the CPU that the generator has.
+type cores struct {
 	procs  int
 	shared bool // with the server
 }
 
-func (g *generator) machine() machine {
+func (g *generator) cores() cores {
 	page, _ := url.Parse(g.pages[0]) // collect has parsed it
-	return machine{runtime.GOMAXPROCS(0), loopback(page.Hostname())}
+	return cores{g.cfg.machine.procs, loopback(page.Hostname())}
 }
 
 // latest returns the last trial at a rate, or nil.

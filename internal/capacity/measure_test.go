@@ -3,6 +3,7 @@ package capacity
 import (
 	"encoding/json"
 	"net/http"
+	"reflect"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -20,6 +21,9 @@ func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 const home = "http://localhost/"
 
+// The odd nanosecond keeps answers from arriving just as requests leave, which would happen in either order.
+const pageTime = 20*time.Millisecond + time.Nanosecond
+
 func TestFindsAKnownCapacity(t *testing.T) {
 	for _, c := range []struct {
 		name string
@@ -27,7 +31,7 @@ func TestFindsAKnownCapacity(t *testing.T) {
 		p95  time.Duration
 		want float64
 	}{
-		{"two workers", pool(2, 20*time.Millisecond), 0, 100},
+		{"two workers", pool(2, pageTime), 0, 100},
 		{"below the first rate", pool(1, 330*time.Millisecond), 400 * time.Millisecond, 3},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -37,6 +41,14 @@ func TestFindsAKnownCapacity(t *testing.T) {
 				t.Errorf("after %v: %v", o.took, r)
 			}
 		})
+	}
+}
+
+func TestSimulationRepeatsExactly(t *testing.T) {
+	cfg := Config{Source: home, Admin: "localhost:9", AdminToken: "secret", StartRate: 75}
+	first, second := simulate(t, cfg, withStats(0)).must(t), simulate(t, cfg, withStats(0)).must(t)
+	if !reflect.DeepEqual(first.Trials, second.Trials) {
+		t.Errorf("one run gave\n%+v\nand another\n%+v", first.Trials, second.Trials)
 	}
 }
 
@@ -90,13 +102,13 @@ func withStats(cpuPerPage time.Duration) func() http.HandlerFunc {
 	return func() http.HandlerFunc {
 		var pages atomic.Uint64
 		var held histogram.Histogram
-		began, site := time.Now(), pool(2, 20*time.Millisecond)()
+		began, site := time.Now(), pool(2, pageTime)()
 		return func(w http.ResponseWriter, r *http.Request) {
 			switch n := pages.Load(); {
 			case r.URL.Path != "/api/stats":
 				site(w, r)
 				pages.Add(1)
-				held.Observe(20 * time.Millisecond)
+				held.Observe(pageTime)
 			case r.Header.Get("Authorization") != "Bearer secret":
 				w.WriteHeader(http.StatusUnauthorized)
 			default:
@@ -134,7 +146,7 @@ func TestGeneratorAsTheLimit(t *testing.T) {
 		"open files": {Exhausted: true}, "3.9 of its 4": {Cores: 3.9}, "150 ms late": {Lag: 150}, "shares with": {Cores: 2.2},
 	} {
 		r := Result{Target: Target{P95: 200}, MaxSafeRate: 900, Trials: []Trial{{Rate: 1000, P95: 250, Miss: MissLatency, Generator: load}}}
-		r.explain(1000, nil, machine{procs: 4, shared: true})
+		r.explain(1000, nil, cores{procs: 4, shared: true})
 		if r.Limit != LimitGenerator || !r.LowerBound || r.Suggestion != nil || !strings.Contains(r.String(), want) {
 			t.Errorf("%s: %v", want, &r)
 		}

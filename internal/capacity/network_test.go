@@ -59,7 +59,8 @@ func simulate(t *testing.T, cfg Config, build func() http.HandlerFunc) (o outcom
 		n := &network{conns: make(chan net.Conn), closed: make(chan struct{}), dialed: map[string]bool{}}
 		server := &http.Server{Handler: build()}
 		go func() { _ = server.Serve(n) }()
-		cfg.dial = n.dial
+		// Real CPU time, set against simulated time, would make the diagnosis depend on this machine's speed.
+		cfg.machine = &machine{procs: 4, cpuUsed: func() time.Duration { return 0 }, dial: n.dial}
 		began := time.Now()
 		o.Result, o.err = Measure(t.Context(), cfg)
 		o.took, o.dialed = time.Since(began), n.dialed

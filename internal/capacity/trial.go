@@ -88,14 +88,6 @@ func (t timetable) due(i uint64) time.Duration {
 	return time.Duration(i) * time.Second / time.Duration(t.rate)
 }
 
-// Pace implements vegeta.Pacer.
-func (t timetable) Pace(elapsed time.Duration, sent uint64) (wait time.Duration, stop bool) {
-	return t.due(sent) - elapsed, sent >= uint64(t.total)
-}
-
-// Rate implements vegeta.Pacer.
-func (t timetable) Rate(time.Duration) float64 { return float64(t.rate) }
-
 const noAnswer = "no answer"
 
 // tally gathers the answers of one trial.
