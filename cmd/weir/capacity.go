@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
@@ -81,13 +80,11 @@ func (c *capacityCmd) header() (http.Header, error) {
 }
 
 func (c *capacityCmd) print(con *console, result *capacity.Result) error {
-	if !c.JSON {
-		_, err := fmt.Fprintln(con.out, result)
-		return err
+	if c.JSON {
+		return con.printJSON(result)
 	}
-	encoder := json.NewEncoder(con.out)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(result)
+	_, err := fmt.Fprintln(con.out, result)
+	return err
 }
 
 func (c *capacityCmd) writeReport(result *capacity.Result) error {

@@ -13,7 +13,6 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/weir/weir/app"
-	"github.com/weir/weir/internal/demo"
 )
 
 const settingsGroup = "settings"
@@ -87,36 +86,4 @@ func (s *settings) resolve(site folder, log *slog.Logger) (app.Config, error) {
 		err = config.Set("data-dir", filepath.Join(site.dir, config.DataDir))
 	}
 	return config, err
-}
-
-// A folder is where a site's files are.
-type folder struct {
-	dir   string // empty for the demo
-	files fs.FS
-}
-
-// openFolder opens the site in dir.
-func openFolder(dir string) (folder, error) {
-	if _, err := os.ReadDir(dir); err != nil {
-		return folder{}, err
-	}
-	if !isSite(dir) {
-		return folder{}, fmt.Errorf(`%q is not a site: it has no views/pages, locales or weir.yaml ("weir new DIR" writes one)`, dir)
-	}
-	return folder{dir, os.DirFS(dir)}, nil
-}
-
-// folderOrDemo opens the site in dir or, with no dir, the demo.
-func folderOrDemo(dir string) (folder, error) {
-	if dir == "" {
-		return folder{files: demo.Files()}, nil
-	}
-	return openFolder(dir)
-}
-
-func isSite(dir string) bool {
-	return slices.ContainsFunc([]string{"views/pages", "locales", "weir.yaml"}, func(name string) bool {
-		_, err := os.Stat(filepath.Join(dir, name))
-		return err == nil
-	})
 }

@@ -12,16 +12,16 @@ import (
 // Limit is what kept the rate from going higher.
 type Limit string
 
-// The limits. Telling LimitWorking from LimitWaiting takes the server's statistics.
+// The limits. Telling limitWorking from limitWaiting takes the server's statistics.
 const (
-	LimitWorking   Limit = "working"
-	LimitWaiting   Limit = "waiting"
-	LimitRateLimit Limit = "rate_limit"
-	LimitErrors    Limit = "errors"
-	LimitUnknown   Limit = "unknown"
-	LimitGenerator Limit = "generator"
-	LimitMaxRate   Limit = "max_rate"
-	LimitStopped   Limit = "stopped"
+	limitWorking   Limit = "working"
+	limitWaiting   Limit = "waiting"
+	limitRateLimit Limit = "rate_limit"
+	limitErrors    Limit = "errors"
+	limitUnknown   Limit = "unknown"
+	limitGenerator Limit = "generator"
+	limitMaxRate   Limit = "max_rate"
+	limitStopped   Limit = "stopped"
 )
 
 // busy is the share of a resource above which it counts as used up.
@@ -42,17 +42,17 @@ func (r *Result) explain(missed int, stopped error, c cores) {
 	case miss != nil:
 		r.diagnose(miss, c)
 	case stopped != nil:
-		r.Limit, r.Diagnosis = LimitStopped, "The search ended before it found the server's limit."
+		r.Limit, r.Diagnosis = limitStopped, "The search ended before it found the server's limit."
 	default:
 		r.LowerBound = true
-		r.Limit, r.Diagnosis = LimitMaxRate, "The server held the highest rate allowed. Raise --max-rate to find its limit."
+		r.Limit, r.Diagnosis = limitMaxRate, "The server held the highest rate allowed. Raise --max-rate to find its limit."
 	}
 }
 
 func (r *Result) diagnose(miss *Trial, c cores) {
 	var cause string
 	if why := r.generatorLimit(miss, c); why != "" {
-		r.Limit, r.LowerBound, cause = LimitGenerator, true, "That says little about the server."
+		r.Limit, r.LowerBound, cause = limitGenerator, true, "That says little about the server."
 		r.warn("The load generator was the limit: %s. Run it on a larger machine, or on one of its own.", why)
 	} else {
 		r.Limit, cause = r.serverLimit(miss, c)
@@ -66,19 +66,19 @@ func (r *Result) diagnose(miss *Trial, c cores) {
 			r.warn("%.0f%% of the pages came from the page cache. Pages that must be rendered will have a lower capacity.", s.CacheHits)
 		}
 	}
-	if r.Limit == LimitWorking && c.shared && miss.Generator.Cores > 0.1*float64(c.procs) {
+	if r.Limit == limitWorking && c.shared && miss.Generator.Cores > 0.1*float64(c.procs) {
 		r.warn("The load generator used %.1f of this machine's %d cores. The server would manage more with the machine to itself.", miss.Generator.Cores, c.procs)
 	}
-	if !r.LowerBound && r.MaxSafeRate > 0 && r.Limit != LimitRateLimit && r.Limit != LimitErrors {
+	if !r.LowerBound && r.MaxSafeRate > 0 && r.Limit != limitRateLimit && r.Limit != limitErrors {
 		r.Suggestion = r.suggest(miss)
 	}
 }
 
 func (t *Trial) symptom() string {
 	switch t.Miss {
-	case MissLatency:
+	case missLatency:
 		return fmt.Sprintf("p95 was %v", t.P95)
-	case MissBacklog:
+	case missBacklog:
 		return "latency kept rising"
 	}
 	var causes []string
@@ -114,16 +114,16 @@ func (r *Result) serverLimit(miss *Trial, c cores) (Limit, string) {
 	}
 	failed, s := failedWith(slices.Collect(maps.Keys(miss.Failures))...), miss.Server
 	switch {
-	case miss.Miss == MissErrors && 2*failedWith("429") > failed:
-		return LimitRateLimit, "A rate limit refused them, so this is that limit and not the server's capacity."
-	case miss.Miss == MissErrors && 2*failedWith("502", "503", "504", noAnswer) < failed:
-		return LimitErrors, "Those are errors rather than refusals: look for broken pages, and in the server's log."
+	case miss.Miss == missErrors && 2*failedWith("429") > failed:
+		return limitRateLimit, "A rate limit refused them, so this is that limit and not the server's capacity."
+	case miss.Miss == missErrors && 2*failedWith("502", "503", "504", noAnswer) < failed:
+		return limitErrors, "Those are errors rather than refusals: look for broken pages, and in the server's log."
 	case s == nil:
-		return LimitUnknown, "Give --admin to learn whether a Weir server was working or waiting."
+		return limitUnknown, "Give --admin to learn whether a Weir server was working or waiting."
 	case s.CPU >= 100*busy, c.shared && miss.serverCores()+miss.Generator.Cores >= busy*float64(c.procs):
-		return LimitWorking, fmt.Sprintf("The server was working: it used %.0f%% of its CPU. More slots will not help; cheaper pages, caching or more cores will.", s.CPU)
+		return limitWorking, fmt.Sprintf("The server was working: it used %.0f%% of its CPU. More slots will not help; cheaper pages, caching or more cores will.", s.CPU)
 	}
-	return LimitWaiting, fmt.Sprintf("The server was waiting: it used only %.0f%% of its CPU. %s", s.CPU, r.waitingFor(s.Lane))
+	return limitWaiting, fmt.Sprintf("The server was waiting: it used only %.0f%% of its CPU. %s", s.CPU, r.waitingFor(s.Lane))
 }
 
 func (r *Result) waitingFor(lane *LaneLoad) string {

@@ -2,8 +2,10 @@ package capacity
 
 import (
 	"context"
+	"fmt"
 	"net"
 	"runtime"
+	"syscall"
 	"time"
 
 	"github.com/weir/weir/internal/cputime"
@@ -18,4 +20,20 @@ type machine struct {
 
 func thisMachine() *machine {
 	return &machine{procs: runtime.GOMAXPROCS(0), cpuUsed: cputime.Used, dial: dialDirect}
+}
+
+// dialDirect does not take the resolver's word for where localhost is.
+func dialDirect(ctx context.Context, network, addr string) (net.Conn, error) {
+	var dialer net.Dialer
+	if host, _, _ := net.SplitHostPort(addr); loopback(host) {
+		dialer.Control = onlyLoopback
+	}
+	return dialer.DialContext(ctx, network, addr)
+}
+
+func onlyLoopback(_, addr string, _ syscall.RawConn) error {
+	if host, _, _ := net.SplitHostPort(addr); !loopback(host) {
+		return fmt.Errorf("localhost resolves to %s, which is not loopback", host)
+	}
+	return nil
 }

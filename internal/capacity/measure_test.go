@@ -37,7 +37,7 @@ func TestFindsAKnownCapacity(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			o := simulate(t, Config{Source: home, P95: c.p95}, c.site)
 			r := o.must(t)
-			if got := float64(r.MaxSafeRate); got < 0.95*c.want || got > 1.03*c.want || r.LowerBound || r.Limit != LimitUnknown || o.took > time.Minute {
+			if got := float64(r.MaxSafeRate); got < 0.95*c.want || got > 1.03*c.want || r.LowerBound || r.Limit != limitUnknown || o.took > time.Minute {
 				t.Errorf("after %v: %v", o.took, r)
 			}
 		})
@@ -61,13 +61,13 @@ func TestOneStallDoesNotLowerTheResult(t *testing.T) {
 			}
 		}
 	}).must(t)
-	if r.Trials[1].Miss != MissLatency || r.MaxSafeRate != 40 || r.Limit != LimitMaxRate || !r.LowerBound {
+	if r.Trials[1].Miss != missLatency || r.MaxSafeRate != 40 || r.Limit != limitMaxRate || !r.LowerBound {
 		t.Errorf("%v\n%v", r.Trials, r)
 	}
 }
 
 func TestLimitsThatAreNotCapacity(t *testing.T) {
-	for status, want := range map[int]Limit{http.StatusTooManyRequests: LimitRateLimit, http.StatusInternalServerError: LimitErrors} {
+	for status, want := range map[int]Limit{http.StatusTooManyRequests: limitRateLimit, http.StatusInternalServerError: limitErrors} {
 		r := simulate(t, Config{Source: home}, func() http.HandlerFunc {
 			bucket := rate.NewLimiter(30, 3)
 			return func(w http.ResponseWriter, _ *http.Request) {
@@ -145,9 +145,9 @@ func TestGeneratorAsTheLimit(t *testing.T) {
 	for want, load := range map[string]GeneratorLoad{
 		"open files": {Exhausted: true}, "3.9 of its 4": {Cores: 3.9}, "150 ms late": {Lag: 150}, "shares with": {Cores: 2.2},
 	} {
-		r := Result{Target: Target{P95: 200}, MaxSafeRate: 900, Trials: []Trial{{Rate: 1000, P95: 250, Miss: MissLatency, Generator: load}}}
+		r := Result{Target: Target{P95: 200}, MaxSafeRate: 900, Trials: []Trial{{Rate: 1000, P95: 250, Miss: missLatency, Generator: load}}}
 		r.explain(1000, nil, cores{procs: 4, shared: true})
-		if r.Limit != LimitGenerator || !r.LowerBound || r.Suggestion != nil || !strings.Contains(r.String(), want) {
+		if r.Limit != limitGenerator || !r.LowerBound || r.Suggestion != nil || !strings.Contains(r.String(), want) {
 			t.Errorf("%s: %v", want, &r)
 		}
 	}

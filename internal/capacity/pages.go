@@ -30,7 +30,8 @@ type collector struct {
 // collect returns the source's pages, shuffled so that a short trial meets the same mix as a long one.
 // Every host among them has passed the guard, and the first page has answered.
 func collect(g *guard, cfg Config) ([]string, error) {
-	c, err := &collector{guard: g, header: cfg.Header}, error(nil)
+	c := &collector{guard: g, header: cfg.Header}
+	var err error
 	if cfg.Origin != "" {
 		if c.origin, err = webURL(cfg.Origin); err != nil {
 			return nil, fmt.Errorf("origin: %w", err)
@@ -109,7 +110,8 @@ func (c *collector) addFile(path string) error {
 	}
 	number := 0
 	for line := range strings.Lines(string(text)) {
-		if number, line = number+1, strings.TrimSpace(line); line == "" || line[0] == '#' {
+		number++
+		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
 			continue
 		}
 		if err := c.addPage(line); err != nil {

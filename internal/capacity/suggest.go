@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"time"
+
+	"github.com/weir/weir/render"
 )
 
 // Suggestion is limiter settings that admit the safe rate, and refuse what could not be served in time.
@@ -16,7 +18,6 @@ type Suggestion struct {
 }
 
 const (
-	defaultLane = "default"
 	// headroom allows for pages that take longer than the mean, and for arrivals less even than the test's.
 	headroom     = 1.5
 	slotsPerCore = 4
@@ -25,13 +26,13 @@ const (
 // suggest applies Little's law: the pages in progress are the rate times the time that each takes.
 func (r *Result) suggest(miss *Trial) *Suggestion {
 	rate, page := float64(r.MaxSafeRate), r.unloadedPageTime()
-	s, fewest := &Suggestion{Lane: defaultLane}, 2
+	s, fewest := &Suggestion{Lane: render.DefaultLane}, 2
 	if server := miss.Server; server != nil {
 		if server.Lane == nil {
 			return nil // the limiter played no part
 		}
 		s.Lane, rate = server.Lane.Name, rate*(1-server.CacheHits/100)
-		if r.Limit == LimitWorking {
+		if r.Limit == limitWorking {
 			fewest = slotsPerCore * server.Procs
 		}
 	}
@@ -46,7 +47,7 @@ func (r *Result) suggest(miss *Trial) *Suggestion {
 // YAML returns the settings as lines of weir.yaml.
 func (s *Suggestion) YAML() string {
 	head, indent := "limiter:\n", "  "
-	if s.Lane != defaultLane {
+	if s.Lane != render.DefaultLane {
 		head, indent = fmt.Sprintf("lanes:\n  %q:\n", s.Lane), "    "
 	}
 	return fmt.Sprintf("%s%sslots: %d\n%[2]squeue: %[4]d\n%[2]smax-wait: %[5]v", head, indent, s.Slots, s.Queue, time.Duration(s.MaxWait)*time.Millisecond)

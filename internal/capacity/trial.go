@@ -28,10 +28,10 @@ type Miss string
 
 // The ways to miss the target.
 const (
-	MissErrors  Miss = "errors"
-	MissLatency Miss = "latency"
-	// MissBacklog is a latency that met the target but kept rising, and so would not meet it for long.
-	MissBacklog Miss = "backlog"
+	missErrors  Miss = "errors"
+	missLatency Miss = "latency"
+	// missBacklog is a latency that met the target but kept rising, and so would not meet it for long.
+	missBacklog Miss = "backlog"
 )
 
 // Trial is what happened at one rate. Its latencies are those of the successful requests.
@@ -144,11 +144,11 @@ func (t *tally) trial() Trial {
 	}
 	switch target := millis(t.cfg.P95); {
 	case trial.Failed >= t.cfg.MaxFailed:
-		trial.Miss = MissErrors
+		trial.Miss = missErrors
 	case trial.P95 >= target:
-		trial.Miss = MissLatency
+		trial.Miss = missLatency
 	case rise > target/10 && fifth >= minRequests:
-		trial.Miss = MissBacklog
+		trial.Miss = missBacklog
 	}
 	return trial
 }

@@ -1,5 +1,3 @@
-// Package fleet runs real weir processes, puts load on them and breaks what they depend on.
-// The fault tests and the jobs benchmark share it. Everything stays on loopback.
 package fleet
 
 import (

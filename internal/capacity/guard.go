@@ -1,6 +1,7 @@
 package capacity
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -57,22 +58,6 @@ func newGuard(ctx context.Context, cfg Config) *guard {
 		},
 	}
 	return g
-}
-
-// dialDirect does not take the resolver's word for where localhost is.
-func dialDirect(ctx context.Context, network, addr string) (net.Conn, error) {
-	var dialer net.Dialer
-	if host, _, _ := net.SplitHostPort(addr); loopback(host) {
-		dialer.Control = onlyLoopback
-	}
-	return dialer.DialContext(ctx, network, addr)
-}
-
-func onlyLoopback(_, addr string, _ syscall.RawConn) error {
-	if host, _, _ := net.SplitHostPort(addr); !loopback(host) {
-		return fmt.Errorf("localhost resolves to %s, which is not loopback", host)
-	}
-	return nil
 }
 
 func loopback(host string) bool {
@@ -147,9 +132,7 @@ func (g *guard) fetch(address string, header http.Header) (body []byte, final *u
 	if err != nil {
 		return nil, nil, err
 	}
-	if req.Header = header.Clone(); header.Get("Host") != "" {
-		req.Host = header.Get("Host")
-	}
+	req.Header, req.Host = header.Clone(), cmp.Or(header.Get("Host"), req.Host)
 	resp, err := g.client(fetchLimit).Do(req)
 	if err != nil {
 		return nil, nil, err
