@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io/fs"
 	"os"
@@ -27,12 +28,12 @@ func openFolder(dir string) (folder, error) {
 	return folder{dir, os.DirFS(dir)}, nil
 }
 
-// folderOrDemo opens the site in dir or, with no dir, the demo.
+// folderOrDemo opens the site in dir. With no dir it opens the current folder's site, or else the demo.
 func folderOrDemo(dir string) (folder, error) {
-	if dir == "" {
+	if dir == "" && !isSite(".") {
 		return folder{files: demo.Files()}, nil
 	}
-	return openFolder(dir)
+	return openFolder(cmp.Or(dir, "."))
 }
 
 func isSite(dir string) bool {

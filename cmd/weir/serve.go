@@ -12,7 +12,7 @@ import (
 )
 
 type serveCmd struct {
-	Dir string `arg:"" optional:"" help:"The site's folder. Default: the built-in demo."`
+	Dir string `arg:"" optional:"" help:"The site's folder. Default: the current one if it holds a site, else the built-in demo."`
 	settings
 }
 

@@ -120,6 +120,13 @@ func TestServeShowsTheDemoFromAnEmptyFolder(t *testing.T) {
 	}
 }
 
+func TestServeInASiteServesThatSite(t *testing.T) {
+	t.Chdir(smallSite(t))
+	if _, page := start(t, "serve").get(t, "/de/"); page != "<p>Hallo Tschüss</p>" {
+		t.Errorf("the page is %.200s", page)
+	}
+}
+
 func TestFlagBeatsVariableBeatsFile(t *testing.T) {
 	dir := writeFiles(t, smallSite(t), map[string]string{
 		"weir.yaml":              "public-url: https://file.example\nbare-default: true\ndata-dir: state",
