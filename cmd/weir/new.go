@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/weir/weir/internal/scaffold"
@@ -12,8 +13,15 @@ type newCmd struct {
 	Module string `placeholder:"PATH" help:"The module's path, with --go. Default: the folder's name."`
 }
 
+func (c *newCmd) Validate() error {
+	if c.Module != "" && !c.Go {
+		return errors.New("--module needs --go")
+	}
+	return nil
+}
+
 func (c *newCmd) Run(con *console) error {
-	err := scaffold.Write(c.Dir, scaffold.Config{Go: c.Go, Module: c.Module, Version: buildVersion()})
+	err := scaffold.Write(c.Dir, scaffold.Config{Go: c.Go, Module: c.Module, Version: moduleVersion()})
 	if err != nil {
 		return err
 	}

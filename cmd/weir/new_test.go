@@ -28,9 +28,20 @@ func TestNewOverwritesNothing(t *testing.T) {
 	}
 }
 
+func TestNewRequiresNoVersionThatCannotBeFetched(t *testing.T) {
+	version = "v1.0.0-3-g1a2b3c4" // as "git describe" names an archive
+	defer func() { version = "" }()
+	dir := t.TempDir()
+	weir(t, "", "new", dir, "--go").want(t, 0)
+	if got := readFile(t, dir, "go.mod"); strings.Contains(got, version) {
+		t.Errorf("go.mod is %q", got)
+	}
+}
+
 func TestNewWritesAProgramThatCompiles(t *testing.T) {
 	t.Parallel()
 	dir := filepath.Join(t.TempDir(), "my shop")
+	weir(t, "", "new", dir, "--module", "shop").want(t, exitUsage, "--go")
 	weir(t, "", "new", dir, "--go").want(t, 0, "go run .")
 	if got := readFile(t, dir, "go.mod"); !strings.HasPrefix(got, "module my-shop\n") {
 		t.Errorf("go.mod is %q", got)

@@ -1,25 +1,26 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"runtime"
 	"runtime/debug"
 )
 
-// version is set for release archives, with -ldflags "-X main.version=v1.2.3".
+// version names a release archive or image, with -ldflags "-X main.version=NAME". It need not be a module version.
 var version string
 
 type versionCmd struct{}
 
 func (versionCmd) Run(con *console) error {
-	_, err := fmt.Fprintf(con.out, "weir %s %s %s/%s\n", buildVersion(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
+	_, err := fmt.Fprintf(con.out, "weir %s %s %s/%s\n", cmp.Or(version, moduleVersion()), runtime.Version(), runtime.GOOS, runtime.GOARCH)
 	return err
 }
 
-// buildVersion is the release's version, or else the one that the go command recorded.
-func buildVersion() string {
-	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
+// moduleVersion is the version that the go command recorded.
+func moduleVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok {
 		return info.Main.Version
 	}
-	return version
+	return ""
 }
