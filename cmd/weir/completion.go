@@ -61,7 +61,7 @@ func (c *completeCmd) Run(con *console, line *kong.Context) error {
 
 func candidates(command *kong.Node, before []string, word string) (words []string) {
 	for _, flag := range slices.Concat(command.AllFlags(true)...) {
-		if len(before) > 0 && before[len(before)-1] == "--"+flag.Name && !flag.IsBool() {
+		if len(before) > 0 && takesValue(flag, before[len(before)-1]) {
 			return flag.EnumSlice()
 		}
 		if strings.HasPrefix(word, "-") {
@@ -77,4 +77,9 @@ func candidates(command *kong.Node, before []string, word string) (words []strin
 		words = append(words, argument.EnumSlice()...)
 	}
 	return words
+}
+
+// takesValue reports whether typed names the flag, and the next word must be its value.
+func takesValue(flag *kong.Flag, typed string) bool {
+	return !flag.IsBool() && (typed == "--"+flag.Name || typed == "-"+string(flag.Short))
 }

@@ -90,6 +90,7 @@ func TestCompletion(t *testing.T) {
 		"token create --role e":  "editor",
 		"completion ":            "bash zsh fish",
 		"import --site some/dir": "",
+		"token -C ":              "",
 	} {
 		offered := weir(t, "", append([]string{"complete", "--"}, strings.Split(line, " ")...)...).want(t, 0).out
 		if got := strings.Join(strings.Fields(offered), " "); got != want {
