@@ -3,6 +3,8 @@ package main
 import (
 	"bufio"
 	"net/http"
+	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -30,8 +32,17 @@ func listen(t *testing.T, s *server) func(text string) string {
 	}
 }
 
+// replace saves a file in one step, so that the server never loads it half written.
+func replace(t *testing.T, dir, name, text string) {
+	t.Helper()
+	writeFiles(t, dir, map[string]string{".draft": text})
+	if err := os.Rename(filepath.Join(dir, ".draft"), filepath.Join(dir, name)); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// Not parallel: a process that another test starts could hold the admin port while the site restarts.
 func TestDevFollowsTheFiles(t *testing.T) {
-	t.Parallel()
 	const index = "views/pages/index.html"
 	dir := writeFiles(t, smallSite(t), map[string]string{index: "<p>\n{{if}}"})
 	s := start(t, "dev", dir)
@@ -42,20 +53,20 @@ func TestDevFollowsTheFiles(t *testing.T) {
 		t.Errorf("a site that is broken at the start gives %d:\n%s", status, page)
 	}
 
-	writeFiles(t, dir, map[string]string{index: `<p>{{t "hello"}}!</p>`})
+	replace(t, dir, index, `<p>{{t "hello"}}!</p>`)
 	await(`"problems":[]`)
 	s.shows(t, "/de/", "Hallo!")
 	if _, page := s.get(t, "/en-XA/"); !strings.Contains(page, "!</p>") || strings.Contains(page, "Hello") {
 		t.Errorf("the pseudo-locale gives %s", page)
 	}
 
-	writeFiles(t, dir, map[string]string{index: `<p>{{t "hello"}}!</p>{{t "typo"}}`})
+	replace(t, dir, index, `<p>{{t "hello"}}!</p>{{t "typo"}}`)
 	await(`"loaded":true,"problems":[{"severity":"error","code":"view-message"`)
 	if strings.Contains(s.String(), "problem=") {
 		t.Errorf("the site logs what check prints:\n%s", s)
 	}
 
-	writeFiles(t, dir, map[string]string{"locales/de.json": "{\n\n,}"})
+	replace(t, dir, "locales/de.json", "{\n\n,}")
 	event := await(`"file":"locales/de.json","line":3`)
 	if strings.Contains(event, "broken-site") {
 		t.Errorf("the error shows twice: %s", event)
@@ -71,12 +82,12 @@ func TestDevFollowsTheFiles(t *testing.T) {
 	writeFiles(t, dir, map[string]string{"views/pages/new/page.html": "two"})
 	s.shows(t, "/de/new/page", "two")
 
-	writeFiles(t, dir, map[string]string{"weir.yaml": "slugz: 1"})
+	replace(t, dir, "weir.yaml", "slugz: 1")
 	await(`"file":"weir.yaml","line":1`)
-	writeFiles(t, dir, map[string]string{"weir.yaml": "slugs: {/new/page: {de: /}}"})
+	replace(t, dir, "weir.yaml", "slugs: {/new/page: {de: /}}")
 	await(`"code":"broken-site"`)
 	s.shows(t, "/de/new/page", "two")
-	writeFiles(t, dir, map[string]string{"weir.yaml": "slugs: {/new/page: {de: /neu}}"})
+	replace(t, dir, "weir.yaml", "slugs: {/new/page: {de: /neu}}")
 	s.shows(t, "/de/neu", "two")
 	if code := s.stop(); code != 0 {
 		t.Errorf("exit code %d:\n%s", code, s)
