@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 	"github.com/gofiber/fiber/v2"
 
@@ -100,6 +101,11 @@ func TestFirstVisitRetriesWithBackoffAndStaysAFirstVisit(t *testing.T) {
 func TestNavigationKeepsItsClassWhenRetriedByHand(t *testing.T) {
 	origin, seen := serve(t)
 	ctx := browser(t)
+	// The first busy page gets no timer, so that only the click can retry it.
+	noTimer := page.AddScriptToEvaluateOnNewDocumentParams{Source: `if (!document.referrer.includes("weir-retry")) setTimeout = () => {}`}
+	if _, err := chromedp.Call(ctx, page.AddScriptToEvaluateOnNewDocument, noTimer); err != nil {
+		t.Fatal(err)
+	}
 	if err := chromedp.Do(ctx, chromedp.Navigate(origin+"/"), chromedp.Click(chromedp.CSS("#shop")), chromedp.Click(chromedp.CSS("#again"))); err != nil {
 		t.Fatal(err)
 	}

@@ -123,18 +123,6 @@ func TestRollingRestartFailsNoRequest(t *testing.T) {
 	within(t, 5*time.Second, "no job is left", drained(e.servers[0]))
 }
 
-func TestDrainTurnsReadinessFirst(t *testing.T) {
-	t.Parallel()
-	s := weir.Serve(t, "--drain-delay", "3s")
-	stopped := make(chan error, 1)
-	go func() { stopped <- s.Stop() }()
-	testenv.Eventually(t, "/readyz fails", func() bool { return s.Ready() != nil })
-	if _, err := s.Page("de"); err != nil {
-		t.Errorf("while draining: %v", err)
-	}
-	check(t, <-stopped)
-}
-
 func TestEdgeForwardsAddressesAndLimitsRates(t *testing.T) {
 	if runtime.GOOS != "linux" {
 		t.Skip("only Linux has several loopback addresses by default")

@@ -105,14 +105,16 @@ func (s *Server) Kill() {
 	}
 }
 
-// Stop asks the server to drain, and waits until it has ended.
+// Terminate sends SIGTERM, which asks the server to drain.
+func (s *Server) Terminate() error { return s.cmd.Process.Signal(syscall.SIGTERM) }
+
+// Stop is Terminate, and then waits until the server has ended.
 func (s *Server) Stop() error {
-	cmd := s.cmd
-	s.cmd = nil
-	if err := cmd.Process.Signal(syscall.SIGTERM); err != nil {
+	if err := s.Terminate(); err != nil {
 		return err
 	}
-	return cmd.Wait()
+	defer func() { s.cmd = nil }()
+	return s.cmd.Wait()
 }
 
 // Log returns all that the server has printed.
