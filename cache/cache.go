@@ -11,6 +11,10 @@ import (
 	"golang.org/x/sync/singleflight"
 )
 
+// ErrNotFound is how a load says that the source has no such key; it may be wrapped. Unlike a
+// failure it is an answer: it replaces the old value, and is cached and shared like one.
+var ErrNotFound = errors.New("not found")
+
 // ErrClosed is what a cache answers after Close.
 var ErrClosed = errors.New("cache: closed")
 
@@ -38,14 +42,10 @@ type Stats struct {
 	Invalidations uint64 `json:"invalidations"`
 }
 
-// An Item is a value and its schedule.
-type Item[V any] struct {
-	Value   V
-	Refresh time.Time // when to load it again if it is still in use
-	Expires time.Time
-}
-
 // New returns an empty cache that gets its values from load. Close it when done.
+//
+// For a key that does not exist, load must return [ErrNotFound]. Any other error means that the
+// source is failing, and leaves the last good value serving.
 //
 // One load serves many callers and may run after they have returned, so it sees nothing of them
 // but a copy of the key: its context has neither their cancellation nor their values, apart from a [Tally].
@@ -73,8 +73,8 @@ func New[V any](config Config, load func(ctx context.Context, key string) (V, er
 	return c, nil
 }
 
-// Get returns the value of key, loading it if no tier has it. Zero and empty values are cached;
-// errors are not.
+// Get returns the value of key, loading it if no tier has it. Empty values and [ErrNotFound]
+// are cached; other errors are not.
 func (c *Cache[V]) Get(ctx context.Context, key string) (V, error) {
 	now := time.Now()
 	e := c.memory.get(key)
@@ -85,25 +85,25 @@ func (c *Cache[V]) Get(ctx context.Context, key string) (V, error) {
 	}
 	if c.memory.expired(e, now) {
 		c.misses.Add(1)
-		return c.replace(ctx, key, e), nil
+		return c.replace(ctx, key, e)
 	}
 	c.hits.Add(1)
 	if now.After(e.Refresh) && e.claimRefresh(now) {
 		c.fly(ctx, key)
 	}
-	return e.Value, nil
+	return e.Value, e.err()
 }
 
 // replace waits briefly for an expired entry's successor. All callers share one period of
 // waiting, so a source that stays down delays nobody after that.
-func (c *Cache[V]) replace(ctx context.Context, key string, old *entry[V]) V {
+func (c *Cache[V]) replace(ctx context.Context, key string, old *entry[V]) (V, error) {
 	now := time.Now()
 	if until := old.waitUntil(now.Add(c.config.Wait)); now.Before(until) {
 		ctx, cancel := context.WithDeadline(ctx, until)
 		defer cancel()
 		item, err := c.await(ctx, c.fly(ctx, key))
-		if err == nil {
-			return item.Value
+		if err == nil || item.notFound {
+			return item.Value, err
 		}
 		if ctx.Err() == nil {
 			old.stopWaiting(now)
@@ -112,7 +112,7 @@ func (c *Cache[V]) replace(ctx context.Context, key string, old *entry[V]) V {
 		c.fly(ctx, key)
 	}
 	c.staleHits.Add(1)
-	return old.Value
+	return old.Value, old.err()
 }
 
 // Fetch is Get for a caller that keeps the value itself and follows its schedule. It never
@@ -120,7 +120,7 @@ func (c *Cache[V]) replace(ctx context.Context, key string, old *entry[V]) V {
 func (c *Cache[V]) Fetch(ctx context.Context, key string) (Item[V], error) {
 	if e := c.memory.fresh(key); e != nil {
 		c.hits.Add(1)
-		return e.Item, nil
+		return e.Item, e.err()
 	}
 	c.misses.Add(1)
 	return c.await(ctx, c.fly(ctx, key))

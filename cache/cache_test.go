@@ -3,6 +3,7 @@ package cache
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strconv"
 	"strings"
 	"sync"
@@ -98,6 +99,38 @@ func TestAStaleValueEndsAndErrorsAreNotCached(t *testing.T) {
 		o.set("back", nil, nil)
 		equal(t, "at once after recovery", get(c), "back")
 	})
+}
+
+func TestNotFoundReplacesTheLastGoodValue(t *testing.T) {
+	for name, age := range map[string]time.Duration{"refreshed": 50 * time.Second, "expired": 2 * time.Minute} {
+		t.Run(name, func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				o := &origin{value: "kettle"}
+				c := o.cache(t, Config{})
+				get(c)
+				o.set("half a row", fmt.Errorf("product 7: %w", ErrNotFound), nil)
+				time.Sleep(age)
+				if age < time.Minute {
+					equal(t, "within its lifetime", get(c), "kettle")
+					synctest.Wait()
+				}
+				equal(t, "once deleted", get(c), notFound)
+				item, err := c.Fetch(t.Context(), "k")
+				equal(t, "Fetch", err, ErrNotFound)
+				equal(t, "its value", item.Value, "")
+				equal(t, "again", get(c), notFound)
+				equal(t, "reads", o.reads.Load(), 2)
+				equal(t, "failures", c.Stats().LoadErrors, 0)
+
+				o.set("", errDown, nil)
+				time.Sleep(2 * time.Minute)
+				equal(t, "while the source fails", get(c), notFound)
+				o.set("restocked", nil, nil)
+				equal(t, "Invalidate", c.Invalidate(t.Context(), "k"), nil)
+				equal(t, "once it exists again", get(c), "restocked")
+			})
+		})
+	}
 }
 
 func TestOneCallersCancellationSparesTheOthers(t *testing.T) {

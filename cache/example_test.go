@@ -2,6 +2,7 @@ package cache_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log"
 
@@ -26,4 +27,23 @@ func Example() {
 	// asking the database about the kettle
 	// 49
 	// 49
+}
+
+func ExampleErrNotFound() {
+	stock := map[string]int{"kettle": 3}
+	counts, err := cache.New(cache.Config{}, func(_ context.Context, product string) (int, error) {
+		count, ok := stock[product]
+		if !ok {
+			return 0, cache.ErrNotFound
+		}
+		return count, nil
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer counts.Close()
+
+	_, err = counts.Get(context.Background(), "toaster")
+	fmt.Println(errors.Is(err, cache.ErrNotFound))
+	// Output: true
 }

@@ -1,8 +1,9 @@
 package cache
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
+	"errors"
 	"fmt"
 	"runtime/debug"
 	"strings"
@@ -37,7 +38,7 @@ func (c *Cache[V]) await(ctx context.Context, flight <-chan singleflight.Result)
 	select {
 	case result := <-flight:
 		item, _ := result.Val.(Item[V])
-		return item, result.Err
+		return item, cmp.Or(result.Err, item.err())
 	case <-ctx.Done():
 		return Item[V]{}, ctx.Err()
 	}
@@ -49,31 +50,36 @@ func (c *Cache[V]) read(ctx context.Context, key string) (Item[V], error) {
 	start := time.Now()
 	if c.shared != nil {
 		found = c.shared.read(ctx, key)
-		var value V
-		if found.data != nil && json.Unmarshal(found.data, &value) == nil {
+		item := c.schedule(start.Add(min(found.left-c.config.freshFor(), 0)))
+		if found.data != nil && item.decode(found.data) == nil {
 			c.redisHits.Add(1)
-			return c.item(value, start.Add(min(found.left-c.config.freshFor(), 0))), nil
+			return item, nil
 		}
 	}
 	c.loads.Add(1)
-	value, err := c.call(ctx, key)
-	if err != nil {
+	item := c.schedule(start)
+	switch value, err := c.call(ctx, key); {
+	case errors.Is(err, ErrNotFound):
+		item.notFound = true
+	case err != nil:
 		c.loadErrors.Add(1)
 		return Item[V]{}, err
+	default:
+		item.Value = value
 	}
-	item := c.item(value, start)
 	if found.lease != "" {
 		c.share(ctx, key, found.lease, item)
 	}
 	return item, nil
 }
 
-func (c *Cache[V]) item(value V, read time.Time) Item[V] {
-	return Item[V]{Value: value, Refresh: read.Add(c.config.freshFor()), Expires: read.Add(c.config.Lifetime)}
+// schedule returns an empty item with the times that follow from a read of the source.
+func (c *Cache[V]) schedule(read time.Time) Item[V] {
+	return Item[V]{Refresh: read.Add(c.config.freshFor()), Expires: read.Add(c.config.Lifetime)}
 }
 
 func (c *Cache[V]) share(ctx context.Context, key, lease string, item Item[V]) {
-	data, err := json.Marshal(item.Value)
+	data, err := item.encode()
 	if err != nil {
 		c.config.Logger.Warn("a cached value cannot be shared through Redis", "cache", c.config.Name, "error", err)
 		return

@@ -21,6 +21,9 @@ func TestMain(m *testing.M) {
 
 var errDown = errors.New("the source is down")
 
+// notFound is what get makes of ErrNotFound.
+const notFound = "error: not found"
+
 // An origin is a source of one value that counts its reads, and can fail or be held.
 type origin struct {
 	mu    sync.Mutex

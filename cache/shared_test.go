@@ -35,6 +35,20 @@ func TestOneRedis(t *testing.T) {
 	sharesAndInvalidates(t, testenv.Redis(t).URL)
 }
 
+func TestNotFoundIsShared(t *testing.T) {
+	t.Parallel()
+	o, url := &origin{err: ErrNotFound}, testenv.Redis(t).URL
+	a, b := o.server(t, url), o.server(t, url)
+	equal(t, "on A", get(a), notFound)
+	equal(t, "on B", get(b), notFound)
+	equal(t, "reads for two servers", o.reads.Load(), 1)
+
+	o.set(notFoundCopy, nil, nil)
+	equal(t, "Invalidate", a.Invalidate(t.Context(), "k"), nil)
+	get(a)
+	equal(t, "a value that reads like the marker", get(o.server(t, url)), notFoundCopy)
+}
+
 func TestALoadThatRacesAnInvalidationIsStoredNowhere(t *testing.T) {
 	t.Parallel()
 	for _, name := range []string{"key", "all", "key, from another server", "all, from another server"} {
