@@ -2,6 +2,7 @@ package cache
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"strconv"
@@ -201,6 +202,19 @@ func TestNewNamesWhatIsWrong(t *testing.T) {
 			t.Errorf("got %v, want an error about %s", err, want)
 		}
 	}
+}
+
+func TestAValueThatRedisWouldRetypeIsRefused(t *testing.T) {
+	config := Config{Name: "n", Redis: connect(t, RedisConfig{URL: "unix://" + t.TempDir() + "/none.sock"})}
+	_, err := New(config, func(context.Context, string) (map[string]any, error) { return nil, nil })
+	if err == nil || !strings.Contains(err.Error(), "interface") {
+		t.Errorf("an int in a map[string]any would reach other servers as a float64, and New gave %v", err)
+	}
+	c, err := New(config, func(context.Context, string) (map[string]json.RawMessage, error) { return nil, nil })
+	if err != nil {
+		t.Fatal(err)
+	}
+	c.Close()
 }
 
 func TestCloseMayRaceGet(t *testing.T) {

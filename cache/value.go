@@ -74,7 +74,7 @@ func (s scale) first(v reflect.Value) bool {
 	return !seen
 }
 
-// lostInJSON names a field of t that would come back empty from JSON, or returns "".
+// lostInJSON names a part of t that would come back from JSON empty or as another type, or returns "".
 func lostInJSON(t reflect.Type, seen map[reflect.Type]bool) string {
 	decoder := reflect.PointerTo(t)
 	if seen[t] || decoder.Implements(reflect.TypeFor[json.Unmarshaler]()) || decoder.Implements(reflect.TypeFor[encoding.TextUnmarshaler]()) {
@@ -82,6 +82,8 @@ func lostInJSON(t reflect.Type, seen map[reflect.Type]bool) string {
 	}
 	seen[t] = true
 	switch t.Kind() {
+	case reflect.Interface:
+		return "the type of what is held in " + t.String()
 	case reflect.Pointer, reflect.Slice, reflect.Array, reflect.Map:
 		return lostInJSON(t.Elem(), seen)
 	case reflect.Struct:
