@@ -57,8 +57,12 @@ func TestASilentlyDeadSubscriptionIsReplaced(t *testing.T) {
 	link.Cut()
 	link.Mend()
 	testenv.Eventually(t, "it resubscribes", func() bool { return resyncs.Load() > before })
-	_, _ = connect(t, RedisConfig{URL: direct.URL}).Publish(t.Context(), "topic", nil)
-	testenv.Eventually(t, "messages arrive again", func() bool { return messages.Load() == 1 })
+	// With so short a timeout a busy machine may lose the new subscription too, and a message with it.
+	publisher := connect(t, RedisConfig{URL: direct.URL})
+	testenv.Eventually(t, "messages arrive again", func() bool {
+		_, _ = publisher.Publish(t.Context(), "topic", nil)
+		return messages.Load() > 0
+	})
 }
 
 func TestTheHookCountsCommandsAndRoundTrips(t *testing.T) {

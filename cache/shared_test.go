@@ -51,24 +51,26 @@ func TestNotFoundIsShared(t *testing.T) {
 
 func TestALoadThatRacesAnInvalidationIsStoredNowhere(t *testing.T) {
 	t.Parallel()
-	for _, name := range []string{"key", "all", "key, from another server", "all, from another server"} {
+	for name, tc := range map[string]struct{ all, elsewhere bool }{
+		"key": {false, false}, "all": {true, false}, "key, from another server": {false, true}, "all, from another server": {true, true},
+	} {
 		t.Run(name, func(t *testing.T) {
 			url, hold := testenv.Redis(t).URL, make(chan struct{})
 			o := &origin{value: "old", hold: hold}
-			a := o.server(t, url)
+			a := o.cache(t, Config{Redis: connect(t, RedisConfig{URL: url}), LoadTimeout: time.Hour})
 			slow := make(chan string)
 			go func() { slow <- get(a) }()
 			testenv.Eventually(t, "the load has read", func() bool { return o.reads.Load() == 1 })
 
 			o.set("new", nil, nil)
 			editor := a
-			if len(name) > len("key") {
+			if tc.elsewhere {
 				editor = o.server(t, url)
 			}
-			if name[0] == 'k' {
-				equal(t, "Invalidate", editor.Invalidate(t.Context(), "k"), nil)
-			} else {
+			if tc.all {
 				equal(t, "InvalidateAll", editor.InvalidateAll(t.Context()), nil)
+			} else {
+				equal(t, "Invalidate", editor.Invalidate(t.Context(), "k"), nil)
 			}
 			testenv.Eventually(t, "A hears", func() bool { return a.memory.fence("k") != fence{} })
 			close(hold)
@@ -85,13 +87,15 @@ func TestLifetimeCountsFromTheReadOfTheSource(t *testing.T) {
 	o := &origin{value: "v"}
 	url := testenv.Redis(t).URL
 	a, b := o.server(t, url), o.server(t, url)
-	first, _ := a.Fetch(t.Context(), "k")
+	get(a)
 	// Ageing the copy by hand stands in for half a minute of waiting.
+	start := time.Now()
 	a.config.Redis.Client().Expire(t.Context(), a.shared.entryKey("k"), 18*time.Second)
-	second, _ := b.Fetch(t.Context(), "k")
+	item, _ := b.Fetch(t.Context(), "k")
+	slack := time.Since(start) + time.Second
 	equal(t, "reads", o.reads.Load(), 1)
-	if earlier := first.Expires.Sub(second.Expires); earlier < 20*time.Second || earlier > 31*time.Second {
-		t.Errorf("a copy that is 30 s old expires %v before a new one", earlier)
+	if left := item.Expires.Sub(start); (left - 30*time.Second).Abs() > slack {
+		t.Errorf("a copy that is 30 s old has %v left", left)
 	}
 }
 
