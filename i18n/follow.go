@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -17,6 +18,8 @@ const (
 	// storeTimeout limits each query of the log.
 	storeTimeout = 5 * time.Second
 	logPage      = 5000
+	// maxWaiting bounds the news that waits to be applied. What does not fit is read from the log.
+	maxWaiting = 256
 )
 
 // The follower applies events in the order of the log, whether they come from this server, the bus or a poll.
@@ -24,6 +27,9 @@ type follower struct {
 	turn      sync.Mutex // held while events are applied and listeners called
 	progress  atomic.Pointer[progress]
 	listeners atomic.Pointer[[]func(Event)]
+	// early is the news that came ahead of its turn while the log could not be read, by its
+	// first revision. It is guarded by turn.
+	early map[int64][]Event
 
 	inbox       chan news
 	missed      chan struct{} // news may have been lost
@@ -33,11 +39,10 @@ type follower struct {
 // progress is how far this server has followed.
 type progress struct {
 	Position        // every event up to here has been applied
-	newest   int64  // beyond Position only while the log cannot be read
 	token    string // without a store: identifies the last invalidation
 }
 
-func (p *progress) version() string { return fmt.Sprintf("%s:%d:%s", p.Epoch, p.newest, p.token) }
+func (p *progress) version() string { return fmt.Sprintf("%s:%d:%s", p.Epoch, p.Revision, p.token) }
 
 func (c *Catalog) position() Position { return c.follower.progress.Load().Position }
 
@@ -63,13 +68,13 @@ func (c *Catalog) startFollowing() error {
 		return nil
 	}
 	f := &c.follower
-	f.inbox, f.missed = make(chan news, 256), make(chan struct{}, 1)
+	f.inbox, f.missed, f.early = make(chan news, maxWaiting), make(chan struct{}, 1), map[int64][]Event{}
 	if c.config.Store != nil {
 		head, err := c.head(c.ctx)
 		if err != nil {
 			return err
 		}
-		f.progress.Store(&progress{Position: head, newest: head.Revision})
+		f.progress.Store(&progress{Position: head})
 	}
 	epoch := c.position().Epoch
 	unsubscribe := c.subscribe(epoch)
@@ -126,14 +131,30 @@ func (c *Catalog) advance(ctx context.Context, n news) error {
 	if n.Epoch != at.Epoch || n.Events[len(n.Events)-1].Revision <= at.Revision {
 		return nil
 	}
-	events := n.Events
-	if events[0].Revision != at.Revision+1 {
-		// If the log cannot be read the news is applied ahead of its turn: an edit that was stored must show.
-		if logged, err := c.readLog(ctx, at.Revision); err == nil && len(logged) > 0 {
-			events = logged
+	if n.Events[0].Revision == at.Revision+1 {
+		return c.apply(ctx, c.follower.withEarly(n.Events), "")
+	}
+	events, err := c.readLog(ctx, at.Revision)
+	if err != nil {
+		if len(c.follower.early) < maxWaiting {
+			c.follower.early[n.Events[0].Revision] = n.Events
 		}
+		return err
 	}
 	return c.apply(ctx, events, "")
+}
+
+// withEarly returns events and the early news that continues them, and forgets all news up to there.
+func (f *follower) withEarly(events []Event) []Event {
+	for {
+		last := events[len(events)-1].Revision
+		next, ok := f.early[last+1]
+		if !ok {
+			maps.DeleteFunc(f.early, func(first int64, _ []Event) bool { return first <= last })
+			return events
+		}
+		events = slices.Concat(events, next)
+	}
 }
 
 // catchUp applies what the log holds beyond this server's position.
@@ -197,8 +218,9 @@ func (c *Catalog) readLog(ctx context.Context, after int64) ([]Event, error) {
 func (c *Catalog) adopt(ctx context.Context, head Position) {
 	c.config.Logger.Warn("the database was replaced; rereading all edits", "epoch", head.Epoch, "revision", head.Revision)
 	_ = c.snapshots.InvalidateAll(ctx) // the cache retries by itself
+	clear(c.follower.early)
 	c.mu.Lock()
-	c.follower.progress.Store(&progress{Position: head, newest: head.Revision})
+	c.follower.progress.Store(&progress{Position: head})
 	c.forgetRevisions()
 	c.mu.Unlock()
 	_ = c.apply(ctx, []Event{{Kind: Invalidated}}, "")
@@ -214,10 +236,7 @@ func (c *Catalog) apply(ctx context.Context, events []Event, token string) (err 
 	c.mu.Lock()
 	next := *c.follower.progress.Load()
 	for _, event := range events {
-		if event.Revision == next.Revision+1 {
-			next.Revision++
-		}
-		next.newest = max(next.newest, event.Revision)
+		next.Revision = max(next.Revision, event.Revision)
 		if event.Kind == Invalidated {
 			invalidated[event.Locale], next.token = true, token
 		}

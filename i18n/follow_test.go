@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"strconv"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -109,24 +110,94 @@ func TestEditsArriveWithoutRedis(t *testing.T) {
 	equal(t, "the purge", fmt.Sprint((<-purged).Paths), "[/de/]")
 }
 
-func TestNewsAfterAGap(t *testing.T) {
+func texts(c *i18n.Catalog) string {
+	table := c.Table("de")
+	return table.T("only") + ", " + table.T("trial")
+}
+
+func TestNewsAfterAGapWaitsForTheLog(t *testing.T) {
 	t.Parallel()
 	url, s := testenv.Redis(t).URL, newStore(t)
 	silent, a := open(t, i18n.Config{Store: s}), open(t, i18n.Config{Store: s, Redis: connect(t, url)})
 	db := watch(s)
-	b := warm(t, open(t, i18n.Config{Store: db, Redis: connect(t, url)}))
+	b := warm(t, open(t, i18n.Config{Store: db, Redis: connect(t, url), Lifetime: time.Hour}))
 
-	db.logDown.Store(true)
+	db.down.Store(true)
 	save(t, silent, "de", "only", "unannounced")
 	save(t, silent, "de", "trial", "older")
 	save(t, a, "de", "trial", "newer")
-	shows(t, b, "de", "trial", "newer")
+	save(t, a, "pl", "trial", "any news")
+	testenv.Eventually(t, "B has dealt with the first news", func() bool { return db.logRefusals.Load() >= 2 })
+	equal(t, "during the gap", texts(b), "Only English, 14 Tage")
 	equal(t, "the reported revision", b.Stats().Revision, 0)
 
-	db.logDown.Store(false)
-	save(t, a, "pl", "trial", "any news")
+	db.down.Store(false)
+	save(t, a, "pl", "trial", "more news")
 	shows(t, b, "de", "only", "unannounced")
-	equal(t, "after the gap is filled", b.Table("de").T("trial"), "newer")
+	equal(t, "after the gap is filled", texts(b), "unannounced, newer")
+}
+
+func TestNewsOutOfTurnIsPutInOrderWithoutTheLog(t *testing.T) {
+	t.Parallel()
+	url, s := testenv.Redis(t).URL, newStore(t)
+	slowDB, committed, release := watch(s), make(chan struct{}), make(chan struct{})
+	slowDB.afterCommit = func() {
+		close(committed)
+		<-release
+	}
+	slow, quick := open(t, i18n.Config{Store: slowDB, Redis: connect(t, url)}), open(t, i18n.Config{Store: s, Redis: connect(t, url)})
+	db := watch(s)
+	b := warm(t, open(t, i18n.Config{Store: db, Redis: connect(t, url), Lifetime: time.Hour}))
+	revisions := make(chan int64, 2)
+	b.OnEvent(func(e i18n.Event) { revisions <- e.Revision })
+	db.down.Store(true)
+
+	var editor sync.WaitGroup
+	editor.Go(func() {
+		equal(t, "the slow edit", slow.SaveAll(t.Context(), []i18n.Draft{{Locale: "de", Key: "only", Text: "first"}}, 0), nil)
+	})
+	<-committed
+	save(t, quick, "de", "trial", "second")
+	close(release)
+	editor.Wait()
+	equal(t, "the order of events", [2]int64{<-revisions, <-revisions}, [2]int64{1, 2})
+	equal(t, "texts", texts(b), "first, second")
+	equal(t, "the reported revision", b.Stats().Revision, 2)
+}
+
+func TestAnEditThatIsStoredButCannotShowSaysSo(t *testing.T) {
+	s := newStore(t)
+	db := watch(s)
+	a, other := open(t, i18n.Config{Store: db}), open(t, i18n.Config{Store: s})
+	db.beforeCommit = func() {
+		db.logDown.Store(true)
+		save(t, other, "de", "only", "first")
+	}
+	_, _, err := a.Save(t.Context(), i18n.Draft{Locale: "de", Key: "trial", Text: "second"})
+	if err == nil || !strings.Contains(err.Error(), "stored as revision 2") {
+		t.Errorf("got %v", err)
+	}
+	equal(t, "during the gap", texts(a), "Only English, 14 Tage")
+	db.logDown.Store(false)
+	db.beforeCommit = func() {}
+	is(t, "any later change", a.Purge(t.Context(), nil, nil), nil)
+	equal(t, "after it", texts(a), "first, second")
+}
+
+func TestARefreshDoesNotRunAheadOfTheLog(t *testing.T) {
+	t.Parallel()
+	s := newStore(t)
+	db := watch(s)
+	a, b := open(t, i18n.Config{Store: s}), warm(t, open(t, i18n.Config{Store: db, Lifetime: 20 * time.Millisecond}))
+	db.logDown.Store(true)
+	save(t, a, "en", "only", "first")
+	save(t, a, "de", "trial", "second")
+	testenv.Eventually(t, "B has refreshed both locales", func() bool {
+		equal(t, "while the log is away", texts(b), "Only English, 14 Tage")
+		return t.Failed() || db.logRefusals.Load() >= 6
+	})
+	db.logDown.Store(false)
+	testenv.Eventually(t, "B shows both edits", func() bool { return texts(b) == "first, second" })
 }
 
 func TestUnderConcurrentEditsNoPageIsTornAndNoServerGoesBack(t *testing.T) {

@@ -63,7 +63,11 @@ func (c *Catalog) commit(ctx context.Context, changes []Change) error {
 	if len(events) == 0 {
 		return nil
 	}
-	return c.spread(ctx, news{Epoch: epoch, Events: events})
+	err = c.spread(ctx, news{Epoch: epoch, Events: events})
+	if last := events[len(events)-1].Revision; c.position().Revision < last {
+		return fmt.Errorf("i18n: stored as revision %d, which this server shows once it can read the log before it", last)
+	}
+	return err
 }
 
 // spread applies news here and tells the other servers. They go first if files are to be reread, which takes a while.
@@ -73,7 +77,7 @@ func (c *Catalog) spread(ctx context.Context, n news) error {
 		c.announce(ctx, n)
 		return c.advance(ctx, n)
 	}
-	_ = c.advance(ctx, n) // it can fail only on another server's invalidation, which is no fault of this change
+	_ = c.advance(ctx, n) // another server's invalidation may fail here, which is no fault of this change
 	c.announce(ctx, n)
 	return nil
 }

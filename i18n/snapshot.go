@@ -21,7 +21,9 @@ func (c *Catalog) fly(ctx context.Context, s *shelf, f *flight) {
 	}
 	var ahead []Event
 	if err == nil {
-		ahead = c.eventsBefore(ctx, item.Value.Position)
+		if ahead, err = c.eventsBefore(ctx, item.Value.Position); !s.loaded.Load() {
+			err = nil // a snapshot ahead of its turn is better than no edits at all
+		}
 	}
 
 	c.mu.Lock()
@@ -43,17 +45,16 @@ func (c *Catalog) fly(ctx context.Context, s *shelf, f *flight) {
 
 // eventsBefore returns the events that a snapshot includes and this server has yet to hear of.
 // Without them a table could mix a locale at one revision with its fallback at another.
-func (c *Catalog) eventsBefore(ctx context.Context, snapshot Position) []Event {
+func (c *Catalog) eventsBefore(ctx context.Context, snapshot Position) ([]Event, error) {
 	at := c.position()
 	if snapshot.Epoch == at.Epoch && snapshot.Revision <= at.Revision {
-		return nil
+		return nil, nil
 	}
 	signal(c.follower.missed)
 	if snapshot.Epoch != at.Epoch {
-		return nil
+		return nil, nil
 	}
-	events, _ := c.readLog(ctx, at.Revision) // if the log cannot be read, the snapshot is still better than none
-	return events
+	return c.readLog(ctx, at.Revision)
 }
 
 func (s *shelf) flying(f *flight) bool {

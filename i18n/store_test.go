@@ -26,11 +26,14 @@ type database struct {
 	down, logDown atomic.Bool
 	snapshots     atomic.Int64
 	logReads      atomic.Int64
+	logRefusals   atomic.Int64
 	afterSnapshot func(locale string)
+	beforeCommit  func()
+	afterCommit   func()
 }
 
 func watch(s *store.Store) *database {
-	d := &database{afterSnapshot: func(string) {}}
+	d := &database{afterSnapshot: func(string) {}, beforeCommit: func() {}, afterCommit: func() {}}
 	d.store.Store(s)
 	return d
 }
@@ -53,6 +56,7 @@ func (d *database) Snapshot(ctx context.Context, locale string) (i18n.Snapshot, 
 
 func (d *database) Events(ctx context.Context, q i18n.EventQuery) ([]i18n.Event, error) {
 	if d.down.Load() || d.logDown.Load() {
+		d.logRefusals.Add(1)
 		return nil, errDown
 	}
 	d.logReads.Add(1)
@@ -63,6 +67,8 @@ func (d *database) Commit(ctx context.Context, changes []i18n.Change) ([]i18n.Ev
 	if d.down.Load() {
 		return nil, errDown
 	}
+	d.beforeCommit()
+	defer d.afterCommit()
 	return d.store.Load().Commit(ctx, changes)
 }
 
