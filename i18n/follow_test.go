@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/weir/weir/cache"
 	"github.com/weir/weir/i18n"
 	"github.com/weir/weir/internal/testenv"
 )
@@ -24,16 +25,16 @@ func warm(t *testing.T, c *i18n.Catalog) *i18n.Catalog {
 func TestServersShareLoadsAndEdits(t *testing.T) {
 	t.Parallel()
 	url, s := testenv.Redis(t).URL, newStore(t)
-	a := warm(t, open(t, i18n.Config{Store: s, Redis: connect(t, url)}))
-	db, redis := watch(s), connect(t, url)
-	b := warm(t, open(t, i18n.Config{Store: db, Redis: redis}))
+	a := warm(t, open(t, i18n.Config{Store: s, Redis: connect(t, url), Lifetime: time.Hour}))
+	db := watch(s)
+	b := warm(t, open(t, i18n.Config{Store: db, Redis: connect(t, url), Lifetime: time.Hour}))
 	equal(t, "B's loads from the database", db.snapshots.Load(), 0)
 
-	before := redis.Stats().Commands
+	var tally cache.Tally
 	for range 1000 {
-		b.Table("de").T("trial")
+		b.TableContext(cache.WithTally(t.Context(), &tally), "de").T("trial")
 	}
-	equal(t, "commands when warm", redis.Stats().Commands, before)
+	equal(t, "commands when warm", tally.Commands(), 0)
 	equal(t, "queries when warm", db.snapshots.Load()+db.logReads.Load(), 0)
 
 	events := make(chan string, 10)
@@ -70,9 +71,10 @@ func TestASlowLoadThatRacesAnEditComesBackInNoTier(t *testing.T) {
 	save(t, a, "de", "trial", "old")
 
 	db, read, release := watch(s), make(chan struct{}), make(chan struct{})
+	haveRead := sync.OnceFunc(func() { close(read) }) // a load that times out is repeated
 	db.afterSnapshot = func(locale string) {
 		if locale == "de" {
-			close(read)
+			haveRead()
 			<-release
 		}
 	}
