@@ -158,7 +158,7 @@ func (t *Table) change(d Draft) Change {
 }
 
 // Save validates and stores an edit, and returns the message's new state and any warnings.
-// This server shows the edit when Save returns.
+// This server shows the edit when Save returns without an error.
 func (c *Catalog) Save(ctx context.Context, d Draft) (Entry, []message.Problem, error) {
 	warnings, err := c.save(ctx, []Draft{d}, 0)
 	if err != nil {

@@ -16,7 +16,8 @@ const (
 	mostMissedListed = 20
 )
 
-// A Miss counts the uses of a message that a locale lacks.
+// A Miss counts the uses of a message that a locale lacks. Only a caller of [Table.Peek] needs
+// one; the counts are in [Stats].
 type Miss struct {
 	count atomic.Uint64
 }

@@ -22,6 +22,9 @@ type conventions struct {
 }
 
 // A Table is one locale's messages, fallbacks included, at one revision. It never changes.
+//
+// To translate, call [Table.T], [Table.TC] or [Table.Format]. The methods that deal in parsed
+// messages, generations and derived tables are for view engines and previews.
 type Table struct {
 	locale     string
 	revision   int64
@@ -43,8 +46,8 @@ func (t *Table) Locale() string { return t.locale }
 // Revision returns the store's revision when the table last changed, or 0 without a store.
 func (t *Table) Revision() int64 { return t.revision }
 
-// Generation is a key for caching what was made from the table. Within a process, tables have the
-// same generation only if they have the same locale and the same messages.
+// Generation is a key for caching what was made from the table, such as a page. Within a process,
+// tables have the same generation only if they have the same locale and the same messages.
 func (t *Table) Generation() uint64 { return t.generation }
 
 // T returns a message as plain text. The arguments are name, value pairs, or one map.
@@ -70,7 +73,8 @@ func (t *Table) Format(context, key string, args map[string]any) (string, error)
 	return m.Format(args)
 }
 
-// TakesContextArgument reports whether the argument named "context" selects a message's context, as it does in i18next.
+// TakesContextArgument tells a view engine whether the argument named "context" selects a message's
+// context, as it does in i18next. [Table.T] sees to that by itself.
 func (t *Table) TakesContextArgument() bool { return t.suffixContexts }
 
 // contextOf lets i18next catalogs take the context as an argument, as their own library does.
@@ -108,8 +112,8 @@ func (t *Table) Lookup(context, key string) *message.Message {
 	return m
 }
 
-// Peek is Lookup for a caller that resolves a message once and uses it many times. It counts
-// nothing, and returns the [Miss] to count at each use, which is nil if the message is not missing.
+// Peek is [Table.Lookup] for a view engine, which resolves a message once and uses it many times. It
+// counts nothing, and returns the [Miss] to count at each use, which is nil if the message is not missing.
 func (t *Table) Peek(context, key string) (*message.Message, *Miss) {
 	m, id, depth := t.find(name{context, key})
 	if m == nil && t.aliases[key] != "" {
@@ -148,8 +152,8 @@ func (t *Table) canonical(n name) name {
 	return n
 }
 
-// Transform returns a table whose messages have been through change, each on its first use.
-// It counts no misses.
+// Transform returns a table for a preview or a pseudo-locale, whose messages have been through
+// change, each on its first use. It counts no misses.
 func (t *Table) Transform(change func(context, key string, m *message.Message) *message.Message) *Table {
 	var changed sync.Map
 	next := t.As(t.locale)
