@@ -29,7 +29,6 @@ type calendar struct {
 	hour         byte                // the pattern letter of the customary clock
 	dates, times [len(styleNames)]pattern
 	joins        [len(styleNames)]string
-	both         [len(styleNames)][len(styleNames)]pattern
 	skeletons    table
 	appends      table
 }
@@ -50,11 +49,6 @@ func newCalendar(t table) *calendar {
 		c.dates[style] = c.bind(must(parsePattern(t["date/"+name])))
 		c.times[style] = c.bind(must(parsePattern(t["time/"+name])))
 		c.joins[style] = t["join/"+name]
-	}
-	for date := range c.both {
-		for clock := range c.both[date] {
-			c.both[date][clock] = combine(c.joins[date], c.times[clock], c.dates[date])
-		}
 	}
 	return c
 }
@@ -85,11 +79,6 @@ func (l *Locale) AppendDate(dst []byte, t time.Time, s Style) []byte {
 // AppendTime appends the time of day that t has in its own location. Long and Full name the time zone.
 func (l *Locale) AppendTime(dst []byte, t time.Time, s Style) []byte {
 	return l.appendPattern(dst, t, l.calendar().times[min(s, Full)])
-}
-
-// AppendDateTime appends both the date and the time of day.
-func (l *Locale) AppendDateTime(dst []byte, t time.Time, date, clock Style) []byte {
-	return l.appendPattern(dst, t, l.calendar().both[min(date, Full)][min(clock, Full)])
 }
 
 // DateFormat is an ICU date or time style, compiled for one locale.

@@ -46,7 +46,11 @@ func TestDateFormats(t *testing.T) {
 
 func TestDateAndTimeTogether(t *testing.T) {
 	when := time.Date(2027, 3, 8, 0, 30, 0, 0, time.FixedZone("", -3*3600))
-	expect(t, "both", cldr.For("en").AppendDateTime(nil, when, cldr.Long, cldr.Long), "March 8, 2027 at 12:30:00 AM GMT-3")
+	f, err := cldr.For("en").DateFormat("::yMMMMdjmsz")
+	if err != nil {
+		t.Fatal(err)
+	}
+	expect(t, "both", f.Append(nil, when), "March 8, 2027 at 12:30:00 AM GMT-3")
 }
 
 func TestBadDateStylesAreRefused(t *testing.T) {

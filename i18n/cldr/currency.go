@@ -88,7 +88,8 @@ func (m *money) plain(code string) currency {
 }
 
 // AppendCurrency appends n as a price in the currency with the given ISO 4217 code, in any letter case.
-// An empty code means [Locale.Currency]; one that CLDR does not know stands for itself.
+// An empty code means the currency of the tag's region, or of the language's likeliest one, or else "XXX".
+// A code that CLDR does not know stands for itself.
 func (l *Locale) AppendCurrency(dst []byte, n Number, code string, o NumberOptions) []byte {
 	m, code := l.money(), cmp.Or(code, l.currency)
 	c := m.currencies[keyOf(code)]

@@ -72,7 +72,9 @@ func TestEveryLocaleDecodesAndWrites(t *testing.T) {
 		for _, text := range [][]byte{
 			l.AppendNumber(nil, Int(-1234567), NumberOptions{Notation: CompactLong}),
 			l.AppendCurrency(nil, Float(-1234.5), "", NumberOptions{Accounting: true}),
-			l.AppendDateTime(nil, when, Full, Full),
+			l.AppendDate(nil, when, Full),
+			l.AppendTime(nil, when, Full),
+			must(l.DateFormat("::yMMMMEEEEdjms")).Append(nil, when),
 			must(l.DateFormat("::GyMMMEdjmv")).Append(nil, when),
 			l.AppendRelative(nil, Int(-5), Day, RelativeOptions{}),
 			l.AppendList(nil, []string{"a", "b"}, Or),

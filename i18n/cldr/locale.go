@@ -12,7 +12,7 @@ const root = "und"
 // Locale is the conventions of one language and place.
 type Locale struct {
 	*conventions
-	currency string
+	currency string // ISO 4217 code
 }
 
 // conventions is the decoded data of one CLDR locale. The parts that many sites never use are decoded apart.
@@ -97,7 +97,3 @@ func (l *Locale) Name() string { return index()["name/"+l.id] }
 
 // Direction returns "ltr" or "rtl".
 func (l *Locale) Direction() string { return l.direction }
-
-// Currency returns the ISO 4217 code of the currency of the tag's region, or of the language's likeliest region.
-// Where there is none it returns "XXX".
-func (l *Locale) Currency() string { return l.currency }

@@ -181,8 +181,8 @@ func (n Number) visibleFraction() int {
 	return 0
 }
 
-// Shift returns n × 10^places.
-func (n Number) Shift(places int) Number {
+// shift returns n × 10^places.
+func (n Number) shift(places int) Number {
 	const limit = 2 * maxDigits
 	n.exponent = int32(min(max(int(n.exponent)+min(max(places, -limit), limit), -limit), limit))
 	return n

@@ -129,7 +129,7 @@ func (f *NumberFormat) applyStem(stem string) bool {
 
 // AppendFormatted appends n in the given style.
 func (l *Locale) AppendFormatted(dst []byte, n Number, f NumberFormat) []byte {
-	switch n = n.Shift(f.shift); {
+	switch n = n.shift(f.shift); {
 	case f.currency:
 		return l.AppendCurrency(dst, n, f.code, f.options)
 	case f.percent:

@@ -43,7 +43,7 @@ func (l *Locale) AppendNumber(dst []byte, n Number, o NumberOptions) []byte {
 
 // AppendPercent appends n as a percentage: 0.25 is 25%.
 func (l *Locale) AppendPercent(dst []byte, n Number, o NumberOptions) []byte {
-	return l.appendRounded(dst, n.Shift(2), Digits{}, &l.percent, unit{}, o)
+	return l.appendRounded(dst, n.shift(2), Digits{}, &l.percent, unit{}, o)
 }
 
 // appendCount is the short way for whole numbers, which need no rounding.

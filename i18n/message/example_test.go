@@ -25,10 +25,10 @@ func ExampleMessage_ICU() {
 	// Output: {name} ran {km, printf, %.1f} km
 }
 
-func ExampleValidate() {
+func ExampleValidateEdit() {
 	source, _ := message.Parse(message.ICU, "Delete the {thing}?", "en")
 	french, _ := message.Parse(message.ICU, "Supprimer l'{thing} ?", "fr")
-	for _, p := range message.Validate(french, source) {
+	for _, p := range message.ValidateEdit(french, source, nil) {
 		fmt.Println(p.Severity, p.Text)
 	}
 	// Output: warning an apostrophe turns {thing} into plain text: write '' or ’ instead

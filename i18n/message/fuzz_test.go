@@ -38,7 +38,7 @@ func FuzzParse(f *testing.F) {
 		if want, got := m.Append(nil, values), again.Append(nil, values); string(got) != string(want) || !slices.Equal(m.Tags(), again.Tags()) {
 			t.Fatalf("%q gives %q with tags %q, but %q gives %q with %q", text, want, m.Tags(), again.ICU(), got, again.Tags())
 		}
-		for _, problem := range Validate(again, m) {
+		for _, problem := range ValidateEdit(again, m, nil) {
 			if problem.Code == "unknown-argument" || problem.Code == "unknown-tag" {
 				t.Fatalf("%q does not fit itself: %v", text, problem)
 			}

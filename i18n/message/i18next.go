@@ -157,7 +157,7 @@ func (p *Parser) nest(text string, at int, call string) ([]Node, error) {
 		return nil, syntaxError(text, at, "cannot find the nested key %q", key)
 	}
 	p.nesting.bytes += len(call) + src.Len()
-	if p.nesting.depth++; p.nesting.depth > MaxDepth || p.nesting.bytes > MaxLength {
+	if p.nesting.depth++; p.nesting.depth > maxDepth || p.nesting.bytes > MaxLength {
 		return nil, syntaxError(text, at, "the nested key %q includes itself, or too much text", key)
 	}
 	nodes, err := p.compose(&src)

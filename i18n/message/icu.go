@@ -174,7 +174,7 @@ func (r *icuReader) choice(open int, name, keyword string) (*choice, error) {
 	if !r.take(",") {
 		return nil, r.expected(open, `"," and the cases`)
 	}
-	if r.depth++; r.depth > MaxDepth {
+	if r.depth++; r.depth > maxDepth {
 		return nil, errDeep
 	}
 	c := &choice{keyword: keyword}

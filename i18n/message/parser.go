@@ -24,17 +24,18 @@ const (
 	ARB     Syntax = "arb"     // ICU in which an apostrophe is an apostrophe
 )
 
-// Limits on one message.
+// MaxLength is the size in bytes of the longest text that parses.
+const MaxLength = 64 << 10
+
 const (
-	MaxLength = 64 << 10 // bytes
-	MaxDepth  = 32       // choices within choices
-	maxArgs   = 100
-	maxCases  = 1000
+	maxDepth = 32 // choices within choices
+	maxArgs  = 100
+	maxCases = 1000
 )
 
 var (
 	errLong = &SyntaxError{Reason: fmt.Sprintf("the message is longer than %d bytes", MaxLength)}
-	errDeep = &SyntaxError{Reason: fmt.Sprintf("the message is nested more than %d deep", MaxDepth)}
+	errDeep = &SyntaxError{Reason: fmt.Sprintf("the message is nested more than %d deep", maxDepth)}
 )
 
 // SyntaxError tells why a text is not a message.
@@ -126,7 +127,7 @@ func (p *Parser) Build(src Source) (*Message, error) {
 	if err != nil {
 		return nil, err
 	}
-	if depth(nodes) > MaxDepth {
+	if depth(nodes) > maxDepth {
 		return nil, errDeep
 	}
 	// One allocation holds the message, its tree and the usual single argument.

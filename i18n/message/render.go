@@ -111,13 +111,8 @@ func (m *Message) Append(dst []byte, values []Value) []byte {
 	if m.tree == nil {
 		return append(dst, m.text...)
 	}
-	return m.AppendNodes(dst, m.tree.nodes, values)
-}
-
-// AppendNodes renders some of the message's nodes as plain text.
-func (m *Message) AppendNodes(dst []byte, nodes []Node, values []Value) []byte {
 	var fault int
-	return m.render(dst, nodes, values, &fault)
+	return m.render(dst, m.tree.nodes, values, &fault)
 }
 
 // AppendValue renders one of the message's Insert nodes.

@@ -76,7 +76,7 @@ func (f *tagFinder) step(text string) string {
 		return ""
 	}
 	f.current().text(text[:m[0]])
-	if m[2] >= 0 && len(f.open) <= MaxDepth {
+	if m[2] >= 0 && len(f.open) <= maxDepth {
 		f.open = append(f.open, openTag{name: text[m[2]:m[3]], inBrackets: true})
 		return text[m[3]:]
 	}

@@ -34,10 +34,8 @@ type Problem struct {
 
 func (p Problem) Error() string { return p.Text }
 
-// Validate lists a translation's own faults and, unless source is nil, where it does not fit the source message.
-func Validate(translation, source *Message) []Problem { return ValidateEdit(translation, source, nil) }
-
-// ValidateEdit is [Validate] for a text that replaces a file's. It only warns of the arguments and tags that it keeps from file, which may be nil.
+// ValidateEdit lists a translation's own faults and, unless source is nil, where it does not fit the source message.
+// It only warns of the arguments and tags that it keeps from file, the message that it replaces, which may be nil.
 func ValidateEdit(edit, source, file *Message) []Problem {
 	v := validator{message: edit, source: source}
 	if file != nil {
@@ -50,7 +48,7 @@ func ValidateEdit(edit, source, file *Message) []Problem {
 // railsArguments are given to every validation message, whether its source uses them or not.
 var railsArguments = []string{"attribute", "model", "value", countArg}
 
-// ValidateFile is [Validate] for a catalog file's message. It only warns of what real catalogs do on purpose: a count that
+// ValidateFile is [ValidateEdit] for a catalog file's message. It only warns of what real catalogs do on purpose: a count that
 // just picks a form, an argument that Rails always gives, a [BareTag], and a blank text such as a digit separator.
 func ValidateFile(translation, source *Message) []Problem {
 	v := validator{message: translation, source: source, usualTag: BareTag}

@@ -39,7 +39,7 @@ func TestValidate(t *testing.T) {
 			source = parse(t, message.ICU, c.source, "en")
 		}
 		var got []string
-		for _, p := range message.Validate(parse(t, message.ICU, c.text, c.locale), source) {
+		for _, p := range message.ValidateEdit(parse(t, message.ICU, c.text, c.locale), source, nil) {
 			got = append(got, fmt.Sprintf("%s %s %s@%d", p.Severity, p.Code, p.Name, p.Offset))
 		}
 		if strings.Join(got, "; ") != c.want {

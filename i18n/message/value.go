@@ -42,14 +42,13 @@ func String(s string) Value { return Value{kind: isString, text: s} }
 // Int returns a whole number.
 func Int(n int64) Value { return Value{kind: isInt, bits: uint64(n)} }
 
-// Uint returns a whole number.
-func Uint(n uint64) Value { return Value{kind: isUint, bits: n} }
+func uintValue(n uint64) Value { return Value{kind: isUint, bits: n} }
 
 // Float returns a number, which counts as its shortest decimal form.
 func Float(f float64) Value { return Value{kind: isFloat, bits: math.Float64bits(f)} }
 
-// Bool returns a value that selects the case "true" or "false".
-func Bool(b bool) Value {
+// boolValue selects the case "true" or "false".
+func boolValue(b bool) Value {
 	if b {
 		return Value{kind: isBool, bits: 1}
 	}
@@ -61,13 +60,14 @@ func Time(t time.Time) Value {
 	return Value{kind: isTime, bits: uint64(t.Unix()), nanos: int32(t.Nanosecond()), zone: t.Location()}
 }
 
-// Duration returns a distance from now, negative for the past.
-func Duration(d time.Duration) Value { return Value{kind: isDuration, bits: uint64(d)} }
+// durationValue is a distance from now, negative for the past.
+func durationValue(d time.Duration) Value { return Value{kind: isDuration, bits: uint64(d)} }
 
 // List returns the items of a list.
 func List(items []string) Value { return Value{kind: isList, list: items} }
 
-// Of converts any Go value. Nil and nil pointers are missing values.
+// Of converts any Go value. Nil and nil pointers are missing values, a bool selects the case "true" or
+// "false", and a [time.Duration] is a distance from now.
 func Of(v any) Value {
 	switch v := v.(type) {
 	case nil:
@@ -89,7 +89,7 @@ func Of(v any) Value {
 			return Time(*v)
 		}
 	case time.Duration:
-		return Duration(v)
+		return durationValue(v)
 	case []string:
 		return List(v)
 	case Value:
@@ -115,7 +115,7 @@ func reflected(v any) Value {
 	case r.CanInt():
 		return Int(r.Int())
 	case r.CanUint():
-		return Uint(r.Uint())
+		return uintValue(r.Uint())
 	case kind == reflect.Float32:
 		return Float(cldr.Float32(float32(r.Float())).Float64())
 	case kind == reflect.Float64:
@@ -123,7 +123,7 @@ func reflected(v any) Value {
 	case kind == reflect.String:
 		return String(r.String())
 	case kind == reflect.Bool:
-		return Bool(r.Bool())
+		return boolValue(r.Bool())
 	case kind == reflect.Pointer:
 		return Of(r.Elem().Interface())
 	case kind == reflect.Slice || kind == reflect.Array:
