@@ -113,7 +113,7 @@ func numberSkeleton(format string, o map[string]string) string {
 		most = 3
 	}
 	if errLeast == nil || errMost == nil {
-		stems = append(stems, cmp.Or(fractionSkeleton(int(least), int(max(least, most))), "::precision-integer")[2:])
+		stems = append(stems, precisionStem(int(least), int(max(least, most))))
 	} else if o["style"] == "percent" {
 		stems = append(stems, "precision-integer")
 	}

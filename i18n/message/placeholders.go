@@ -139,9 +139,12 @@ func (p *Parser) pythonField(name, spec string) (Node, error) {
 		return Node{}, errors.New("unsupported format " + strconv.Quote(spec))
 	}
 	width, grouped, precision, letter := m[1], m[2] != "" || m[4] == "n", m[3], cmp.Or(m[4], "s")
+	if grouped && precision == "" {
+		return p.styled(name, "number", "")
+	}
 	if grouped {
 		digits, _ := strconv.Atoi(precision)
-		return p.styled(name, "number", fractionSkeleton(digits, digits))
+		return p.styled(name, "number", "::"+precisionStem(digits, digits))
 	}
 	if precision != "" {
 		width += "." + precision
@@ -154,10 +157,10 @@ func (p *Parser) styled(name, kind, detail string) (Node, error) {
 	return Node{Kind: Insert, Text: name, style: s}, err
 }
 
-// fractionSkeleton returns the ICU skeleton for a range of fraction digits, or "" for the default.
-func fractionSkeleton(least, most int) string {
+// precisionStem returns the part of an ICU skeleton that gives a range of fraction digits.
+func precisionStem(least, most int) string {
 	if most == 0 {
-		return ""
+		return "precision-integer"
 	}
-	return "::." + strings.Repeat("0", least) + strings.Repeat("#", most-least)
+	return "." + strings.Repeat("0", least) + strings.Repeat("#", most-least)
 }

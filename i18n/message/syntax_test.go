@@ -36,6 +36,7 @@ func TestOtherSyntaxes(t *testing.T) {
 
 		{message.Gettext, "%s has %d, 100% sure, 5%%", with("0", "Ada", "1", 3), "Ada has 3, 100% sure, 5%"},
 		{message.Gettext, "%2$s %1$5.2f %(n)ld %2$<PRIu64>", with("0", 1, "1", "b", "n", 4), "b  1.00 4 b"},
+		{message.Gettext, "{n:,.0f} {n:,.1f} {n:,}", with("n", 1234.56), "1,235 1,234.6 1,234.56"},
 		{message.Gettext, "{} {} {n:.1f} {n:,} {{x}} %{n}", with("0", "a", "1", "b", "n", 1200), "a b 1200.0 1,200 {x} 1200"},
 		{message.Gettext, "100%ige, 100%-os, 50%off {}", with("0", "a"), "100%ige, 100%-os, 50%off a"},
 		{message.Gettext, "{n, plural, one {# day} other {# days}}", with("n", 1), "1 day"},
