@@ -1,17 +1,18 @@
 package app
 
 import (
-	"errors"
 	"net/http"
 	"strings"
 
 	"github.com/gofiber/fiber/v2"
+	"github.com/weir/weir/cache"
 	"github.com/weir/weir/internal/entity"
 	"golang.org/x/net/http/httpguts"
 )
 
 // ErrNotFound, returned by a loader, gives the translated 404 page. It may be wrapped.
-var ErrNotFound = errors.New("not found")
+// It is also what the load of a [cache.Cache] returns for a key that does not exist.
+var ErrNotFound = cache.ErrNotFound
 
 type redirection struct {
 	location  string
