@@ -3,32 +3,23 @@ package main
 import (
 	"fmt"
 	"math"
-	"net"
-	"os/exec"
+	"testing"
 	"time"
 
 	"github.com/weir/weir/benchmarks/internal/load"
-	"github.com/weir/weir/benchmarks/internal/proc"
+	"github.com/weir/weir/benchmarks/internal/rig"
+	"github.com/weir/weir/internal/testenv"
 )
 
 const fleetRate = 500
 
 // fleet offers each of three processes the whole of a rate that they share.
-func fleet() {
-	program, err := exec.LookPath("redis-server")
-	if err != nil {
-		fmt.Println("\nThe shared rate was not measured: redis-server is not installed.")
-		return
-	}
-	redisAddr := must(proc.FreeAddr())
-	host, port, _ := net.SplitHostPort(redisAddr)
-	redis := must(proc.Start(exec.Command(program, "--bind", host, "--port", port, "--save", ""), redisAddr))
-	defer redis.Stop()
-
+func fleet(t testing.TB) {
+	redis := testenv.Redis(t)
 	var servers []server
 	for range 3 {
-		s := start("fleet", pages[0], "-redis", redisAddr)
-		defer s.stop()
+		s := start(t, "fleet", pages[0], "-redis", redis.URL)
+		defer s.Stop()
 		servers = append(servers, s)
 	}
 	var results []<-chan load.Result
@@ -39,7 +30,7 @@ func fleet() {
 	for _, result := range results {
 		passed += (<-result).Rate()
 	}
-	table("Three processes that share a rate through Redis", "Limit", "Offered", "Passed", "Target")
+	rig.Heading("Three processes that share a rate through Redis", "Limit", "Offered", "Passed", "Target")
 	row(fmt.Sprint(fleetRate, "/s"), fmt.Sprint(3*fleetRate, "/s"), fmt.Sprintf("%.1f/s", passed),
 		verdict("within 2%", math.Abs(passed/fleetRate-1) <= 0.02))
 }

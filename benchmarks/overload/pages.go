@@ -2,9 +2,14 @@ package main
 
 import (
 	"log"
+	"os"
 	"slices"
 	"strings"
 	"time"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/weir/weir/benchmarks/internal/rig"
 )
 
 const (
@@ -17,8 +22,9 @@ const (
 type page struct {
 	name, title              string
 	wait, loaderCPU, viewCPU time.Duration
-	connections              int // if set, the wait holds one of so many, and Weir gets as many slots
-	peerSlots                int // what keeps the core or the connections just busy
+	polled                   bool // the wait ends as one on a socket does, through the network poller
+	connections              int  // if set, the wait holds one of so many, and Weir gets as many slots
+	peerSlots                int  // what keeps the core or the connections just busy
 
 	floods                  []float64 // multiples of capacity
 	share                   float64   // of capacity, to be delivered in a flood
@@ -37,6 +43,8 @@ var pages = []page{
 		floods: []float64{10}, share: 0.90, pagesP99: 45 * milli, refusalsP99: 8 * milli, calmScale: 2},
 	// This one has no gate between its wait and its computing, as in any handler behind middleware.
 	{name: "mixed-loader", title: "10 ms wait, then 2 ms of CPU in the loader", wait: 10 * milli, loaderCPU: 2 * milli, peerSlots: 8,
+		floods: []float64{10}, share: 0.90, pagesP99: 45 * milli, refusalsP99: 8 * milli, calmScale: 2},
+	{name: "query", title: "10 ms on a socket, then 2 ms of CPU in the loader", wait: 10 * milli, polled: true, loaderCPU: 2 * milli, peerSlots: 8,
 		floods: []float64{10}, share: 0.90, pagesP99: 45 * milli, refusalsP99: 8 * milli, calmScale: 2},
 	{name: "pool", title: "20 ms on one of 10 connections", wait: 20 * milli, connections: 10, peerSlots: 10,
 		floods: []float64{10}, share: 0.98, pagesP99: 60 * milli, refusalsP99: 3 * milli, calmScale: 2},
@@ -76,9 +84,22 @@ func (p page) loader() func() {
 			pool <- struct{}{}
 			defer func() { <-pool }()
 		}
-		time.Sleep(p.wait)
+		if p.polled {
+			awaitAnswer(p.wait)
+		} else {
+			time.Sleep(p.wait)
+		}
 		compute(p.loaderCPU)
 	}
+}
+
+// awaitAnswer stands in for a query to another machine: a descriptor becomes readable after d.
+func awaitAnswer(d time.Duration) {
+	fd := rig.Must(unix.TimerfdCreate(unix.CLOCK_MONOTONIC, unix.TFD_NONBLOCK))
+	timer := os.NewFile(uintptr(fd), "timer")
+	defer timer.Close()
+	rig.Check(unix.TimerfdSettime(fd, 0, &unix.ItimerSpec{Value: unix.NsecToTimespec(d.Nanoseconds())}, nil))
+	rig.Must(timer.Read(make([]byte, 8)))
 }
 
 // view is the second step.

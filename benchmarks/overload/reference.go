@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"io/fs"
 	"sync"
+	"testing"
 
 	"github.com/gofiber/fiber/v2"
 
 	"github.com/weir/weir/benchmarks/internal/load"
+	"github.com/weir/weir/benchmarks/internal/rig"
 	"github.com/weir/weir/benchmarks/internal/sample"
 	"github.com/weir/weir/i18n"
 	"github.com/weir/weir/internal/demo"
@@ -16,10 +18,10 @@ import (
 	"github.com/weir/weir/render/view"
 )
 
-func burst() {
-	table("A burst of 200 reference pages", "Server", "Served", "Slowest", "Target")
-	s := start("weir", pages[0])
-	defer s.stop()
+func burst(t testing.TB) {
+	rig.Heading("A burst of 200 reference pages", "Server", "Served", "Slowest", "Target")
+	s := start(t, "weir", pages[0])
+	defer s.Stop()
 	for _, state := range []string{"Just started", "Warm"} {
 		got := s.run(load.Config{Requests: get(referencePath), Conns: 200})
 		row(state, got.OK, ms(got.Pages.Quantile(1)), verdict("all", got.OK == 200))
@@ -29,10 +31,10 @@ func burst() {
 // cost compares the reference page with and without the limiter, in interleaved runs. A Site
 // always has its limiter, so the page is served from Fiber and the view engine alone, which leaves
 // the limiter a larger share than it has in a Site.
-func cost() {
-	table("What the limiter adds to the reference page's CPU time over HTTP", "Connections", "Without", "With", "Added (median of pairs)", "Target")
-	s := start("parts", pages[0])
-	defer s.stop()
+func cost(t testing.TB) {
+	rig.Heading("What the limiter adds to the reference page's CPU time over HTTP", "Connections", "Without", "With", "Added (median of pairs)", "Target")
+	s := start(t, "parts", pages[0])
+	defer s.Stop()
 	for _, conns := range []int{1, 64} {
 		var without, with, added []float64
 		for range 15 {
@@ -45,12 +47,12 @@ func cost() {
 }
 
 func (s server) microsPerPage(path string, conns int) float64 {
-	before := must(s.CPUTime())
+	before := rig.Must(s.CPUTime())
 	got := s.run(load.Config{Requests: get(path, firstVisit...), Conns: conns, Duration: *duration / 10})
 	if got.OK != got.Sent {
-		check(fmt.Errorf("%s: only %d of %d were served", path, got.OK, got.Sent))
+		rig.Check(fmt.Errorf("%s: only %d of %d were served", path, got.OK, got.Sent))
 	}
-	return (must(s.CPUTime()) - before).Seconds() * 1e6 / float64(got.Total)
+	return (rig.Must(s.CPUTime()) - before).Seconds() * 1e6 / float64(got.Total)
 }
 
 // referencePage is a render.Work.
@@ -69,8 +71,8 @@ func (p *referencePage) Load(context.Context) error {
 func (p *referencePage) Render() error { return p.view.Render(p.out, &p.scope, p.data) }
 
 func listenParts() error {
-	catalog := must(i18n.New(i18n.Config{Files: must(fs.Sub(demo.Files(), "locales"))}))
-	views := must(view.Load(view.Config{Files: must(fs.Sub(demo.Files(), "views"))}))
+	catalog := rig.Must(i18n.New(i18n.Config{Files: rig.Must(fs.Sub(demo.Files(), "locales"))}))
+	views := rig.Must(view.Load(view.Config{Files: rig.Must(fs.Sub(demo.Files(), "views"))}))
 	scope := view.Scope{Table: catalog.Table("en"), Links: &view.Links{Fixed: true}}
 	pool := sync.Pool{New: func() any {
 		return &referencePage{view: views.View("pages/catalogue"), scope: scope, out: view.NewOutput()}
@@ -87,7 +89,7 @@ func listenParts() error {
 		}
 	}
 
-	app, limiter := newFiber(), must(render.NewLimiter(render.LimiterConfig{}))
+	app, limiter := newFiber(), rig.Must(render.NewLimiter(render.LimiterConfig{}))
 	app.Get("/bare", handler(func(_ *fiber.Ctx, p *referencePage) error {
 		if err := p.Load(context.Background()); err != nil {
 			return err

@@ -8,6 +8,7 @@ import (
 	"testing/fstest"
 
 	"github.com/weir/weir/app"
+	"github.com/weir/weir/benchmarks/internal/rig"
 	"github.com/weir/weir/internal/demo"
 	"github.com/weir/weir/render"
 )
@@ -39,9 +40,9 @@ func listenSite(p page) error {
 
 func demoFiles() fstest.MapFS {
 	files := fstest.MapFS{}
-	check(fs.WalkDir(demo.Files(), ".", func(path string, entry fs.DirEntry, err error) error {
+	rig.Check(fs.WalkDir(demo.Files(), ".", func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
-			files[path] = &fstest.MapFile{Data: must(fs.ReadFile(demo.Files(), path))}
+			files[path] = &fstest.MapFile{Data: rig.Must(fs.ReadFile(demo.Files(), path))}
 		}
 		return err
 	}))

@@ -15,6 +15,7 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"github.com/weir/weir/app/throttle"
+	"github.com/weir/weir/benchmarks/internal/rig"
 	"github.com/weir/weir/render"
 )
 
@@ -44,7 +45,7 @@ func listen(stack string, p page) error {
 	case "parts":
 		return listenParts()
 	case "middleware":
-		limiter := must(render.NewLimiter(render.LimiterConfig{Slots: p.connections, Logger: quiet}))
+		limiter := rig.Must(render.NewLimiter(render.LimiterConfig{Slots: p.connections, Logger: quiet}))
 		return listenFiber(p, limiter.Middleware())
 	case "none":
 		return listenFiber(p)
@@ -57,9 +58,9 @@ func listen(stack string, p page) error {
 	case "failsafe":
 		return listenFiber(p, failsafe(uint(p.peerSlots)))
 	case "fleet":
-		return listenFiber(page{}, must(throttle.New(throttle.Config{
+		return listenFiber(page{}, rig.Must(throttle.New(throttle.Config{
 			RateLimits: []throttle.Rule{{Rate: throttle.Rate(fmt.Sprint(fleetRate, "/s")), Burst: fleetRate / 10, Shared: true}},
-			Redis:      redis.NewClient(&redis.Options{Addr: *redisAddr}),
+			Redis:      redis.NewClient(rig.Must(redis.ParseURL(*redisURL))),
 		})).Middleware())
 	}
 	return fmt.Errorf("-serve: no stack is named %q", stack)

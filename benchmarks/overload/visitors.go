@@ -4,9 +4,11 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"testing"
 	"time"
 
 	"github.com/weir/weir/benchmarks/internal/load"
+	"github.com/weir/weir/benchmarks/internal/rig"
 )
 
 var chromium = []string{
@@ -51,17 +53,17 @@ func newcomers(addresses int, rate float64, d time.Duration) load.Config {
 	}
 }
 
-func visitors() {
+func visitors(t testing.TB) {
 	p, d := pages[0], 6**duration
-	rate := capacity(p)
-	s := start("weir", p)
-	defer s.stop()
+	rate := capacity(t, p)
+	s := start(t, "weir", p)
+	defer s.Stop()
 	flood := s.background(newcomers(2000, 10*rate, d))
 	genuine := s.background(newcomers(100, rate/10, d))
 	robots := s.background(load.Config{Requests: append(get("/robots.txt"), get("/healthz")...), Rate: 20, Duration: d})
 	browsing := s.run(load.Config{Requests: crowd(100, comingFrom("/en/")), Rate: rate / 4, Duration: d})
 
-	table("A 10× flood from 2,000 addresses that looks like Chromium and retries",
+	rig.Heading("A 10× flood from 2,000 addresses that looks like Chromium and retries",
 		"Who", "Requests", "Of them retries", "Requests served", "Served, with retries", "p99", "Target")
 	report := func(who string, got load.Result, target string) {
 		row(who, got.Sent, got.Retries, percent(got.OK, got.Sent), percent(got.OK, got.Sent-got.Retries), ms(got.Pages.Quantile(0.99)), target)

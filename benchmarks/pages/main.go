@@ -6,12 +6,13 @@ import (
 	"flag"
 	"fmt"
 	"log"
-	"os"
 	"regexp"
+	"testing"
 	"time"
 
 	"github.com/weir/weir/benchmarks/internal/proc"
 	"github.com/weir/weir/benchmarks/pages/workload"
+	"github.com/weir/weir/internal/testenv"
 )
 
 var (
@@ -26,23 +27,20 @@ var libraries = []string{"quicktemplate", "templ", "html/template"}
 func main() {
 	flag.Parse()
 	log.SetFlags(0)
-	if err := run(); err != nil {
+	var err error
+	testenv.Scoped(func(t testing.TB) { err = run(t) })
+	if err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run() error {
+func run(t testing.TB) error {
 	picked, err := regexp.Compile(*only)
 	if err != nil {
 		return err
 	}
-	scratch, err := os.MkdirTemp("", "weir-pages")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(scratch)
 	all := workload.All()
-	b := &bench{scratch: scratch}
+	b := &bench{t: t, scratch: t.TempDir()}
 	if err := b.build(all); err != nil {
 		return err
 	}

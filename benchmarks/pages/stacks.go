@@ -7,16 +7,19 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"testing"
 
 	"github.com/weir/weir/benchmarks/internal/proc"
 	"github.com/weir/weir/benchmarks/pages/port"
 	"github.com/weir/weir/benchmarks/pages/workload"
+	"github.com/weir/weir/internal/testenv"
 )
 
 // binary is kept after a run, so that a stack can be profiled by hand.
 const binary = "../bin/pages-server"
 
 type bench struct {
+	t       testing.TB
 	scratch string
 	running []*server
 }
@@ -58,11 +61,9 @@ func (b *bench) write(name, text string) (string, error) {
 // start runs each stack on w. A proxy caches the first of them.
 func (b *bench) start(w *workload.Workload, stacks ...string) error {
 	for _, stack := range stacks {
-		addr, err := proc.FreeAddr()
-		if err != nil {
-			return err
-		}
+		addr := testenv.FreeAddr(b.t)
 		cmd := exec.Command(binary, "-stack", stack, "-workload", w.Name, "-addr", addr, "-data-dir", filepath.Join(b.scratch, "data"))
+		var err error
 		switch stack {
 		case "varnish":
 			cmd, err = b.varnish(addr)

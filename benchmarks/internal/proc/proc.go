@@ -20,16 +20,6 @@ type Server struct {
 	exited chan struct{}
 }
 
-// FreeAddr returns a loopback address that nothing listens on.
-func FreeAddr() (string, error) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return "", err
-	}
-	defer listener.Close()
-	return listener.Addr().String(), nil
-}
-
 // Start runs cmd on the last core, and waits until it listens on addr. A Go server then has a
 // GOMAXPROCS of 1. The process is killed if this one dies.
 func Start(cmd *exec.Cmd, addr string) (*Server, error) {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/weir/weir/internal/cputime"
+	"github.com/weir/weir/internal/testenv"
 )
 
 const spin = 100 * time.Millisecond
@@ -30,10 +31,7 @@ func TestMain(m *testing.M) {
 }
 
 func TestServerHasOneCoreAndItsChildrenCount(t *testing.T) {
-	addr, err := FreeAddr()
-	if err != nil {
-		t.Fatal(err)
-	}
+	addr := testenv.FreeAddr(t)
 	cmd := exec.Command("sh", "-c", `"$0" & wait`, os.Args[0])
 	cmd.Env = append(os.Environ(), "PROC_TEST_ADDR="+addr)
 	server, err := Start(cmd, addr)
@@ -47,10 +45,7 @@ func TestServerHasOneCoreAndItsChildrenCount(t *testing.T) {
 }
 
 func TestEarlyExitIsReported(t *testing.T) {
-	addr, err := FreeAddr()
-	if err != nil {
-		t.Fatal(err)
-	}
+	addr := testenv.FreeAddr(t)
 	if _, err := Start(exec.Command("sh", "-c", "exit 3"), addr); err == nil || !strings.Contains(err.Error(), "exit status 3") {
 		t.Fatal(err)
 	}

@@ -5,13 +5,13 @@ import (
 	"flag"
 	"fmt"
 	"log"
-	"math"
 	"os"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/weir/weir/benchmarks/internal/load"
 	"github.com/weir/weir/internal/testenv"
 )
 
@@ -49,10 +49,9 @@ func Heading(title string, columns ...string) {
 	fmt.Printf("\n%s\n\n| %s |\n|---|%s\n", title, strings.Join(columns, " | "), strings.Repeat("--:|", len(columns)-1))
 }
 
-// Percentile returns the nearest-rank percentile in milliseconds.
+// Percentile returns a percentile in milliseconds.
 func Percentile(times []time.Duration, p float64) float64 {
-	rank := int(math.Ceil(p / 100 * float64(len(times))))
-	return slices.Sorted(slices.Values(times))[rank-1].Seconds() * 1e3
+	return load.Latencies(slices.Sorted(slices.Values(times))).Quantile(p/100).Seconds() * 1e3
 }
 
 // Must is Check for a call with a result.
