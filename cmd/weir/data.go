@@ -12,6 +12,7 @@ import (
 	"github.com/weir/weir/app/store"
 	"github.com/weir/weir/cache"
 	"github.com/weir/weir/i18n"
+	"github.com/weir/weir/internal/database"
 	"github.com/weir/weir/views"
 )
 
@@ -38,7 +39,7 @@ func (d *siteData) withStore(ctx context.Context, con *console, use func(*store.
 	}
 	if config.Database == "" {
 		guessed := source.dir == "" && !d.namesDataDir()
-		if _, err := os.Stat(config.DataDir); err != nil && (d.mustExist || guessed) {
+		if _, err := os.Stat(database.File(config.DataDir)); err != nil && (d.mustExist || guessed) {
 			return fmt.Errorf("no database was found in %s: name the site with --site, or its data with --data-dir or --database", config.DataDir)
 		}
 	}

@@ -83,6 +83,18 @@ func TestRestoreReachesARunningServer(t *testing.T) {
 	s.shows(t, "/de/", "Moin")
 }
 
+// A site on PostgreSQL has a data folder too, for its admin token.
+func TestAFolderWithoutADatabaseIsNotBackedUp(t *testing.T) {
+	t.Parallel()
+	dir := smallSite(t)
+	writeFiles(t, dir, map[string]string{".weir/admin-token": "secret", "site.backup": "last night's"})
+	file := filepath.Join(dir, "site.backup")
+	weir(t, "", "backup", file, "-C", dir).want(t, exitFailed, "no database")
+	if got := readFile(t, file); got != "last night's" {
+		t.Errorf("the earlier backup is now %q", got)
+	}
+}
+
 func TestBackupMovesASiteToPostgreSQL(t *testing.T) {
 	t.Parallel()
 	url := testenv.Postgres(t)

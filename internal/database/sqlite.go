@@ -30,8 +30,11 @@ var sqliteDialect = Dialect{
 // sqliteOptions make a commit survive a power cut, and a writer wait for another instead of failing.
 const sqliteOptions = "_busy_timeout=10000&_synchronous=FULL&_foreign_keys=1&_txlock=immediate&_time_format=sqlite&_error_rc=1"
 
+// File returns the path of the SQLite database in a data folder.
+func File(dir string) string { return filepath.Join(dir, "weir.db") }
+
 func (db *DB) openSQLite(dir string) error {
-	path, err := filepath.Abs(filepath.Join(dir, "weir.db"))
+	path, err := filepath.Abs(File(dir))
 	if err == nil {
 		err = createPrivate(path)
 	}
