@@ -15,6 +15,7 @@ import (
 	"github.com/weir/weir/app/jobs"
 	"github.com/weir/weir/app/store"
 	"github.com/weir/weir/internal/storetest"
+	"github.com/weir/weir/internal/testenv"
 )
 
 func TestRowAndJobCommitTogether(t *testing.T) {
@@ -114,9 +115,7 @@ func TestBacklogIsBounded(t *testing.T) {
 
 		start(t, r)
 		drained(t, r)
-		for kind.Enqueue(ctx, 0, jobs.Key("late")) != nil { // until the queue is counted again
-			time.Sleep(10 * time.Millisecond)
-		}
+		testenv.Eventually(t, "the queue is counted again", func() bool { return kind.Enqueue(ctx, 0, jobs.Key("late")) == nil })
 		drained(t, r)
 		if len(ran) != 11 {
 			t.Errorf("%d ran; a refusal must not use up its key", len(ran))
@@ -167,7 +166,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		"the limit is":     kind.Enqueue(t.Context(), strings.Repeat("x", 8<<20)),
 	}
 	start(t, r)
-	mistakes["before the site runs"] = define("late", jobs.Options{})
+	mistakes["before Site.Run or Runner.Start"] = define("late", jobs.Options{})
 	for want, err := range mistakes {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

@@ -78,7 +78,7 @@ func (r *Runner) register(w *worker) (err error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.started {
-		return errors.New("define jobs before the site runs")
+		return errors.New("define jobs before Site.Run or Runner.Start")
 	}
 	if r.workers[w.name] != nil {
 		return errors.New("defined twice")

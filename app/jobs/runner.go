@@ -83,14 +83,15 @@ func (r *Runner) riverConfig() *river.Config {
 }
 
 // Start begins to run jobs, and returns at once. If none is defined it starts nothing.
-// Only Stop ends the work; the end of ctx does not.
+// Only Stop ends the work; the end of ctx does not. After an error it may be called again.
 func (r *Runner) Start(ctx context.Context) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.started {
 		return errors.New("jobs: Start was called twice")
 	}
-	if r.started = true; len(r.workers) == 0 {
+	if len(r.workers) == 0 {
+		r.started = true
 		return nil
 	}
 	client, err := r.workingClient()
@@ -100,6 +101,7 @@ func (r *Runner) Start(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("jobs: %w", err)
 	}
+	r.started = true
 	watching, stopWatching := context.WithCancel(context.WithoutCancel(ctx))
 	var watcher sync.WaitGroup
 	watcher.Go(func() { r.watch(watching) })

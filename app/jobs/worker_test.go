@@ -141,3 +141,19 @@ func TestUnknownAndDelayedJobsWait(t *testing.T) {
 		}
 	})
 }
+
+func TestStartCanBeTriedAgain(t *testing.T) {
+	s := storetest.Open(t, store.Config{Dir: t.TempDir()})
+	r := newRunner(s, jobs.QueueConfig{})
+	kind, ran := recording[int](r, "work")
+	check(kind.Enqueue(t.Context(), 7))
+	must(s.DB().Exec(`ALTER TABLE river_queue RENAME TO away`))
+	if r.Start(t.Context()) == nil {
+		t.Fatal("it started without a table that it needs")
+	}
+	must(s.DB().Exec(`ALTER TABLE away RENAME TO river_queue`))
+	start(t, r)
+	if job := <-ran; job.Args != 7 {
+		t.Errorf("ran %+v", job)
+	}
+}
