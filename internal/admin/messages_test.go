@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/weir/weir/i18n"
 	"github.com/weir/weir/i18n/message"
@@ -147,6 +148,7 @@ func TestBodyLimits(t *testing.T) {
 		{"POST /api/import", ownerToken, maxImport + 1},
 		{"POST /api/import", "wrong", maxBody + 1},
 	} {
+		began := time.Now()
 		// Only the header is sent: the refusal must not wait for the body.
 		conn := must(net.Dial("tcp", strings.TrimPrefix(f.url, "http://")))
 		fmt.Fprintf(conn, "%s HTTP/1.1\r\nHost: a\r\nAuthorization: Bearer %s\r\nContent-Length: %d\r\n\r\n", tc.request, tc.token, tc.size)
@@ -156,6 +158,9 @@ func TestBodyLimits(t *testing.T) {
 		}
 		if kind := res.Header.Get("Content-Type"); res.StatusCode != http.StatusRequestEntityTooLarge || kind != "application/problem+json" {
 			t.Errorf("%s with %d bytes: %s, %s", tc.request, tc.size, res.Status, kind)
+		}
+		if tc.token != ownerToken && time.Since(began) < guessDelay {
+			t.Error("the limit on a body tests tokens without delay")
 		}
 		res.Body.Close()
 		conn.Close()

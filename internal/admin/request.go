@@ -9,6 +9,7 @@ import (
 	"io"
 	"net/http"
 	"strconv"
+	"time"
 	"unicode/utf8"
 
 	"github.com/gofiber/fiber/v2"
@@ -25,7 +26,10 @@ const (
 // allowImports raises the limits before a body is read, and only for someone who may import.
 func (s *server) allowImports(h *fasthttp.RequestHeader) fasthttp.RequestConfig {
 	if path, _, _ := bytes.Cut(h.RequestURI(), []byte("?")); string(path) == importPath && h.ContentLength() != 0 {
-		if user, err := s.guard.identify(context.Background(), credentialOf(h)); err == nil && editors.includes(user) {
+		user, err := s.guard.identify(context.Background(), credentialOf(h))
+		if err != nil {
+			time.Sleep(guessDelay) // a 413 tells that the token is wrong, and never reaches the guard
+		} else if editors.includes(user) {
 			return fasthttp.RequestConfig{MaxRequestBodySize: maxImport, ReadTimeout: requestTimeout}
 		}
 	}
