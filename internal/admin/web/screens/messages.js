@@ -1,5 +1,5 @@
 import { display } from '../editor/icu.js';
-import { hasDraft, Panel } from '../editor/panel.js';
+import { fetchEntry, hasDraft, Panel } from '../editor/panel.js';
 import { badges, identity, statuses } from '../editor/status.js';
 import { api } from '../lib/api.js';
 import { debounce, fill, h, superseding } from '../lib/dom.js';
@@ -54,8 +54,15 @@ export default async function messages(root, params, signal) {
 
   drawSummary();
   await load();
-  const linked = rows.find(({ entry }) => identity(entry) === identity({ ...params, locale: query.locale }));
-  if (linked) open(linked);
+  if (params.key) open(await rowOf({ ...params, locale: query.locale }));
+
+  /** A linked message need not be among the rows that the list has loaded. */
+  async function rowOf(message) {
+    const listed = rows.find(({ entry }) => identity(entry) === identity(message));
+    if (listed) return listed;
+    const entry = await fetchEntry(message);
+    return entry && newRow(entry);
+  }
 
   function change(update) {
     Object.assign(query, update);
