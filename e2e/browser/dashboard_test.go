@@ -20,6 +20,8 @@ func TestDashboardMovesUnderAFlood(t *testing.T) {
 	b.goTo("dashboard")
 	b.until(reading("pages") + " === 0")
 
+	release := s.holdSearch()
+	defer release()
 	stop := s.visit(24, 20*time.Millisecond, "/fr/search", "/fr/search", "/fr/")
 	for _, field := range []string{"pages", "refused", "p99", "waiting"} {
 		b.until(reading(field) + " > 0")
@@ -27,6 +29,7 @@ func TestDashboardMovesUnderAFlood(t *testing.T) {
 	b.sees("[aria-label=Routes] td", "/search")
 	b.sees("[aria-label='Most-missed keys'] td", "fr")
 	b.until(`document.querySelector('.chart .warn .line').getBBox().height > 0`)
+	release()
 	stop()
 	b.until(reading("refused") + " === 0")
 }
@@ -58,11 +61,11 @@ func TestInvalidateAndPurge(t *testing.T) {
 	b.goTo("dashboard")
 	b.click("button.invalidate", "")
 	b.click("dialog button.primary", "")
-	b.sees(".toast", "Invalidated")
+	b.seesToast("Invalidated")
 	b.click("button.purge", "")
 	b.fill("input[name=tags]", "teas, prices")
 	b.click("dialog button.primary", "")
-	b.sees(".toast", "Purged")
+	b.seesToast("Purged")
 	log := must(s.Catalog().History(t.Context(), i18n.EventQuery{}))
 	if len(log) != 2 || log[0].Kind != i18n.Invalidated || !slices.Equal(log[1].Tags, []string{"teas", "prices"}) {
 		t.Errorf("the log is %+v", log)

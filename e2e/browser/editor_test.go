@@ -61,6 +61,15 @@ func TestTranslateAMissingPlural(t *testing.T) {
 	s.shows("fr", "card.stock", want)
 }
 
+func TestALinkOpensAMessageBeyondTheFirstPage(t *testing.T) {
+	b := newServer(t, "").signIn(ownerToken)
+	b.goTo("messages?locale=de&key=faq.gift.a")
+	b.sees(".panel h2", "faq.gift.a")
+	if eval[bool](b, "Boolean("+find(".row .key", "faq.gift.a")+")") {
+		t.Error("the message is on the first page, so this test proves nothing")
+	}
+}
+
 func TestBrokenMessageIsRefused(t *testing.T) {
 	s := newServer(t, "")
 	b := s.signIn(ownerToken)
@@ -112,7 +121,7 @@ func TestConflictAndUndo(t *testing.T) {
 	b.sees(".outcome", "Restored")
 	b.goTo("history")
 	b.click("button.undo", "")
-	b.sees(".toast", "Undone")
+	b.seesToast("Undone")
 	s.shows("de", "nav.home", "Anfang")
 }
 
@@ -218,19 +227,22 @@ func TestMarkupShowsAsText(t *testing.T) {
 	s.killJob(markup)
 	b := s.signIn(s.token(markup, "admin"))
 	b.sees(".user", markup)
-	for screen, places := range map[string][]string{
-		"messages?locale=de&status=edited&key=" + url.QueryEscape(markup): {".row .key", ".row .text", "textarea", ".byline", ".event .text"},
-		"place?path=/en/markup": {".found .text"},
-		"history":               {".byline strong", ".key", ".text"},
-		"dashboard":             {"td .key", ".event .bad"},
-		"access":                {"td"},
+	for _, screen := range []struct {
+		path   string
+		places []string
+	}{
+		{"messages?locale=de&status=edited&key=" + url.QueryEscape(markup), []string{".row .key", ".row .text", "textarea", ".byline", ".event .text"}},
+		{"place?path=/en/markup", []string{".found .text"}},
+		{"history", []string{".byline strong", ".key", ".text"}},
+		{"dashboard", []string{"td .key", ".event .bad"}},
+		{"access", []string{"td"}},
 	} {
-		b.goTo(screen)
-		for _, selector := range places {
+		b.goTo(screen.path)
+		for _, selector := range screen.places {
 			b.sees("main "+selector, markup)
 		}
 		if eval[bool](b, `document.querySelector('main img') !== null`) {
-			t.Errorf("%s made an element of the text", screen)
+			t.Errorf("%s made an element of the text", screen.path)
 		}
 	}
 }

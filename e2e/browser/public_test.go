@@ -1,7 +1,6 @@
 package browser
 
 import (
-	"sync"
 	"testing"
 	"time"
 
@@ -25,8 +24,7 @@ func TestBusyPageRetriesByItself(t *testing.T) {
 	b := newTab(t)
 	b.expectError("503")
 	b.expectError("404") // the busy page names no icon, and the demo has no /favicon.ico
-	s.searching.Lock()
-	release := sync.OnceFunc(s.searching.Unlock)
+	release := s.holdSearch()
 	defer release()
 	s.visit(1, time.Second, "/en/search")
 	testenv.Eventually(t, "the one slot is taken", func() bool { return s.searches.Load() > 0 })

@@ -97,8 +97,9 @@ func TestEveryScreen(t *testing.T) {
 	b.sees(".event", "")
 	b.until(reading("pages") + " > 0")
 	b.inspect("dashboard")
+	b.inspectAt("dashboard-lanes", ".pairs")
 	b.click("summary", "Arguments")
-	b.inspect("dashboard-jobs")
+	b.inspectAt("dashboard-jobs", ".card:has(.events)")
 }
 
 // makeTraffic gives the dashboard something to show; for pictures, a quiet spell and then a flood.
@@ -122,12 +123,19 @@ const audit = `axe.run({exclude: [['iframe']]}, {resultTypes: ['violations'], pr
 // inspect checks the screen in two looks, which between them have both widths and both themes.
 func (b *tab) inspect(screen string) {
 	b.t.Helper()
+	b.inspectAt(screen, "main")
+}
+
+// inspectAt scrolls to an element first.
+func (b *tab) inspectAt(screen, selector string) {
+	b.t.Helper()
 	chosen := looks[:2]
 	if *screenshots != "" {
 		chosen = looks
 	}
 	for _, l := range chosen {
 		b.wear(l)
+		eval[any](b, js(`document.querySelector(%s).scrollIntoView()`, selector))
 		if *screenshots != "" {
 			if err := os.WriteFile(filepath.Join(*screenshots, screen+"-"+l.name+".png"), run(b, chromedp.CaptureScreenshot()), 0o644); err != nil {
 				b.t.Fatal(err)
@@ -136,7 +144,7 @@ func (b *tab) inspect(screen string) {
 		for _, violation := range eval[[]string](b, audit) {
 			b.t.Errorf("%s, %s: %s", screen, l.name, violation)
 		}
-		if eval[bool](b, `[...document.querySelectorAll('html, main, .side, dialog')].some((e) => e.scrollWidth > e.clientWidth)`) {
+		if eval[bool](b, `[...document.querySelectorAll('html, main, .side, dialog, .access .table')].some((e) => e.scrollWidth > e.clientWidth)`) {
 			b.t.Errorf("%s, %s: it scrolls sideways", screen, l.name)
 		}
 	}

@@ -54,7 +54,7 @@ func newServer(t *testing.T, redisURL string) *server {
 	}
 	return serve(t, app.Config{
 		Files: os.DirFS(dir), DataDir: t.TempDir(), Redis: redisURL,
-		Lanes: map[string]render.LimiterConfig{"search": {Slots: 1, Queue: 4, MaxWait: 200 * time.Millisecond, Deadline: time.Minute}},
+		Lanes: map[string]render.LimiterConfig{"search": {Slots: 1, Queue: 4, MaxWait: 200 * time.Millisecond, Deadline: time.Hour}},
 	})
 }
 
@@ -83,6 +83,12 @@ func (s *server) search(context.Context, *app.Request) (any, error) {
 	return nil, nil
 }
 
+// holdSearch keeps the lane of /search full, however slowly its visitors come, until release is called.
+func (s *server) holdSearch() (release func()) {
+	s.searching.Lock()
+	return sync.OnceFunc(s.searching.Unlock)
+}
+
 func (s *server) sendReceipt(_ context.Context, job jobs.Job[string]) error {
 	if !s.mailWorks.Load() {
 		return errors.New(job.Args)
@@ -106,6 +112,7 @@ func (s *server) signIn(token string) *tab {
 	b.open(admin.SignInLink(s.AdminAddr(), token))
 	b.sees("main h1", "")
 	b.sees("nav", "")
+	b.keepToasts()
 	return b
 }
 
@@ -136,7 +143,7 @@ func (s *server) shows(locale, key, want string) {
 
 // visit has some clients ask for the paths in turn, until stop is called or the test ends.
 func (s *server) visit(clients int, pause time.Duration, paths ...string) (stop func()) {
-	ctx, cancel := context.WithTimeout(s.t.Context(), 2*time.Minute)
+	ctx, cancel := context.WithCancel(s.t.Context())
 	var running sync.WaitGroup
 	for first := range clients {
 		running.Go(func() {

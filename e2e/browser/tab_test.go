@@ -20,7 +20,7 @@ import (
 )
 
 // patience bounds every wait. It is long because it must only ever catch a failure.
-const patience = 45 * time.Second
+const patience = 2 * time.Minute
 
 // chromium is one browser for all tests, started by the first that needs it.
 var chromium struct {
@@ -39,7 +39,7 @@ func TestMain(m *testing.M) {
 
 func launch(path string) {
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(path), chromedp.DisableGPU,
+		chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.WSURLReadTimeout(patience),
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
 		// A preview then shares its tab's process, and so its console. It is sandboxed all the same.
@@ -170,18 +170,49 @@ func (b *tab) goTo(screen string) {
 	eval[any](b, js(`history.pushState(null, '', %s), dispatchEvent(new Event('hashchange'))`, "#/"+screen))
 }
 
-// click uses the mouse, once the element is there and nothing covers it.
+// aimAt finds the middle of an element that nothing covers. An answer from the server may still move
+// or replace the element before the mouse arrives, so a click that lands elsewhere is swallowed.
+const aimAt = `((e) => {
+	if (!e || e.disabled) return false;
+	e.scrollIntoView({block: 'nearest'});
+	const box = e.getBoundingClientRect();
+	const point = [box.x + box.width / 2, box.y + box.height / 2];
+	if (!e.contains(document.elementFromPoint(...point))) return false;
+	window.aim?.watch.abort();
+	window.aim = {point, hit: false, watch: new AbortController()};
+	addEventListener('click', (event) => {
+		aim.hit = e.contains(event.target);
+		if (aim.hit) return;
+		event.preventDefault();
+		event.stopPropagation();
+	}, {capture: true, once: true, signal: aim.watch.signal});
+	return true;
+})`
+
+// click uses the mouse, once the element is there.
 func (b *tab) click(selector, text string) {
 	b.t.Helper()
-	b.until(`((e) => {
-		if (!e || e.disabled) return false;
-		e.scrollIntoView({block: 'nearest'});
-		const box = e.getBoundingClientRect();
-		window.aim = [box.x + box.width / 2, box.y + box.height / 2];
-		return e.contains(document.elementFromPoint(...aim));
-	})(` + find(selector, text) + `)`)
-	aim := eval[[2]float64](b, "aim")
-	b.do(chromedp.MouseClickXY(aim[0], aim[1]))
+	for range 10 {
+		b.until(aimAt + "(" + find(selector, text) + ")")
+		point := eval[[2]float64](b, "aim.point")
+		if b.do(chromedp.MouseClickXY(point[0], point[1])); eval[bool](b, "aim.hit") {
+			return
+		}
+	}
+	b.t.Fatalf("%s keeps moving away from the mouse", selector)
+}
+
+// keepToasts records each toast for seesToast, since it leaves the screen after a few seconds.
+func (b *tab) keepToasts() {
+	b.t.Helper()
+	eval[any](b, `window.toasted = '', new MutationObserver((changes) => {
+		for (const {addedNodes} of changes) for (const toast of addedNodes) toasted += toast.textContent;
+	}).observe(document.getElementById('toasts'), {childList: true})`)
+}
+
+func (b *tab) seesToast(text string) {
+	b.t.Helper()
+	b.until(js(`toasted.includes(%s)`, text))
 }
 
 func (b *tab) press(keys string, modifiers ...chromedp.Modifier) {
