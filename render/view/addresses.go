@@ -19,7 +19,7 @@ var pathTextType = reflect.TypeFor[pathText]()
 
 func appendURL(e *env, dst []byte, args []reflect.Value) ([]byte, error) {
 	// The path is put together at the end of dst, and the URL then takes its place.
-	start := len(dst)
+	start, dots := len(dst), false
 	dst = append(dst, textOf(args[0])...)
 	for _, part := range args[1:] {
 		switch part = value.Concrete(part); {
@@ -30,8 +30,12 @@ func appendURL(e *env, dst []byte, args []reflect.Value) ([]byte, error) {
 		case bytes.IndexByte(dst[start:], '?') >= 0:
 			dst = append(dst, url.QueryEscape(textOf(part))...)
 		default:
-			dst = append(dst, url.PathEscape(textOf(part))...)
+			text := url.PathEscape(textOf(part))
+			dst, dots = append(dst, text...), dots || text == "." || text == ".."
 		}
+	}
+	if dots {
+		dst = append(dst[:start], disarmDots(string(dst[start:]))...)
 	}
 	site, ok := e.site.(URLAppender)
 	if !ok {
@@ -40,6 +44,19 @@ func appendURL(e *env, dst []byte, args []reflect.Value) ([]byte, error) {
 	end := len(dst)
 	dst = site.AppendURL(dst, e.Table.Locale(), value.Borrow(dst[start:]))
 	return append(dst[:start], dst[end:]...), nil
+}
+
+// disarmDots keeps a value such as ".." from leading to another page. Browsers resolve
+// such a segment even if it is percent-encoded, so it is encoded twice.
+func disarmDots(address string) string {
+	end := strings.IndexAny(address+"?", "?#")
+	segments := strings.Split(address[:end], "/")
+	for i, segment := range segments {
+		if segment == "." || segment == ".." {
+			segments[i] = strings.Repeat("%252E", len(segment))
+		}
+	}
+	return strings.Join(segments, "/") + address[end:]
 }
 
 func appendAsset(e *env, dst []byte, args []reflect.Value) ([]byte, error) {

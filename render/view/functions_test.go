@@ -29,6 +29,7 @@ func TestFunctions(t *testing.T) {
 		"Name": "Ann", "Arabic": "ليلى", "Attack": `"><script>`, "Bad": "javascript:x", "ID": "a/b c", "Nil": nil, "User": map[string]any{"name": "Ann"},
 		"Decimal": decimal{}, "Pointer": new(uint8(7)), "Day": day(time.Date(2027, 3, 8, 0, 0, 0, 0, time.UTC)), "user": texts{"name": "Bo"},
 		"When": time.Date(2027, 3, 8, 23, 30, 0, 0, time.UTC), "Items": []string{"a", "b", "c"}, "Unbalanced": "\u2069a\u2067",
+		"Dot": ".", "Up": "..",
 	}
 	for _, c := range []struct{ locale, view, want string }{
 		{"en", `{{t "hello" "name" .Name}}`, "Hello Ann"},
@@ -66,6 +67,8 @@ func TestFunctions(t *testing.T) {
 
 		{"ar", `{{locale}} {{dir}}`, "ar rtl"},
 		{"pl", `{{url "/p/" .ID "/reviews?q=" .ID}} {{asset "a.css"}}`, "/pl/p/a%2Fb%20c/reviews?q=a%2Fb&#43;c /static/a.css"},
+		{"en", `{{url "/u/" .Up "/delete"}} {{url "/u/" .Dot}} {{url "/u/" .Dot .Dot "#top"}}`, "/en/u/%252E%252E/delete /en/u/%252E /en/u/%252E%252E#top"},
+		{"en", `{{url "/u/" .Up ".png"}} {{url "/v1" .Dot "2"}} {{url "/u?in=/" .Up}}`, "/en/u/...png /en/v1.2 /en/u?in=/.."},
 		{"en", `{{number 1234.5}} {{percent 0.25}} [{{number .Nil}}{{date .Absent}}]`, "1,234.5 25% []"},
 		{"en", `{{number .Decimal}} {{number .Pointer}} {{date .Day}} {{t "who" .}}`, "1,234.50 7 Mar 8, 2027 By Bo"},
 		{"pl", `{{date .When "long"}}; {{date .When "long" "Europe/Warsaw"}}; {{time .When}}`, "8 marca 2027; 9 marca 2027; 23:30"},
