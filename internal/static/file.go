@@ -2,14 +2,10 @@ package static
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"io"
 	"io/fs"
-	"mime"
 	"net/http"
-	"path"
-	"strings"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
@@ -35,7 +31,7 @@ type File struct {
 func loadFile(fsys fs.FS, name string, room int64, compressor *entity.Compressor) (*File, error) {
 	f := &File{
 		Path: string(route.AppendEncoded([]byte(Prefix), name)), fsys: fsys, name: name,
-		contentType: cmp.Or(mime.TypeByExtension(path.Ext(name)), "application/octet-stream"),
+		contentType: contentType(name),
 	}
 	info, err := fs.Stat(fsys, name)
 	if err != nil {
@@ -79,15 +75,6 @@ func (f *File) version(info fs.FileInfo) uint64 {
 
 func fingerprint(hash uint64) string { return fmt.Sprintf("v=%012x", hash>>16) }
 
-func compressible(contentType string) bool {
-	for _, kind := range []string{"text/", "json", "xml", "javascript", "wasm", "icon", "ttf", "otf"} {
-		if strings.Contains(contentType, kind) {
-			return true
-		}
-	}
-	return false
-}
-
 func (f *File) bytesInMemory() int64 {
 	if f.body == nil {
 		return 0
@@ -103,6 +90,9 @@ func (f *File) Send(ctx *fasthttp.RequestCtx) error {
 	plain := f.body.Plain()
 	f.setHeaders(ctx, f.fingerprint, int64(len(plain)))
 	if wantsRange(ctx) {
+		if entity.Fresh(ctx, entity.AppendETag(nil, f.body.Hash(), entity.Identity)) {
+			return nil
+		}
 		return stream(ctx, bytes.NewReader(plain), io.NopCloser(nil), int64(len(plain)))
 	}
 	if f.compressor != nil {
@@ -163,6 +153,7 @@ func stream(ctx *fasthttp.RequestCtx, content io.Reader, closer io.Closer, size 
 		first, last, err := fasthttp.ParseByteRange(ctx.Request.Header.Peek(fasthttp.HeaderRange), int(size))
 		if err != nil {
 			ctx.Response.Header.Set(fasthttp.HeaderContentRange, fmt.Sprint("bytes */", size))
+			ctx.Response.Header.Set(fasthttp.HeaderCacheControl, "no-store") // or a proxy may keep it in place of the file
 			ctx.SetStatusCode(http.StatusRequestedRangeNotSatisfiable)
 			return closer.Close()
 		}
