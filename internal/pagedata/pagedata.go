@@ -1,4 +1,3 @@
-// Package pagedata reads the JSON files that are the dot of a folder's pages.
 package pagedata
 
 import (

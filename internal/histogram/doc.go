@@ -1,0 +1,2 @@
+// Package histogram counts durations in fixed buckets, cheaply enough for every request.
+package histogram
