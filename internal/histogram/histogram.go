@@ -61,17 +61,3 @@ func (s Snapshot) Mean() time.Duration {
 	}
 	return s.Sum / time.Duration(s.Count)
 }
-
-// Quantile estimates the duration below which the share q lies, interpolating within its bucket.
-func (s Snapshot) Quantile(q float64) time.Duration {
-	rank := q * float64(s.Count)
-	var lower time.Duration
-	for i, n := range s.Counts {
-		if n > 0 && rank <= float64(n) {
-			return lower + time.Duration(float64(Bound(i)-lower)*rank/float64(n))
-		}
-		rank -= float64(n)
-		lower = Bound(i)
-	}
-	return 0
-}

@@ -23,9 +23,7 @@ func TestSummariesOfAnInterval(t *testing.T) {
 		h.Observe(time.Duration(i+1) * 8192 * time.Nanosecond)
 	}
 	s := h.Snapshot().Since(before)
-	for name, got := range map[string]time.Duration{"mean": s.Mean(), "median": s.Quantile(0.5)} {
-		if got < 4*time.Millisecond || got > 4200*time.Microsecond {
-			t.Errorf("%s = %v, want about 4.1 ms", name, got)
-		}
+	if s.Count != 1000 || s.Counts[Buckets-1] != 0 || s.Mean() != 1001*8192*time.Nanosecond/2 {
+		t.Errorf("mean %v of %+v", s.Mean(), s)
 	}
 }

@@ -19,14 +19,14 @@ const (
 	// footprint is how many bytes the process holds for each that is kept. The collector lets the
 	// heap grow to twice what is live, and a flood of misses takes it past that.
 	footprint = 4
+	// maxStale is how long after its expiry a page may stand in for a failed render.
+	maxStale = 24 * time.Hour
 )
 
 // Config configures a Cache. The zero value is valid.
 type Config struct {
 	// MaxBytes bounds the memory that the cache costs the process, garbage included. Default: 128 MiB.
 	MaxBytes int64
-	// Stale is how long after its expiry a page may stand in for a failed render. Default: 24 hours.
-	Stale time.Duration
 }
 
 // Key names a page.
@@ -54,8 +54,8 @@ type Source uint8
 
 // The sources of a page.
 const (
-	Rendered Source = iota // by this call
-	Shared                 // from the cache, or from a concurrent call's render
+	rendered Source = iota // by this call
+	shared                 // from the cache, or from a concurrent call's render
 	Stale                  // from the cache, because the render failed
 )
 
@@ -91,10 +91,10 @@ type entry[V any] struct {
 
 // New returns an empty cache. Close it to stop its goroutines.
 func New[V any](cfg Config) (*Cache[V], error) {
-	if cfg.MaxBytes < 0 || cfg.Stale < 0 {
-		return nil, errors.New("pagecache: MaxBytes and Stale must not be negative")
+	cfg.MaxBytes = cmp.Or(cfg.MaxBytes, 128<<20)
+	if cfg.MaxBytes < 0 {
+		return nil, errors.New("pagecache: Config.MaxBytes must not be negative")
 	}
-	cfg.MaxBytes, cfg.Stale = cmp.Or(cfg.MaxBytes, 128<<20), cmp.Or(cfg.Stale, 24*time.Hour)
 	entries, err := ristretto.NewCache(&ristretto.Config[string, *entry[V]]{
 		MaxCost: cfg.MaxBytes, NumCounters: max(cfg.MaxBytes/2048, 1024), BufferItems: 64, IgnoreInternalCost: true,
 	})
@@ -126,13 +126,13 @@ func (c *Cache[V]) find(id string) *entry[V] {
 // If render fails, its error is returned in any case, with a Stale page where there is one.
 func (c *Cache[V]) Fill(key Key, render func() (Page[V], error)) (V, Source, error) {
 	key.ID = strings.Clone(key.ID)
-	source, purge := Shared, c.purges.last.Load()
+	source, purge := shared, c.purges.last.Load()
 	// The version and the last purge keep a request from joining a render that began before either.
 	result, err, _ := c.flights.Do(fmt.Sprint(key.Version, purge, " ", key.ID), func() (any, error) {
 		if value, ok := c.Lookup(key); ok {
-			return Page[V]{Value: value, Lifetime: 1}, nil
+			return Page[V]{Value: value, Lifetime: 1}, nil // any lifetime marks it as not private
 		}
-		source = Rendered
+		source = rendered
 		c.misses.Add(1)
 		page, err := render()
 		if err == nil {
@@ -141,13 +141,13 @@ func (c *Cache[V]) Fill(key Key, render func() (Page[V], error)) (V, Source, err
 		return page, err
 	})
 	page := result.(Page[V])
-	if err == nil && page.Lifetime <= 0 && source == Shared {
-		source = Rendered
+	if err == nil && page.Lifetime <= 0 && source == shared {
+		source = rendered
 		c.misses.Add(1)
 		page, err = render()
 	}
 	if err != nil {
-		if e := c.find(key.ID); e != nil && time.Since(e.expires) < c.cfg.Stale {
+		if e := c.find(key.ID); e != nil && time.Since(e.expires) < maxStale {
 			c.stale.Add(1)
 			return e.Value, Stale, err
 		}

@@ -61,7 +61,7 @@ func TestConcurrentMissesShareOnlyPublicPages(t *testing.T) {
 }
 
 func TestStaleCopiesOnlyStandIn(t *testing.T) {
-	bubble(t, Config{Stale: time.Hour}, func(c *Cache[string]) {
+	bubble(t, Config{}, func(c *Cache[string]) {
 		_, _, _ = c.Fill(home, page("old"))
 		if _, ok := c.Lookup(Key{ID: home.ID, Version: 2}); ok {
 			t.Error("a page of another version is fresh")
@@ -73,7 +73,7 @@ func TestStaleCopiesOnlyStandIn(t *testing.T) {
 		if text, source, err := c.Fill(home, failing); text != "old" || source != Stale || err == nil {
 			t.Errorf("a failed render gave %q, %v, %v", text, source, err)
 		}
-		time.Sleep(time.Hour)
+		time.Sleep(maxStale)
 		if _, source, _ := c.Fill(home, failing); source == Stale {
 			t.Error("a copy stands in for ever")
 		}
@@ -93,7 +93,7 @@ func TestPurge(t *testing.T) {
 			return page("old", "prices")()
 		})
 		for key, want := range map[Key]bool{home: false, racing: false, other: true} {
-			if _, source, _ := c.Fill(key, failing); (source != Rendered) != want {
+			if _, source, _ := c.Fill(key, failing); (source != rendered) != want {
 				t.Errorf("%s: source %v after the purge", key.ID, source)
 			}
 		}

@@ -16,8 +16,8 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// MaxSize is the size of the largest file that Read takes.
-const MaxSize = 32 << 20
+// maxSize is the size of the largest file that Read takes.
+const maxSize = 32 << 20
 
 // Read decodes the named file. Whole numbers become int, so that views can compare them with
 // literals and print them in full; other numbers become float64. Errors name the file and line.
@@ -27,12 +27,12 @@ func Read(fsys fs.FS, name string) (any, error) {
 		return nil, err
 	}
 	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), MaxSize+1))
+	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), maxSize+1))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	if len(text) > MaxSize {
-		return nil, fmt.Errorf("%s: larger than %d MiB", name, MaxSize>>20)
+	if len(text) > maxSize {
+		return nil, fmt.Errorf("%s: larger than %d MiB", name, maxSize>>20)
 	}
 	if _, valid, err := transform.Bytes(encoding.UTF8Validator, text); err != nil {
 		return nil, fmt.Errorf("%s:%d: not UTF-8", name, line(text, valid))

@@ -27,7 +27,7 @@ func TestErrorsNameFileAndLine(t *testing.T) {
 		"{\n\"a\": \"caf\xe9\"}":       "a.json:2: not UTF-8",
 		"":                             "a.json:1: unexpected end",
 		strings.Repeat("[", 20_000):    "exceeded max depth",
-		strings.Repeat(" ", MaxSize+1): "larger than 32 MiB",
+		strings.Repeat(" ", maxSize+1): "larger than 32 MiB",
 	} {
 		if _, err := read(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.20q: got %v, want %q", text, err, want)

@@ -17,7 +17,7 @@ import (
 
 // File is one static file.
 type File struct {
-	Path string // percent-encoded, with Prefix
+	Path string // percent-encoded, under /static
 
 	fsys        fs.FS
 	name        string
@@ -30,7 +30,7 @@ type File struct {
 
 func loadFile(fsys fs.FS, name string, room int64, compressor *entity.Compressor) (*File, error) {
 	f := &File{
-		Path: string(route.AppendEncoded([]byte(Prefix), name)), fsys: fsys, name: name,
+		Path: string(route.AppendEncoded([]byte(prefix), name)), fsys: fsys, name: name,
 		contentType: contentType(name),
 	}
 	info, err := fs.Stat(fsys, name)

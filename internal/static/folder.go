@@ -11,8 +11,8 @@ import (
 	"github.com/weir/weir/internal/route"
 )
 
-// Prefix starts the URL of every static file. Each is also served without it, as /favicon.ico must be.
-const Prefix = "/static"
+// prefix starts the URL of every static file. Each is also served without it, as /favicon.ico must be.
+const prefix = "/static"
 
 // Files up to maxFileInMemory are held in memory and compressed, until maxInMemory is used up.
 // The rest are read from the folder for each request.
@@ -70,7 +70,7 @@ func (f *Folder) Find(path string) *File {
 	if !ok {
 		return nil
 	}
-	if name, ok := strings.CutPrefix(path, Prefix+"/"); ok && f.files[name] != nil {
+	if name, ok := strings.CutPrefix(path, prefix+"/"); ok && f.files[name] != nil {
 		return f.files[name]
 	}
 	return f.files[strings.TrimPrefix(path, "/")]

@@ -59,7 +59,7 @@ func (u Use) mismatches(table *i18n.Table) (found []string) {
 		return nil
 	}
 	given := "none is given"
-	if names := slices.Concat(u.Args, u.Tags); len(names) > 0 {
+	if names := slices.Concat(u.Args, u.tags); len(names) > 0 {
 		given = "the view gives " + strings.Join(names, ", ")
 	}
 	for _, arg := range m.Args() {
@@ -70,7 +70,7 @@ func (u Use) mismatches(table *i18n.Table) (found []string) {
 	for _, name := range m.Tags() {
 		if _, bare := bareTag(name); !u.Rich {
 			found = append(found, fmt.Sprintf("has the tag <%s>, which shows as text unless the view uses rich", name))
-		} else if !bare && !slices.Contains(u.Tags, name) && !slices.Contains(u.Args, name) {
+		} else if !bare && !slices.Contains(u.tags, name) && !slices.Contains(u.Args, name) {
 			found = append(found, fmt.Sprintf("needs the tag <%s>, but %s", name, given))
 		}
 	}

@@ -44,7 +44,7 @@ func (n *tally) compare(t *testing.T, messages *i18n.Catalog, seed uint64) {
 	for _, data := range []any{new(randomSample(r, 2)), randomSample(r, 1), randomObject(r, 2), new(randomSample(r, 1))} {
 		locale := pick(r, "en", "pl", "ar")
 		scope := &Scope{
-			Table: messages.Table(locale), Links: testLinks(locale, r.IntN(2) == 0), Now: time.Unix(1e9, 0),
+			Table: messages.Table(locale), Links: testLinks(locale, r.IntN(2) == 0), now: time.Unix(1e9, 0),
 			RequestID: "r<1>", Form: &Form{Values: url.Values{"q": {randomString(r)}}},
 		}
 		ticks = 0

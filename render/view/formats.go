@@ -178,9 +178,9 @@ func appendRelative(e *env, dst []byte, args []reflect.Value) ([]byte, error) {
 		return e.locale.AppendRelative(dst, n, unit, cldr.RelativeOptions{}), err
 	}
 	t, err := timeOf(args[0], nil)
-	if e.timed = true; e.Now.IsZero() {
-		e.Now = time.Now()
+	if e.timed = true; e.now.IsZero() {
+		e.now = time.Now()
 	}
-	n, unit := cldr.RelativeUnit(t.Sub(e.Now))
+	n, unit := cldr.RelativeUnit(t.Sub(e.now))
 	return e.locale.AppendRelative(dst, n, unit, cldr.RelativeOptions{}), err
 }

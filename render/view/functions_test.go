@@ -80,7 +80,7 @@ func TestFunctions(t *testing.T) {
 	} {
 		v := load(t, Config{}, texts{"page.html": c.view}).View("page")
 		scope := Scope{
-			Table: messages.Table(c.locale), Links: testLinks(c.locale, true), RequestID: "r1", Now: time.Date(2027, 3, 8, 20, 30, 0, 0, time.UTC),
+			Table: messages.Table(c.locale), Links: testLinks(c.locale, true), RequestID: "r1", now: time.Date(2027, 3, 8, 20, 30, 0, 0, time.UTC),
 			Form: &Form{Values: url.Values{"email": {"a<"}}, Errors: texts{"email": "Wrong"}},
 		}
 		if got := render(t, v, scope, data); got != c.want {

@@ -12,10 +12,8 @@ import (
 
 // Info is what a view uses, in its own file and in the layouts and partials that it reaches.
 type Info struct {
-	Files        []string // its own first
-	Uses         []Use
-	ComputedKeys bool   // some key is known only when the view runs, and is not in Uses
-	Slow         string // why html/template runs the view; empty if it is compiled
+	Uses []Use  // those with a constant key
+	Slow string // why html/template runs the view; empty if it is compiled
 
 	UserFuncs bool // it calls one of Config.Funcs
 	Request   bool // it calls field, fieldError or requestID
@@ -26,14 +24,14 @@ type Info struct {
 // A Use is one call that shows a message.
 type Use struct {
 	Context, Key string
-	Args         []string // the names given, other than Tags
-	Tags         []string // the names given a tag
+	Args         []string // the names given, other than those given a tag
 	ComputedArgs bool     // names are computed or come in a map, so Args may be incomplete
 	Rich         bool
 	File         string
 	Line         int
 
-	contextArg string // the value of the argument "context", if it is constant
+	tags       []string // the names given a tag
+	contextArg string   // the value of the argument "context", if it is constant
 }
 
 type assetUse struct {
@@ -43,9 +41,6 @@ type assetUse struct {
 
 // inspect fills in what v uses, and refuses calls that cannot work.
 func inspect(v *View) error {
-	for _, f := range v.unit.files {
-		v.info.Files = append(v.info.Files, f.path)
-	}
 	var faults []error
 	for _, name := range slices.Sorted(maps.Keys(v.unit.trees)) {
 		for _, pipe := range find[*parse.PipeNode](v.unit.trees[name].Root) {
@@ -122,7 +117,6 @@ func (v *View) inspectWording(at parse.Node, w wording, args []parse.Node) error
 	if known {
 		v.info.Uses = append(v.info.Uses, use)
 	}
-	v.info.ComputedKeys = v.info.ComputedKeys || !known
 	return nil
 }
 
@@ -133,7 +127,7 @@ func (u *Use) addPair(nameNode, valueNode parse.Node) {
 	case !known:
 		u.ComputedArgs = true
 	case isPipe && callee(lastCommand(pipe.Cmds)) == "tag":
-		u.Tags = append(u.Tags, name)
+		u.tags = append(u.tags, name)
 	default:
 		u.Args = append(u.Args, name)
 		if name == contextArg {

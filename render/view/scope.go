@@ -15,10 +15,10 @@ type Scope struct {
 	Links     *Links
 	Form      *Form
 	RequestID string
-	// Now is the moment that relative measures from. The default is the clock.
-	Now time.Time
 	// Preview says that Table is for this render only, so that nothing is kept for it.
 	Preview bool
+
+	now time.Time // what relative measures from; the clock is read once in a render
 }
 
 // Links are the addresses of a page in every language.

@@ -105,14 +105,14 @@ func TestInfo(t *testing.T) {
 		"dynamic.html": `{{t .Key | upper}}{{print requestID}}{{relative .When}}{{range languages}}{{end}}`,
 		"slow.html":    "\n{{urlquery .A .B}}",
 	})
-	want := Info{Files: []string{"page.html", "base.html"}, Uses: []Use{
+	want := Info{Uses: []Use{
 		{Context: "menu", Key: "open", File: "base.html", Line: 2},
-		{Key: "terms", Args: []string{"n"}, Tags: []string{"link"}, Rich: true, File: "page.html", Line: 1},
+		{Key: "terms", Args: []string{"n"}, tags: []string{"link"}, Rich: true, File: "page.html", Line: 1},
 	}}
 	if got := set.View("page").Info(); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v", got)
 	}
-	want = Info{Files: []string{"dynamic.html"}, ComputedKeys: true, UserFuncs: true, Request: true, Clock: true, Links: true}
+	want = Info{UserFuncs: true, Request: true, Clock: true, Links: true}
 	if got := set.View("dynamic").Info(); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v", got)
 	}

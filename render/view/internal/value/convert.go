@@ -12,7 +12,7 @@ func Convert(v reflect.Value, t reflect.Type) (reflect.Value, error) {
 	switch {
 	case !v.IsValid():
 		return nilOf(t)
-	case SameType(v.Type(), t):
+	case sameType(v.Type(), t):
 		return v, nil
 	case t == valueType:
 		return reflect.ValueOf(v), nil

@@ -46,11 +46,11 @@ func (m *Member) Get(v reflect.Value) (reflect.Value, error) {
 	}
 	switch held.Kind() {
 	case reflect.Struct:
-		if p := m.latest.Load(); p.direct >= 0 && SameType(p.typ, held.Type()) {
+		if p := m.latest.Load(); p.direct >= 0 && sameType(p.typ, held.Type()) {
 			return held.Field(p.direct), nil
 		}
 	case reflect.Map:
-		if SameType(held.Type(), objectType) {
+		if sameType(held.Type(), objectType) {
 			return objectEntry(held, m.name), nil
 		}
 	}
@@ -107,7 +107,7 @@ func (m *Member) Find(v reflect.Value) (reflect.Value, *Func, error) {
 }
 
 func (m *Member) plan(t reflect.Type) *plan {
-	if p := m.latest.Load(); SameType(p.typ, t) {
+	if p := m.latest.Load(); sameType(p.typ, t) {
 		return p
 	}
 	p, ok := m.plans.Load(t)

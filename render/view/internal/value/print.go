@@ -9,7 +9,7 @@ import (
 
 // IsString reports whether v is of the type string itself.
 func IsString(v reflect.Value) bool {
-	return v.Kind() == reflect.String && SameType(v.Type(), stringType)
+	return v.Kind() == reflect.String && sameType(v.Type(), stringType)
 }
 
 // Append is fmt.Append.

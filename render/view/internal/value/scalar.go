@@ -34,7 +34,7 @@ func boolScalar(b bool) Scalar {
 }
 
 func (m *Member) scalarEntry(v reflect.Value) Scalar {
-	if !SameType(v.Type(), objectType) {
+	if !sameType(v.Type(), objectType) {
 		return Scalar{}
 	}
 	switch entry := entries(v)[m.name].(type) {

@@ -8,8 +8,8 @@ import (
 // Borrow returns b as a string without copying. b must not change while the string is in use.
 func Borrow(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
 
-// SameType is a == b without the call that comparing interfaces makes: every Type is a pointer of one type.
-func SameType(a, b reflect.Type) bool {
+// sameType is a == b without the call that comparing interfaces makes: every Type is a pointer of one type.
+func sameType(a, b reflect.Type) bool {
 	type words struct{ _, data unsafe.Pointer }
 	return (*words)(unsafe.Pointer(&a)).data == (*words)(unsafe.Pointer(&b)).data
 }
@@ -30,7 +30,7 @@ func (m *Member) Scalar(v reflect.Value) Scalar {
 		return m.scalarEntry(v)
 	}
 	p := m.latest.Load()
-	if !v.CanAddr() || !SameType(v.Type(), p.typ) {
+	if !v.CanAddr() || !sameType(v.Type(), p.typ) {
 		return Scalar{}
 	}
 	switch field := unsafe.Add(unsafe.Pointer(v.UnsafeAddr()), p.offset); p.scalar {

@@ -69,7 +69,7 @@ func Truth(v reflect.Value) bool {
 // Plain reports whether v's type has no methods, so that it prints as its kind does.
 func Plain(v reflect.Value) bool {
 	t := v.Type()
-	return SameType(t, basicTypes[v.Kind()]) || t.NumMethod() == 0
+	return sameType(t, basicTypes[v.Kind()]) || t.NumMethod() == 0
 }
 
 var basicTypes = [32]reflect.Type{
