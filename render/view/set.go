@@ -12,6 +12,7 @@ import (
 )
 
 // A Set is the views of a site. It is safe for concurrent use; to change a view, load a new Set.
+// It stays compiled for only three tables of a locale, so give each catalog a Set of its own.
 type Set struct {
 	site    Site
 	funcs   template.FuncMap
@@ -82,7 +83,7 @@ func (s *Set) add(u *unit, funcs template.FuncMap) (err error) {
 	return nil
 }
 
-// View returns the view with a name such as "pages/index", or nil.
+// View returns the view with a name such as "pages/index", or nil, whose Render fails.
 func (s *Set) View(name string) *View { return s.views[name] }
 
 // Views returns every view, sorted by name.

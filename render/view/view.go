@@ -31,6 +31,8 @@ func (v *View) Info() Info { return v.info }
 // which is an [*Error] if the view is at fault, out is empty.
 func (v *View) Render(out *Output, scope *Scope, data any) (err error) {
 	switch {
+	case v == nil:
+		err = errors.New("view: no such view")
 	case scope == nil || scope.Table == nil:
 		err = errors.New("view: Scope.Table is nil")
 	case v.info.Slow != "":

@@ -171,6 +171,16 @@ func TestRenderErrors(t *testing.T) {
 	}
 }
 
+func TestAMisspeltViewOrNoTableFails(t *testing.T) {
+	set := load(t, Config{}, texts{"a.html": "a"})
+	if err := set.View("b").Render(new(Output), &Scope{Table: catalog(t, sampleMessages).Table("en")}, nil); err == nil {
+		t.Error("a view that does not exist rendered")
+	}
+	if err := set.View("a").Render(new(Output), &Scope{}, nil); err == nil {
+		t.Error("a view rendered without a table")
+	}
+}
+
 func TestEndlessRecursionFails(t *testing.T) {
 	v := load(t, Config{}, texts{"a.html": `{{template "a" .}}`}).View("a")
 	err := v.Render(new(Output), &Scope{Table: catalog(t, sampleMessages).Table("en")}, nil)
