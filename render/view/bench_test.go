@@ -23,7 +23,8 @@ func TestReferencePageIsSmallAndAllocatesNothing(t *testing.T) {
 		p := referencePage(t, locale)
 		render(t, p.view, p.scope, p.data)
 		var out Output
-		if n := testing.AllocsPerRun(10, func() { _ = p.view.Render(&out, &p.scope, p.data) }); n > 0 {
+		// The count is the whole process's, so it takes many runs to average out other goroutines.
+		if n := testing.AllocsPerRun(200, func() { _ = p.view.Render(&out, &p.scope, p.data) }); n > 0 {
 			t.Errorf("%s: %v allocations", locale, n)
 		}
 		if ratio := sizeAgainstLevel6(&out, len(out.AppendGzip(nil))); ratio > 1.15 {
