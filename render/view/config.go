@@ -11,6 +11,7 @@ import (
 // Config says where views are and what they can call. Every field is optional.
 type Config struct {
 	// Files is the views folder. Every .html file in it is a view, named by its path without the extension.
+	// For an embed.FS, use [fs.Sub] to leave the folder's own name out.
 	Files fs.FS
 	// Builtin holds views that stand in for those that Files lacks.
 	Builtin fs.FS
@@ -24,7 +25,9 @@ type Config struct {
 
 // A Site knows a site's addresses. Its answers must never change, since they are folded into views.
 type Site interface {
+	// URL returns the address of a page in a locale. path is percent-encoded and may have a query.
 	URL(locale, path string) string
+	// Asset returns the address of a static file. An error fails the render, and [Set.Check] reports it.
 	Asset(path string) (string, error)
 }
 

@@ -25,6 +25,7 @@ func (o *Output) Release() {
 func (o *Output) Len() int { return len(o.frame.page.Bytes) }
 
 // Bytes returns the plain page, which is valid until the next Render or Release and must not be changed.
+// Fiber's Send keeps its argument past the handler, so use Fiber's Write.
 func (o *Output) Bytes() []byte { return o.frame.page.Bytes }
 
 // Timed reports whether the page may go stale as time passes. [Info] cannot

@@ -11,9 +11,9 @@ import (
 
 // A Scope is what a view knows besides its data. Only Table is required.
 type Scope struct {
-	Table     *i18n.Table
-	Links     *Links
-	Form      *Form
+	Table     *i18n.Table // the messages and the locale
+	Links     *Links      // for canonical, alternates and languages
+	Form      *Form       // for field and fieldError
 	RequestID string
 	// Preview says that Table is for this render only, so that nothing is kept for it.
 	Preview bool
