@@ -33,10 +33,8 @@ func (s *Site) originOf(c *fiber.Ctx) int {
 	return 1 + slices.IndexFunc(s.origins[1:], func(origin string) bool { return origin[len("http://"):] == string(h.Host()) })
 }
 
-// URL implements view.Site: it turns a declared path into the address of that page in a locale.
-func (e *edition) URL(tag, path string) string { return string(e.AppendURL(nil, tag, path)) }
-
-// AppendURL implements view.URLAppender. The result is always a path on this site.
+// AppendURL implements view.Site: it turns a declared path into the address of that page in a
+// locale. The result is always a path on this site.
 func (e *edition) AppendURL(dst []byte, tag, path string) []byte {
 	l := e.byTag[tag]
 	if l == nil {

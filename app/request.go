@@ -134,4 +134,4 @@ func (r *Request) Locale() string { return r.table.Locale() }
 func (r *Request) T(key string, args ...any) string { return r.table.T(key, args...) }
 
 // URL returns the address of a declared path in the page's locale, as the view function url does.
-func (r *Request) URL(path string) string { return r.edition.URL(r.Locale(), path) }
+func (r *Request) URL(path string) string { return string(r.edition.AppendURL(nil, r.Locale(), path)) }

@@ -19,7 +19,9 @@ import (
 // addresses is the view.Site of a check: assets are real, and links need only look like links.
 type addresses struct{ static *static.Folder }
 
-func (addresses) URL(locale, path string) string { return "/" + locale + path }
+func (addresses) AppendURL(dst []byte, locale, path string) []byte {
+	return append(dst, "/"+locale+path...)
+}
 
 func (a addresses) Asset(path string) (string, error) { return a.static.URL(path) }
 

@@ -37,12 +37,8 @@ func appendURL(e *env, dst []byte, args []reflect.Value) ([]byte, error) {
 	if dots {
 		dst = append(dst[:start], disarmDots(string(dst[start:]))...)
 	}
-	site, ok := e.site.(URLAppender)
-	if !ok {
-		return append(dst[:start], e.site.URL(e.Table.Locale(), string(dst[start:]))...), nil
-	}
 	end := len(dst)
-	dst = site.AppendURL(dst, e.Table.Locale(), value.Borrow(dst[start:]))
+	dst = e.site.AppendURL(dst, e.Table.Locale(), value.Borrow(dst[start:]))
 	return append(dst[:start], dst[end:]...), nil
 }
 

@@ -25,21 +25,14 @@ type Config struct {
 
 // A Site knows a site's addresses. Its answers must never change, since they are folded into views.
 type Site interface {
-	// URL returns the address of a page in a locale. path is percent-encoded and may have a query.
-	URL(locale, path string) string
+	// AppendURL appends the address of a page in a locale. path is percent-encoded and may have a
+	// query. It must not be kept, since its memory is reused.
+	AppendURL(dst []byte, locale, path string) []byte
 	// Asset returns the address of a static file. An error fails the render, and [Set.Check] reports it.
 	Asset(path string) (string, error)
 }
 
-// A URLAppender is a [Site] that can give a URL without allocating.
-type URLAppender interface {
-	// AppendURL appends what URL returns. It must not keep path.
-	AppendURL(dst []byte, locale, path string) []byte
-}
-
 type defaultSite struct{}
-
-func (s defaultSite) URL(locale, path string) string { return string(s.AppendURL(nil, locale, path)) }
 
 func (defaultSite) AppendURL(dst []byte, locale, path string) []byte {
 	dst = append(append(append(dst, '/'), locale...), '/')

@@ -102,7 +102,7 @@ func TestAlternates(t *testing.T) {
 	}
 }
 
-func TestSiteWithoutAppendURL(t *testing.T) {
+func TestURLComesFromTheSite(t *testing.T) {
 	v := load(t, Config{Site: siteWithoutAssets{defaultSite{}}}, texts{"page.html": `<a href="{{url "/p/" .}}">`}).View("page")
 	if got := render(t, v, Scope{Table: catalog(t, sampleMessages).Table("pl")}, 7); got != `<a href="/pl/p/7">` {
 		t.Errorf("got %q", got)

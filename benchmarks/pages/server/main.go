@@ -96,7 +96,10 @@ func serveWeir(w *workload.Workload, options ...app.Option) error {
 
 type assets func(string) string
 
-func (assets) URL(locale, path string) string      { return "/" + locale + path }
+func (assets) AppendURL(dst []byte, locale, path string) []byte {
+	return append(append(append(dst, '/'), locale...), path...)
+}
+
 func (a assets) Asset(name string) (string, error) { return a(name), nil }
 
 // timeWeir times what a request does in the CPU gate: find the table and render.
