@@ -8,11 +8,11 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/cespare/xxhash/v2"
 	"github.com/weir/weir/internal/entity"
 	"github.com/weir/weir/internal/intake"
 	"github.com/weir/weir/internal/route"
 	"github.com/valyala/fasthttp"
+	"github.com/zeebo/xxh3"
 )
 
 // File is one static file.
@@ -64,13 +64,13 @@ func checksum(fsys fs.FS, name string) (uint64, error) {
 		return 0, err
 	}
 	defer file.Close()
-	digest := xxhash.New()
+	digest := xxh3.New()
 	_, err = io.Copy(digest, file)
 	return digest.Sum64(), err
 }
 
 func (f *File) version(info fs.FileInfo) uint64 {
-	return xxhash.Sum64(fmt.Append(nil, info.Size(), info.ModTime().UnixNano(), f.sum))
+	return entity.Hash(fmt.Append(nil, info.Size(), info.ModTime().UnixNano(), f.sum))
 }
 
 func fingerprint(hash uint64) string { return fmt.Sprintf("v=%012x", hash>>16) }
