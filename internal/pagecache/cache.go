@@ -74,7 +74,7 @@ type Cache[V any] struct {
 	flights singleflight.Group
 	purges  purgeLog
 
-	closing sync.RWMutex // ristretto panics if Close races Set
+	closing sync.RWMutex // ristretto panics if Close races another call
 	closed  bool
 
 	hits, misses, stale atomic.Uint64
@@ -115,7 +115,9 @@ func (c *Cache[V]) Lookup(key Key) (value V, ok bool) {
 }
 
 func (c *Cache[V]) find(id string) *entry[V] {
+	c.closing.RLock()
 	e, ok := c.entries.Get(id)
+	c.closing.RUnlock()
 	if !ok || e.key.ID != id || !c.purges.spared(e.Tags, &e.clean) {
 		return nil
 	}
