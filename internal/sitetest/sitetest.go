@@ -1,4 +1,3 @@
-// Package sitetest runs a site on loopback for a test, and asks it for pages.
 package sitetest
 
 import (
