@@ -143,3 +143,24 @@ func TestSpacingFollowsPagesThatEndBackToBack(t *testing.T) {
 		t.Errorf("pages that wait and then compute for 2 ms are spaced by %v", wait)
 	}
 }
+
+func TestSpacingBacksOffAndFades(t *testing.T) {
+	const cost = 2 * time.Millisecond
+	s, now := spacing{cost: average{mean: cost}}, time.Duration(0)
+	s.started(now)
+	alone := s.wait(now)
+	if s.observe(now, 6*cost, 1); s.wait(now) != alone {
+		t.Errorf("one page before the poll moved the next start from %v to %v", alone, s.wait(now))
+	}
+	if s.observe(now, 6*cost, 2); s.wait(now) <= alone {
+		t.Errorf("a second page before the poll left the next start at %v", s.wait(now))
+	}
+	for last := s.step(now); last > 0; {
+		now += cost
+		step := s.step(now)
+		if step > last || last-step > cost/50 || now > spacingMemory {
+			t.Fatalf("at %v the step went from %v to %v", now, last, step)
+		}
+		last = step
+	}
+}

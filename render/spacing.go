@@ -19,8 +19,11 @@ type spacing struct {
 const (
 	minSpacing    = 250 * time.Microsecond // cheaper pages do not hold off the poll for long
 	spacingMemory = time.Second
+	headroom      = 1.03 // of the time between starts over a page's cost
 	// longRun is how many pages per core may end back to back before all starts wait for the poll.
 	longRun = 16
+	// maxSlip is how many steps the starts may fall behind their rhythm, or be held back from it.
+	maxSlip = 4
 )
 
 // spaceOut learns from a page that ended. The lock is held.
@@ -52,21 +55,27 @@ func (s *spacing) observe(now, took time.Duration, nth int) {
 		s.measured = now
 	}
 	s.ended, s.interval = now, interval
+	if nth >= 2 {
+		// Pages are piling up before the poll, perhaps because refusals take more of the core.
+		s.next += s.step(now) / 7
+	}
 }
 
-// step returns the time between starts, which leaves a tenth free, or zero if spacing is off.
+// step returns the time between starts, or zero if spacing is off. It fades until pages end back
+// to back again: ending at once would let a burst in.
 func (s *spacing) step(now time.Duration) time.Duration {
-	if s.cost.mean < minSpacing || now-s.measured > spacingMemory {
+	age := float64(now-s.measured) / float64(spacingMemory)
+	if s.cost.mean < minSpacing || age >= 1 {
 		return 0
 	}
-	return s.cost.mean + s.cost.mean/10
+	return time.Duration(headroom * (1 - age*age*age) * float64(s.cost.mean))
 }
 
 // wait returns the time until the next page may start.
-func (s *spacing) wait(now time.Duration) time.Duration { return min(s.next-now, s.step(now)) }
+func (s *spacing) wait(now time.Duration) time.Duration { return min(s.next-now, maxSlip*s.step(now)) }
 
-// started books a start. One that came late is made up for, by a few places at most.
+// started books a start. One that came late is made up for.
 func (s *spacing) started(now time.Duration) {
 	step := s.step(now)
-	s.next = min(max(s.next, now-4*step), now) + step
+	s.next = min(max(s.next, now-maxSlip*step), now) + step
 }
