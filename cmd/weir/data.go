@@ -22,13 +22,11 @@ type siteData struct {
 	Site string `short:"C" placeholder:"DIR" help:"The site's folder. Default: the current one."`
 	settings
 
-	mustExist bool // an empty new database would be a wrong answer
+	mustExist  bool // an empty new database would be a wrong answer
+	needsFiles bool // and so would the demo's catalogs over another site's edits
 }
 
 func (d *siteData) withStore(ctx context.Context, con *console, use func(*store.Store, app.Config) error) error {
-	if d.Site == "" && isSite(".") {
-		d.Site = "."
-	}
 	source, err := folderOrDemo(d.Site)
 	if err != nil {
 		return err
@@ -36,6 +34,9 @@ func (d *siteData) withStore(ctx context.Context, con *console, use func(*store.
 	config, err := d.resolve(source, con.logger(slog.LevelWarn))
 	if err != nil {
 		return err
+	}
+	if d.needsFiles && source.dir == "" && (config.Database != "" || d.namesDataDir()) {
+		return errors.New("the current folder holds no site, and the catalogs are needed too: name the site with --site")
 	}
 	if config.Database == "" {
 		guessed := source.dir == "" && !d.namesDataDir()
@@ -52,6 +53,7 @@ func (d *siteData) withStore(ctx context.Context, con *console, use func(*store.
 
 // withCatalog joins the site's servers for the length of use: they hear of its edits through Redis, or else from the database.
 func (d *siteData) withCatalog(ctx context.Context, con *console, use func(*i18n.Catalog) error) error {
+	d.needsFiles = true
 	return d.withStore(ctx, con, func(db *store.Store, site app.Config) (err error) {
 		config := i18n.Config{Default: site.DefaultLocale, Format: site.Format, Store: db, Server: "weir command", Logger: site.Logger}
 		if config.Files, err = fs.Sub(site.Files, "locales"); err != nil {

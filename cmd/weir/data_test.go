@@ -143,3 +143,10 @@ func leaveDeadLetters(t *testing.T, dir string, n int) (dead []jobs.DeadLetter) 
 	must(runner.Stop(t.Context()))
 	return dead
 }
+
+func TestExportOutsideASiteDoesNotUseTheDemosCatalogs(t *testing.T) {
+	t.Parallel()
+	dir := smallSite(t)
+	weir(t, "", "export", "de", "-C", dir).want(t, 0)
+	weir(t, "", "export", "de", "--data-dir", filepath.Join(dir, ".weir")).want(t, exitFailed, "--site")
+}
