@@ -120,7 +120,7 @@ func TestRollingRestartFailsNoRequest(t *testing.T) {
 	}
 	noFailures(t, stopPages())
 	noFailures(t, stopHooks())
-	within(t, 5*time.Second, "no job is left", drained(e.servers[0]))
+	within(t, 5*time.Second, "no job is left", drained(t, e.servers[0]))
 }
 
 func TestEdgeForwardsAddressesAndLimitsRates(t *testing.T) {

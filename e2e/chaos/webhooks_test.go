@@ -20,12 +20,20 @@ import (
 // redelivery is the time limit of a webhook's job, plus a minute.
 const redelivery = 30*time.Second + time.Minute
 
-func messagesQueue(s *fleet.Server) jobs.QueueStats { return s.Stats().Jobs.Queues[0] }
+// messagesQueue asks until the database answers in time, since the stats leave the jobs out otherwise.
+func messagesQueue(t *testing.T, s *fleet.Server) jobs.QueueStats {
+	var queues []jobs.QueueStats
+	testenv.Eventually(t, "the stats have the queues", func() bool {
+		queues = s.Stats().Jobs.Queues
+		return len(queues) > 0
+	})
+	return queues[0]
+}
 
-func drained(s *fleet.Server) func() bool {
+func drained(t *testing.T, s *fleet.Server) func() bool {
 	return func() bool {
 		time.Sleep(100 * time.Millisecond)
-		q := messagesQueue(s)
+		q := messagesQueue(t, s)
 		return q.Depth+q.Claimed == 0
 	}
 }
@@ -74,7 +82,7 @@ func TestWebhookBurstWithKill(t *testing.T) {
 		stop = watch(s, workers)
 		defer stop()
 		senders.Wait()
-		within(t, 4*time.Minute, "every job has run", drained(s))
+		within(t, 4*time.Minute, "every job has run", drained(t, s))
 		noFailures(t, stop())
 		edits := map[string]int{}
 		for _, event := range s.History() {
@@ -116,14 +124,14 @@ func TestJobOfKilledWorkerRunsAgain(t *testing.T) {
 	check(t, err)
 	check(t, s.Deliver("1", fleet.Key(0), "earlier"))
 	check(t, s.Deliver("2", fleet.Key(1), "earlier"))
-	testenv.Eventually(t, "both jobs run", func() bool { return messagesQueue(s).Running == 2 })
+	testenv.Eventually(t, "both jobs run", func() bool { return messagesQueue(t, s).Running == 2 })
 	s.Kill()
 	check(t, hold.Rollback())
 	skipTheWait(t, db)
 
 	other := weir.Serve(t, "--database", database)
 	check(t, other.Deliver("3", fleet.Key(1), "later"))
-	within(t, redelivery, "the jobs have run again", drained(other))
+	within(t, redelivery, "the jobs have run again", drained(t, other))
 	if texts, err := other.Page("de"); err != nil || texts[0] != "earlier" || texts[1] != "later" {
 		t.Errorf("the page shows %q; %v", texts, err)
 	}
