@@ -9,17 +9,10 @@ import (
 
 	"github.com/weir/weir/app"
 	"github.com/weir/weir/internal/sitetest"
-	"go.uber.org/goleak"
+	"github.com/weir/weir/internal/testenv"
 )
 
-func TestMain(m *testing.M) {
-	goleak.VerifyTestMain(m,
-		// fasthttp's clock, the cleaner of its worker pool and its compression workers have no stop.
-		goleak.IgnoreAnyFunction("github.com/valyala/fasthttp.updateServerDate.func1"),
-		goleak.IgnoreAnyFunction("github.com/valyala/fasthttp.(*workerPool).Start.func2"),
-		goleak.IgnoreAnyFunction("github.com/valyala/fasthttp/stackless.funcWorker"),
-	)
-}
+func TestMain(m *testing.M) { testenv.RunWithoutLeaks(m) }
 
 // shop is a small site folder, with more files as pairs of name and content.
 func shop(more ...string) fstest.MapFS {

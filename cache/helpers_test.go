@@ -10,14 +10,13 @@ import (
 	"time"
 
 	"github.com/redis/go-redis/v9/logging"
-	"go.uber.org/goleak"
+	"github.com/weir/weir/internal/testenv"
 )
 
 func TestMain(m *testing.M) {
 	logging.Disable()
 	slog.SetDefault(slog.New(slog.DiscardHandler))
-	// After many failed dials go-redis probes once a second, and sees Close only when it next wakes.
-	goleak.VerifyTestMain(m, goleak.IgnoreAnyFunction("github.com/redis/go-redis/v9/internal/pool.(*ConnPool).tryDial"))
+	testenv.RunWithoutLeaks(m)
 }
 
 var errDown = errors.New("the source is down")

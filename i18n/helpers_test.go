@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/redis/go-redis/v9/logging"
-	"go.uber.org/goleak"
 
 	"github.com/weir/weir/cache"
 	"github.com/weir/weir/i18n"
@@ -18,11 +17,7 @@ import (
 func TestMain(m *testing.M) {
 	logging.Disable()
 	slog.SetDefault(slog.New(slog.DiscardHandler))
-	goleak.VerifyTestMain(m,
-		// fasthttp keeps one clock for the life of the process.
-		goleak.IgnoreAnyFunction("github.com/valyala/fasthttp.updateServerDate.func1"),
-		// After many failed dials go-redis probes once a second, and sees Close only when it next wakes.
-		goleak.IgnoreAnyFunction("github.com/redis/go-redis/v9/internal/pool.(*ConnPool).tryDial"))
+	testenv.RunWithoutLeaks(m)
 }
 
 var errDown = errors.New("the database is down")

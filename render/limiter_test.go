@@ -13,15 +13,10 @@ import (
 	"testing/synctest"
 	"time"
 
-	"go.uber.org/goleak"
+	"github.com/weir/weir/internal/testenv"
 )
 
-func TestMain(m *testing.M) {
-	// fasthttp's own goroutines outlive a server's shutdown.
-	goleak.VerifyTestMain(m,
-		goleak.IgnoreAnyFunction("github.com/valyala/fasthttp.updateServerDate.func1"),
-		goleak.IgnoreTopFunction("time.Sleep"))
-}
+func TestMain(m *testing.M) { testenv.RunWithoutLeaks(m) }
 
 // page is Work made of two optional functions.
 type page struct {

@@ -5,17 +5,12 @@ import (
 	"log/slog"
 	"testing"
 
-	"go.uber.org/goleak"
-
 	"github.com/weir/weir/app/jobs"
 	"github.com/weir/weir/app/store"
 	"github.com/weir/weir/internal/testenv"
 )
 
-func TestMain(m *testing.M) {
-	// fasthttp keeps one clock for its Date header, for the life of the process.
-	goleak.VerifyTestMain(m, goleak.IgnoreAnyFunction("github.com/valyala/fasthttp.updateServerDate.func1"))
-}
+func TestMain(m *testing.M) { testenv.RunWithoutLeaks(m) }
 
 func must[T any](v T, err error) T {
 	check(err)

@@ -10,8 +10,6 @@ import (
 	"sync"
 	"testing"
 
-	"go.uber.org/goleak"
-
 	"github.com/weir/weir/app/store"
 	"github.com/weir/weir/i18n"
 	"github.com/weir/weir/internal/access"
@@ -20,7 +18,7 @@ import (
 	"github.com/weir/weir/internal/testenv"
 )
 
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+func TestMain(m *testing.M) { testenv.RunWithoutLeaks(m) }
 
 func TestServersStartTogether(t *testing.T) {
 	storetest.Engines(t, func(t *testing.T, config store.Config) {

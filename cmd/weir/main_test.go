@@ -8,17 +8,10 @@ import (
 	"testing"
 
 	"github.com/alecthomas/kong"
-	"go.uber.org/goleak"
+	"github.com/weir/weir/internal/testenv"
 )
 
-func TestMain(m *testing.M) {
-	// fasthttp offers no way to stop these.
-	goleak.VerifyTestMain(m,
-		goleak.IgnoreAnyFunction("github.com/valyala/fasthttp.updateServerDate.func1"),
-		goleak.IgnoreAnyFunction("github.com/valyala/fasthttp.(*workerPool).Start.func2"),
-		goleak.IgnoreAnyFunction("github.com/valyala/fasthttp/stackless.funcWorker"),
-	)
-}
+func TestMain(m *testing.M) { testenv.RunWithoutLeaks(m) }
 
 type result struct {
 	code     int

@@ -9,15 +9,15 @@ import (
 	"testing"
 	"time"
 
-	"go.uber.org/goleak"
 	"golang.org/x/time/rate"
 
 	"github.com/weir/weir/internal/histogram"
+	"github.com/weir/weir/internal/testenv"
 	"github.com/weir/weir/internal/traffic"
 	"github.com/weir/weir/render"
 )
 
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+func TestMain(m *testing.M) { testenv.RunWithoutLeaks(m) }
 
 const home = "http://localhost/"
 

@@ -1,0 +1,20 @@
+package testenv
+
+import (
+	"testing"
+
+	"go.uber.org/goleak"
+)
+
+// RunWithoutLeaks is a TestMain that fails if a goroutine outlives the tests, other than those
+// that a library gives no way to stop.
+func RunWithoutLeaks(m *testing.M) {
+	goleak.VerifyTestMain(m,
+		// fasthttp's clock, the cleaner of its worker pool and its compression workers.
+		goleak.IgnoreAnyFunction("github.com/valyala/fasthttp.updateServerDate.func1"),
+		goleak.IgnoreAnyFunction("github.com/valyala/fasthttp.(*workerPool).Start.func2"),
+		goleak.IgnoreAnyFunction("github.com/valyala/fasthttp/stackless.funcWorker"),
+		// After many failed dials go-redis probes once a second, and sees Close only when it next wakes.
+		goleak.IgnoreAnyFunction("github.com/redis/go-redis/v9/internal/pool.(*ConnPool).tryDial"),
+	)
+}
