@@ -1,6 +1,7 @@
 package intake_test
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"log"
@@ -24,6 +25,6 @@ func Example() {
 		defer accepted[i].Close()
 	}
 	_, err = accepted[0].Read(make([]byte, 1))
-	fmt.Println("the oldest made room:", err == io.EOF)
+	fmt.Println("the oldest made room:", errors.Is(err, io.EOF))
 	// Output: the oldest made room: true
 }
