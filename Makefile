@@ -1,5 +1,6 @@
 MODULES  := . benchmarks e2e
 GOLANGCI := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+LINTER   ?= $(CURDIR)/bin/golangci-lint
 BENCHES  := roundtrips overload lookups jobs editor capacity outage soak
 
 .PHONY: run build test lint chaos bench dist $(BENCHES:%=bench-%)
@@ -13,10 +14,10 @@ build: ## Build bin/weir
 test: ## Run every test with the race detector; most wait for a server, so three packages run at once
 	@set -e; for module in $(MODULES); do (cd $$module && go test -race -vet off -p 3 ./...); done
 
-lint: bin/golangci-lint ## Type-check and lint all code, tests too
-	@set -e; for module in $(MODULES); do (cd $$module && go vet -tags chaos ./... && $(CURDIR)/bin/golangci-lint run --build-tags chaos); done
+lint: $(LINTER) ## Type-check and lint all code, tests too
+	@set -e; for module in $(MODULES); do (cd $$module && go vet -tags chaos ./... && $(LINTER) run --build-tags chaos); done
 
-bin/golangci-lint:
+$(CURDIR)/bin/golangci-lint:
 	GOBIN=$(CURDIR)/bin go install $(GOLANGCI)
 
 chaos: ## Run the long fault tests, with real processes
