@@ -47,8 +47,8 @@ func TestNewWritesAProgramThatCompiles(t *testing.T) {
 		t.Errorf("go.mod is %q", got)
 	}
 	// Given as a file, the program is compiled against this checkout, with no download.
-	vet := exec.Command(testenv.Program(t, "go"), "vet", filepath.Join(dir, "main.go"))
-	if output, err := vet.CombinedOutput(); err != nil {
+	compile := exec.Command(testenv.Program(t, "go"), "list", "-export", filepath.Join(dir, "main.go"))
+	if output, err := compile.CombinedOutput(); err != nil {
 		t.Errorf("%v\n%s", err, output)
 	}
 }
