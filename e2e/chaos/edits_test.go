@@ -70,7 +70,7 @@ func TestRandomEditsKillsAndReconnects(t *testing.T) {
 	}
 
 	history := members[0].History()
-	final, revisions := replay(t, history)
+	pages, revisions := replay(t, history)
 	edits.acknowledged.Range(func(text, _ any) bool {
 		if revisions[text.(string)] == 0 {
 			t.Errorf("the acknowledged edit %q is not in the history", text)
@@ -80,12 +80,12 @@ func TestRandomEditsKillsAndReconnects(t *testing.T) {
 	within(t, 5*time.Second, "all servers converge", func() bool {
 		return !slices.ContainsFunc(members, func(m *member) bool {
 			texts, _ := m.Page("de")
-			return !slices.Equal(texts, final) || m.Stats().Catalog.Revision != int64(len(history))
+			return !slices.Equal(texts, pages[len(history)]) || m.Stats().Catalog.Revision != int64(len(history))
 		})
 	})
 	stopLooking()
 	for _, m := range members {
-		checkOnlyForwards(t, m, revisions)
+		checkOnlyForwards(t, m, pages, revisions)
 	}
 }
 
@@ -113,36 +113,38 @@ func startEditing(t *testing.T, members []*member) *editing {
 	return e
 }
 
-// replay returns the German page that the history leads to, and the revision of each text.
-func replay(t *testing.T, history []i18n.Event) (page []string, revisions map[string]int) {
+// replay returns the German page at each revision of the history, and the revision of each text.
+func replay(t *testing.T, history []i18n.Event) (pages [][]string, revisions map[string]int) {
 	latest, revisions := map[string]string{}, map[string]int{"file": 0}
+	pages = [][]string{slices.Repeat([]string{"file"}, fleet.Keys)}
 	for i, event := range history {
 		if event.Revision != int64(i+1) || revisions[event.Text] != 0 {
 			t.Fatalf("the history has a gap or a repeat at %+v", event)
 		}
 		latest[event.Key], revisions[event.Text] = event.Text, i+1
+		page := make([]string, fleet.Keys)
+		for k := range page {
+			page[k] = cmp.Or(latest[fleet.Key(k)], "file")
+		}
+		pages = append(pages, page)
 	}
-	for k := range fleet.Keys {
-		page = append(page, cmp.Or(latest[fleet.Key(k)], "file"))
-	}
-	return page, revisions
+	return pages, revisions
 }
 
-// checkOnlyForwards requires that no message on the member's page went back to an older text, and
-// that the page never showed a text that was not stored. A server that cannot read the log shows the
-// news that it has, so a page may briefly lack an edit that is older than one it shows.
-func checkOnlyForwards(t *testing.T, m *member, revisions map[string]int) {
+// checkOnlyForwards requires that each page of the member was that of one revision, and never of an older one than the last.
+func checkOnlyForwards(t *testing.T, m *member, pages [][]string, revisions map[string]int) {
 	looks := 0
 	for _, life := range m.lives {
-		reached := make([]int, fleet.Keys)
+		reached := 0
 		for _, page := range life {
-			for k, text := range page {
-				revision, stored := revisions[text]
-				if !stored || revision < reached[k] {
-					t.Fatalf("%s showed %s at revision %d, and then as %q of revision %d", m.Addr, fleet.Key(k), reached[k], text, revision)
-				}
-				reached[k] = revision
+			newest := 0
+			for _, text := range page {
+				newest = max(newest, revisions[text])
 			}
+			if newest < reached || !slices.Equal(page, pages[newest]) {
+				t.Fatalf("after revision %d, %s showed\n%q\nwhere revision %d has\n%q", reached, m.Addr, page, newest, pages[newest])
+			}
+			reached = newest
 			looks++
 		}
 	}
