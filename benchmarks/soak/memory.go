@@ -20,19 +20,28 @@ func mib(bytes uint64) float64 { return float64(bytes) / (1 << 20) }
 
 func item(i int) string { return fmt.Sprint("/de/item/", i) }
 
+// distinctURLs has a control with next to no cache, since under load the collector also takes
+// headroom for the site's own heap.
 func distinctURLs(t testing.TB) {
-	s := rig.Start(t, rig.Setup{Big: true, Redis: testenv.Redis(t).URL, DataDir: t.TempDir(), CacheMB: cacheMB})
-	rig.Must(s.Get(item(-1)))
-	rig.Heading(fmt.Sprintf("Distinct URLs of a cached page, with page-cache-mb at %d.", cacheMB),
-		"URLs", "Live heap, MiB", "Held from the system, MiB", "Growth of what is held ÷ the bound")
+	start := func(mb int) *rig.Server {
+		s := rig.Start(t, rig.Setup{Big: true, Redis: testenv.Redis(t).URL, DataDir: t.TempDir(), CacheMB: mb})
+		rig.Must(s.Get(item(-1)))
+		return s
+	}
+	s, control := start(cacheMB), start(1)
+	rig.Heading(fmt.Sprintf("Distinct URLs of a cached page, with page-cache-mb at %d, and at 1 in the control.", cacheMB),
+		"URLs", "Live heap, MiB", "Held from the system, MiB", "Held by the control, MiB", "Growth ÷ the bound", "Excess over the control ÷ the bound")
 	first, step := s.Memory(), *urls/samples
 	for n := 0; ; n++ {
-		now := s.Memory()
-		fmt.Printf("| %d | %.0f | %.0f | %.2f |\n", n*step, mib(now.Heap), mib(now.Held), (mib(now.Held)-mib(first.Held))/cacheMB)
+		now, without := s.Memory(), control.Memory()
+		fmt.Printf("| %d | %.0f | %.0f | %.0f | %.2f | %.2f |\n", n*step, mib(now.Heap), mib(now.Held), mib(without.Held),
+			(mib(now.Held)-mib(first.Held))/cacheMB, (mib(now.Held)-mib(without.Held))/cacheMB)
 		if n == samples {
 			return
 		}
-		rig.Must(visit(s, func(i int) string { return item(n*step + i) }, func(i int) bool { return i < step }))
+		for _, server := range []*rig.Server{s, control} {
+			rig.Must(visit(server, func(i int) string { return item(n*step + i) }, func(i int) bool { return i < step }))
+		}
 	}
 }
 
