@@ -3,6 +3,9 @@ GOLANGCI := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 LINTER   ?= $(CURDIR)/bin/golangci-lint
 BENCHES  := roundtrips overload lookups jobs editor capacity outage soak
 
+# The linter caches findings with absolute paths. Shared with a checkout that is gone, it misses nolint comments.
+export GOLANGCI_LINT_CACHE := $(CURDIR)/bin/lint-cache
+
 .PHONY: run build test lint chaos bench dist $(BENCHES:%=bench-%)
 
 run: ## Serve the demo
