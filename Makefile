@@ -33,4 +33,4 @@ $(BENCHES:%=bench-%): bench-%:
 	cd benchmarks && go run ./$* $(ARGS)
 
 dist: ## Write release archives and checksums to dist/
-	go run ./internal/dist
+	go run ./tools/dist

@@ -13,9 +13,9 @@ import (
 	"github.com/gofiber/fiber/v2"
 	"github.com/gofiber/fiber/v2/utils"
 	"github.com/weir/weir/i18n"
-	"github.com/weir/weir/internal/entity"
-	"github.com/weir/weir/internal/pagecache"
-	"github.com/weir/weir/internal/route"
+	"github.com/weir/weir/internal/web/encoded"
+	"github.com/weir/weir/internal/web/pagecache"
+	"github.com/weir/weir/internal/web/route"
 	"github.com/weir/weir/render"
 )
 
@@ -51,7 +51,7 @@ func (p *page) chooseCaching(dev bool) (caching, error) {
 // cachedPage is a response that any visitor may get.
 type cachedPage struct {
 	reply
-	body *entity.Body
+	body *encoded.Body
 }
 
 var authorization = []byte(fiber.HeaderAuthorization)
@@ -83,7 +83,7 @@ func (s *Site) serveCacheable(c *fiber.Ctx, v *visit, table *i18n.Table) error {
 		s.compressor.Add(page.body) // not on a miss: a crawler asks for most pages once
 	}
 	page.writeTo(c, revalidate)
-	page.body.Send(c.Context(), entity.Accepts(&c.Request().Header))
+	page.body.Send(c.Context(), encoded.Accepts(&c.Request().Header))
 	return nil
 }
 
@@ -152,7 +152,7 @@ func (w *rendering) shared() pagecache.Page[*cachedPage] {
 	if w.wantGzip {
 		gzipped = bytes.Clone(w.gzipped)
 	}
-	page := &cachedPage{body: entity.NewBody(bytes.Clone(w.out.Bytes()), gzipped)}
+	page := &cachedPage{body: encoded.NewBody(bytes.Clone(w.out.Bytes()), gzipped)}
 	page.header = reply.header.Clone()
 	size := page.body.MaxSize()
 	for name, values := range page.header {

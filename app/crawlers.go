@@ -9,9 +9,9 @@ import (
 
 	"github.com/gofiber/fiber/v2"
 	"github.com/klauspost/compress/gzip"
-	"github.com/weir/weir/internal/entity"
-	"github.com/weir/weir/internal/pagecache"
-	"github.com/weir/weir/internal/sitemap"
+	"github.com/weir/weir/internal/web/encoded"
+	"github.com/weir/weir/internal/web/pagecache"
+	"github.com/weir/weir/internal/web/sitemap"
 	"github.com/weir/weir/render"
 	"github.com/weir/weir/render/view"
 )
@@ -55,7 +55,7 @@ func (s *Site) sendSitemap(c *fiber.Ctx, v *visit, n int) error {
 	}
 	c.Set(fiber.HeaderContentType, fiber.MIMEApplicationXMLCharsetUTF8)
 	c.Vary(fiber.HeaderAcceptEncoding)
-	if entity.Accepts(&c.Request().Header).Has(entity.Gzip) {
+	if encoded.Accepts(&c.Request().Header).Has(encoded.Gzip) {
 		c.Set(fiber.HeaderContentEncoding, "gzip")
 		return c.Send(files[n].Gzip)
 	}

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/gofiber/fiber/v2"
-	"github.com/weir/weir/internal/sitemap"
+	"github.com/weir/weir/internal/web/sitemap"
 )
 
 // dispatch is the last handler: it answers what the user's routes have not.

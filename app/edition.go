@@ -11,7 +11,7 @@ import (
 
 	"github.com/weir/weir/i18n"
 	"github.com/weir/weir/internal/pagedata"
-	"github.com/weir/weir/internal/static"
+	"github.com/weir/weir/internal/web/static"
 	"github.com/weir/weir/render/view"
 	"github.com/weir/weir/views"
 )

@@ -9,7 +9,7 @@ import (
 
 	"github.com/gofiber/fiber/v2"
 	"github.com/weir/weir/i18n"
-	"github.com/weir/weir/internal/entity"
+	"github.com/weir/weir/internal/web/encoded"
 	"github.com/weir/weir/render"
 	"github.com/weir/weir/render/view"
 )
@@ -61,8 +61,8 @@ func sendText(c *fiber.Ctx, status int, text string) error {
 
 func (s *Site) sendNotFound(c *fiber.Ctx, v *visit) error {
 	l := s.localeOf(c, v)
-	body := l.notFound.of(s.table(l, s.unrouted), func(table *i18n.Table) *entity.Body {
-		return entity.NewBody(s.renderError("errors/404", l, v.edition, &view.Scope{Table: table}), nil)
+	body := l.notFound.of(s.table(l, s.unrouted), func(table *i18n.Table) *encoded.Body {
+		return encoded.NewBody(s.renderError("errors/404", l, v.edition, &view.Scope{Table: table}), nil)
 	})
 	c.Status(http.StatusNotFound).Set(fiber.HeaderContentType, fiber.MIMETextHTMLCharsetUTF8)
 	c.Response().Header.SetCanonical(cacheControl, revalidatePrivate)
@@ -70,7 +70,7 @@ func (s *Site) sendNotFound(c *fiber.Ctx, v *visit) error {
 		return c.Send(body.Plain())
 	}
 	s.compressor.Add(body)
-	body.Send(c.Context(), entity.Accepts(&c.Request().Header))
+	body.Send(c.Context(), encoded.Accepts(&c.Request().Header))
 	return nil
 }
 

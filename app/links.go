@@ -8,7 +8,7 @@ import (
 	"sync/atomic"
 
 	"github.com/gofiber/fiber/v2"
-	"github.com/weir/weir/internal/route"
+	"github.com/weir/weir/internal/web/route"
 	"github.com/weir/weir/render/view"
 )
 

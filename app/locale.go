@@ -7,11 +7,11 @@ import (
 	"sync/atomic"
 
 	"github.com/gofiber/fiber/v2"
+	"github.com/weir/weir/app/internal/pseudo"
 	"github.com/weir/weir/i18n"
 	"github.com/weir/weir/i18n/cldr"
-	"github.com/weir/weir/internal/entity"
-	"github.com/weir/weir/internal/pseudo"
-	"github.com/weir/weir/internal/route"
+	"github.com/weir/weir/internal/web/encoded"
+	"github.com/weir/weir/internal/web/route"
 	"github.com/weir/weir/render"
 )
 
@@ -31,7 +31,7 @@ type locale struct {
 	pages     *route.Tree[page]
 
 	// notFound and busy are rendered once per table: a flood asks for little else.
-	notFound perTable[*entity.Body]
+	notFound perTable[*encoded.Body]
 	busy     perTable[*render.BusyPage]
 
 	isPseudo bool
@@ -106,7 +106,7 @@ var negotiatedBy = []byte("Accept-Language, Cookie")
 
 // negotiate returns the visitor's language for a URL that names none, and marks the response as depending on it.
 func (s *Site) negotiate(c *fiber.Ctx, r *routes) *locale {
-	entity.AddVary(&c.Response().Header, negotiatedBy)
+	encoded.AddVary(&c.Response().Header, negotiatedBy)
 	return cmp.Or(r.byTag[c.Cookies(choiceCookie)], r.byTag[s.catalog.Negotiate(c.Get(fiber.HeaderAcceptLanguage))], r.locales[0])
 }
 

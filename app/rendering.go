@@ -5,7 +5,7 @@ import (
 	"errors"
 	"sync"
 
-	"github.com/weir/weir/internal/entity"
+	"github.com/weir/weir/internal/web/encoded"
 	"github.com/weir/weir/render/view"
 )
 
@@ -77,7 +77,7 @@ func (w *rendering) Render() error {
 	if err := w.handler.view.Render(w.out, &w.scope, w.data); err != nil {
 		return err
 	}
-	w.hash = entity.Hash(w.out.Bytes())
+	w.hash = encoded.Hash(w.out.Bytes())
 	if w.wantGzip = w.wantGzip && w.out.Len() >= minGzipSize; w.wantGzip {
 		w.gzipped = w.out.AppendGzip(w.gzipped)
 	}
@@ -88,11 +88,11 @@ func (w *rendering) Render() error {
 const minGzipSize = 256
 
 // body returns the rendered page in the encoding that the client gets.
-func (w *rendering) body() ([]byte, entity.Encoding) {
+func (w *rendering) body() ([]byte, encoded.Encoding) {
 	if w.wantGzip {
-		return w.gzipped, entity.Gzip
+		return w.gzipped, encoded.Gzip
 	}
-	return w.out.Bytes(), entity.Identity
+	return w.out.Bytes(), encoded.Identity
 }
 
 func (w *rendering) reply() *reply {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/gofiber/fiber/v2"
 	"github.com/weir/weir/cache"
-	"github.com/weir/weir/internal/entity"
+	"github.com/weir/weir/internal/web/encoded"
 	"golang.org/x/net/http/httpguts"
 )
 
@@ -109,7 +109,7 @@ func (r *reply) writeTo(c *fiber.Ctx, control []byte) {
 	for name, values := range r.header {
 		for _, value := range values {
 			if name == fiber.HeaderVary {
-				entity.AddVary(h, []byte(value))
+				encoded.AddVary(h, []byte(value))
 			} else {
 				h.Set(name, value) // which adds, for Set-Cookie
 			}

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/weir/weir/internal/route"
+	"github.com/weir/weir/internal/web/route"
 	"github.com/weir/weir/render"
 	"github.com/weir/weir/render/view"
 	"golang.org/x/text/language"

@@ -12,7 +12,7 @@ import (
 
 	"github.com/gofiber/fiber/v2"
 	"github.com/weir/weir/internal/admin"
-	"github.com/weir/weir/internal/intake"
+	"github.com/weir/weir/internal/web"
 	"golang.org/x/sync/errgroup"
 )
 
@@ -23,12 +23,12 @@ const maxAdminConnections = 100
 func (s *Site) Run(ctx context.Context) (err error) {
 	defer func() { err = errors.Join(err, s.Close()) }()
 
-	public, err := intake.Listen(s.cfg.Addr, s.cfg.MaxConnections)
+	public, err := web.Listen(s.cfg.Addr, s.cfg.MaxConnections)
 	if err != nil {
 		return fmt.Errorf("addr: %w", err)
 	}
 	defer public.Close()
-	private, err := intake.Listen(s.cfg.AdminAddr, maxAdminConnections)
+	private, err := web.Listen(s.cfg.AdminAddr, maxAdminConnections)
 	if err != nil {
 		return fmt.Errorf("admin-addr: %w", err)
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/gofiber/fiber/v2"
 	"github.com/weir/weir/cache"
 	"github.com/weir/weir/i18n"
-	"github.com/weir/weir/internal/entity"
+	"github.com/weir/weir/internal/web/encoded"
 	"github.com/weir/weir/render"
 )
 
@@ -28,7 +28,7 @@ func (s *Site) servePage(c *fiber.Ctx, v *visit) error {
 func (s *Site) prepare(c *fiber.Ctx, v *visit, h *handler, table *i18n.Table) *rendering {
 	w := renderings.Get().(*rendering)
 	w.site, w.destination, w.origin, w.handler, w.scope.Table = s, v.destination, s.originOf(c), h, table
-	w.wantGzip = !s.cfg.Dev && entity.Accepts(&c.Request().Header).Has(entity.Gzip)
+	w.wantGzip = !s.cfg.Dev && encoded.Accepts(&c.Request().Header).Has(encoded.Gzip)
 	return w
 }
 
@@ -77,7 +77,7 @@ func (w *rendering) send(c *fiber.Ctx) error {
 		return w.site.sendNotFound(c, visitOf(c))
 	}
 	body, encoding := w.body()
-	entity.Send(c.Context(), body, encoding, entity.AppendETag(w.etag[:0], w.hash, encoding))
+	encoded.Send(c.Context(), body, encoding, encoded.AppendETag(w.etag[:0], w.hash, encoding))
 	return nil
 }
 

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/gofiber/fiber/v2"
-	"github.com/weir/weir/internal/intake"
+	"github.com/weir/weir/internal/web"
 )
 
 // Limits of the public listener. idleTimeout is above the 60 s of common proxies, so that they close first.
@@ -32,7 +32,7 @@ func (s *Site) openFiber() error {
 	})
 	server := s.fiber.Server()
 	server.CloseOnShutdown, server.SecureErrorLogMessage = true, true
-	s.bodies = intake.NewBodies(server)
+	s.bodies = web.NewBodies(server)
 	s.fiber.Use(s.receive, aroundUser)
 	if s.cfg.WebhookSecret == "" {
 		return nil

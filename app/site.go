@@ -17,10 +17,10 @@ import (
 	"github.com/weir/weir/app/throttle"
 	"github.com/weir/weir/cache"
 	"github.com/weir/weir/i18n"
-	"github.com/weir/weir/internal/entity"
-	"github.com/weir/weir/internal/intake"
-	"github.com/weir/weir/internal/pagecache"
-	"github.com/weir/weir/internal/sitemap"
+	"github.com/weir/weir/internal/web"
+	"github.com/weir/weir/internal/web/encoded"
+	"github.com/weir/weir/internal/web/pagecache"
+	"github.com/weir/weir/internal/web/sitemap"
 	"github.com/weir/weir/render"
 	"github.com/weir/weir/views"
 )
@@ -38,9 +38,9 @@ type Site struct {
 	lanes      *render.Lanes
 	pages      *pagecache.Cache[*cachedPage]
 	sitemaps   *pagecache.Cache[[]sitemap.File]
-	compressor *entity.Compressor
+	compressor *encoded.Compressor
 	fiber      *fiber.App
-	bodies     *intake.Bodies
+	bodies     *web.Bodies
 	headers    []field
 
 	// The rate limits that run before the user's middleware, and those that need what it stores.
@@ -75,7 +75,7 @@ func New(cfg Config) (*Site, error) {
 		return nil, err
 	}
 	s := &Site{
-		cfg: cfg, log: cfg.Logger, compressor: entity.NewCompressor(), headers: responseHeaders(cfg),
+		cfg: cfg, log: cfg.Logger, compressor: encoded.NewCompressor(), headers: responseHeaders(cfg),
 		ready: make(chan struct{}), meters: map[string]*meter{}, unrouted: newMeter(),
 	}
 	for _, open := range []func() error{s.openRedis, s.openLimits, s.openPageCaches, s.openViews, s.openStore, s.openCatalog, s.openFiber} {

@@ -8,13 +8,12 @@ import (
 
 	"github.com/weir/weir/cache"
 	"github.com/weir/weir/internal/admin"
-	"github.com/weir/weir/internal/cputime"
-	"github.com/weir/weir/internal/traffic"
+	"github.com/weir/weir/internal/metrics"
 )
 
 // meter counts what happens on one route.
 type meter struct {
-	traffic.Counters
+	metrics.RouteCounters
 	tally cache.Tally
 	ctx   context.Context // the base of the route's loaders, which counts their Redis commands in tally
 }
@@ -37,8 +36,8 @@ func (s *Site) stats() admin.SiteStats {
 	s.mu.Lock()
 	meters := maps.Clone(s.meters)
 	s.mu.Unlock()
-	served := traffic.Stats{
-		Routes: []traffic.RouteStats{}, CPUSeconds: cputime.Used().Seconds(), Procs: runtime.GOMAXPROCS(0),
+	served := metrics.Traffic{
+		Routes: []metrics.RouteStats{}, CPUSeconds: metrics.CPUTime().Seconds(), Procs: runtime.GOMAXPROCS(0),
 	}
 	for _, path := range slices.Sorted(maps.Keys(meters)) {
 		route := meters[path].Snapshot(path)

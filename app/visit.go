@@ -9,8 +9,8 @@ import (
 
 	"github.com/gofiber/fiber/v2"
 	"github.com/gofiber/fiber/v2/utils"
-	"github.com/weir/weir/internal/route"
-	"github.com/weir/weir/internal/static"
+	"github.com/weir/weir/internal/web/route"
+	"github.com/weir/weir/internal/web/static"
 	"github.com/weir/weir/render"
 )
 

@@ -4,7 +4,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/weir/weir/internal/histogram"
+	"github.com/weir/weir/internal/metrics"
 )
 
 // Stats is a limiter's state now, and its counts since it was made.
@@ -22,16 +22,16 @@ type Stats struct {
 	Panics    uint64           `json:"panics"`
 	Refused   map[Cause]uint64 `json:"refused"` // has every cause
 
-	QueueWait  histogram.Snapshot `json:"queue_wait"`
-	PageTime   histogram.Snapshot `json:"page_time"`   // how long a slot was held
-	RenderTime histogram.Snapshot `json:"render_time"` // the part of that in Work.Render
+	QueueWait  metrics.Snapshot `json:"queue_wait"`
+	PageTime   metrics.Snapshot `json:"page_time"`   // how long a slot was held
+	RenderTime metrics.Snapshot `json:"render_time"` // the part of that in Work.Render
 }
 
 type counts struct {
 	overdue                         int
 	deadlines, panics               uint64
 	refused                         map[Cause]uint64
-	queueWait, pageTime, renderTime histogram.Histogram
+	queueWait, pageTime, renderTime metrics.Histogram
 	nextWarning                     atomic.Int64
 }
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/weir/weir/app/jobs"
 	"github.com/weir/weir/app/store"
-	"github.com/weir/weir/internal/storetest"
+	"github.com/weir/weir/internal/testenv/storetest"
 )
 
 func TestJobsSurviveBackupAndRestore(t *testing.T) {

@@ -14,8 +14,8 @@ import (
 
 	"github.com/weir/weir/app/jobs"
 	"github.com/weir/weir/app/store"
-	"github.com/weir/weir/internal/storetest"
 	"github.com/weir/weir/internal/testenv"
+	"github.com/weir/weir/internal/testenv/storetest"
 )
 
 func TestRowAndJobCommitTogether(t *testing.T) {

@@ -8,8 +8,8 @@ import (
 	"github.com/weir/weir/app/jobs"
 	"github.com/weir/weir/app/store"
 	"github.com/weir/weir/i18n"
-	"github.com/weir/weir/internal/storetest"
 	"github.com/weir/weir/internal/testenv"
+	"github.com/weir/weir/internal/testenv/storetest"
 )
 
 func TestMessagesHook(t *testing.T) {

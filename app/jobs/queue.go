@@ -13,7 +13,7 @@ import (
 	"github.com/riverqueue/river"
 	"golang.org/x/time/rate"
 
-	"github.com/weir/weir/internal/histogram"
+	"github.com/weir/weir/internal/metrics"
 )
 
 // QueueConfig sizes a queue. Zero means the default.
@@ -38,7 +38,7 @@ type queue struct {
 	name    string
 	log     *slog.Logger
 	warning rate.Sometimes
-	runTime histogram.Histogram
+	runTime metrics.Histogram
 
 	mu sync.Mutex
 	// Counting takes time in proportion to the backlog, so the depth is an estimate from above:

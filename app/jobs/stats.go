@@ -13,7 +13,7 @@ import (
 	"github.com/riverqueue/river/rivertype"
 
 	"github.com/weir/weir/internal/database"
-	"github.com/weir/weir/internal/histogram"
+	"github.com/weir/weir/internal/metrics"
 )
 
 // Stats describes every queue that this server knows or that holds jobs, in order of name.
@@ -34,14 +34,14 @@ type QueueStats struct {
 	OldestAge time.Duration `json:"oldest_age_ns"` // how long the first job that is due has waited
 
 	// These cover this server. Counts run from its start.
-	Running       int                `json:"running"`
-	Enqueued      uint64             `json:"enqueued"`
-	Refused       uint64             `json:"refused"`
-	Succeeded     uint64             `json:"succeeded"`
-	Failed        uint64             `json:"failed"` // attempts
-	RunTime       histogram.Snapshot `json:"run_time"`
-	ArrivalRate   float64            `json:"arrival_rate"`   // jobs a second, over the last minute
-	NeededWorkers int                `json:"needed_workers"` // to be 75% busy at that rate
+	Running       int              `json:"running"`
+	Enqueued      uint64           `json:"enqueued"`
+	Refused       uint64           `json:"refused"`
+	Succeeded     uint64           `json:"succeeded"`
+	Failed        uint64           `json:"failed"` // attempts
+	RunTime       metrics.Snapshot `json:"run_time"`
+	ArrivalRate   float64          `json:"arrival_rate"`   // jobs a second, over the last minute
+	NeededWorkers int              `json:"needed_workers"` // to be 75% busy at that rate
 }
 
 const targetUtilization = 0.75

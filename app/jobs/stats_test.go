@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/weir/weir/app/store"
-	"github.com/weir/weir/internal/storetest"
+	"github.com/weir/weir/internal/testenv/storetest"
 )
 
 func TestNeededWorkersAndWarnings(t *testing.T) {

@@ -11,8 +11,8 @@ import (
 
 	"github.com/weir/weir/app/jobs"
 	"github.com/weir/weir/app/store"
-	"github.com/weir/weir/internal/storetest"
 	"github.com/weir/weir/internal/testenv"
+	"github.com/weir/weir/internal/testenv/storetest"
 )
 
 func TestFailuresEndAsDeadLetters(t *testing.T) {

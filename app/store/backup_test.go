@@ -11,8 +11,8 @@ import (
 
 	"github.com/weir/weir/app/store"
 	"github.com/weir/weir/i18n"
-	"github.com/weir/weir/internal/access"
-	"github.com/weir/weir/internal/storetest"
+	"github.com/weir/weir/internal/admin/access"
+	"github.com/weir/weir/internal/testenv/storetest"
 )
 
 func backup(t *testing.T, s *store.Store) []byte {

@@ -12,7 +12,7 @@ import (
 
 	"github.com/weir/weir/app/store"
 	"github.com/weir/weir/i18n"
-	"github.com/weir/weir/internal/storetest"
+	"github.com/weir/weir/internal/testenv/storetest"
 )
 
 func save(locale, key, text string) i18n.Change {

@@ -16,9 +16,9 @@ import (
 	"github.com/weir/weir/app/jobs"
 	"github.com/weir/weir/app/store"
 	"github.com/weir/weir/i18n"
-	"github.com/weir/weir/internal/access"
-	"github.com/weir/weir/internal/storetest"
+	"github.com/weir/weir/internal/admin/access"
 	"github.com/weir/weir/internal/testenv"
+	"github.com/weir/weir/internal/testenv/storetest"
 )
 
 // Each folder in testdata holds a database and a backup as one release wrote them. They never change.

@@ -12,10 +12,10 @@ import (
 
 	"github.com/weir/weir/app/store"
 	"github.com/weir/weir/i18n"
-	"github.com/weir/weir/internal/access"
+	"github.com/weir/weir/internal/admin/access"
 	"github.com/weir/weir/internal/database"
-	"github.com/weir/weir/internal/storetest"
 	"github.com/weir/weir/internal/testenv"
+	"github.com/weir/weir/internal/testenv/storetest"
 )
 
 func TestMain(m *testing.M) { testenv.RunWithoutLeaks(m) }

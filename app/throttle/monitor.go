@@ -9,7 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/weir/weir/internal/cputime"
+	"github.com/weir/weir/internal/metrics"
 )
 
 const (
@@ -82,7 +82,7 @@ func (m *monitor) sample() {
 
 // cpuShare is the larger of the process's share of its cores and the container's of its quota.
 func (m *monitor) cpuShare(now time.Time) float64 {
-	share := m.process.cores(now, cputime.Used()) / float64(runtime.GOMAXPROCS(0))
+	share := m.process.cores(now, metrics.CPUTime()) / float64(runtime.GOMAXPROCS(0))
 	if used, quota, ok := m.machine.cpu(); ok {
 		share = max(share, m.container.cores(now, used)/quota)
 	}

@@ -9,8 +9,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/weir/weir/internal/fleet"
 	"github.com/weir/weir/internal/testenv"
+	"github.com/weir/weir/internal/testenv/fleet"
 )
 
 const rate = 500

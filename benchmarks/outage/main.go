@@ -14,7 +14,7 @@ import (
 	vegeta "github.com/tsenart/vegeta/v12/lib"
 
 	"github.com/weir/weir/benchmarks/internal/rig"
-	"github.com/weir/weir/internal/plot"
+	"github.com/weir/weir/internal/metrics/plot"
 	"github.com/weir/weir/internal/testenv"
 )
 

@@ -12,8 +12,8 @@ import (
 	"github.com/weir/weir/benchmarks/internal/load"
 	"github.com/weir/weir/benchmarks/internal/rig"
 	"github.com/weir/weir/benchmarks/internal/sample"
+	"github.com/weir/weir/examples/demo"
 	"github.com/weir/weir/i18n"
-	"github.com/weir/weir/internal/demo"
 	"github.com/weir/weir/render"
 	"github.com/weir/weir/render/view"
 )

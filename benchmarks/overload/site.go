@@ -9,7 +9,7 @@ import (
 
 	"github.com/weir/weir/app"
 	"github.com/weir/weir/benchmarks/internal/rig"
-	"github.com/weir/weir/internal/demo"
+	"github.com/weir/weir/examples/demo"
 	"github.com/weir/weir/render"
 )
 

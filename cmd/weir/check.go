@@ -7,7 +7,7 @@ import (
 	"log/slog"
 	"path/filepath"
 
-	"github.com/weir/weir/internal/check"
+	"github.com/weir/weir/cmd/weir/internal/check"
 )
 
 // warningsShown is how many warnings of one kind and file are printed without --all.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/weir/weir/internal/check"
+	"github.com/weir/weir/cmd/weir/internal/check"
 )
 
 func TestCheckReportsAndWrites(t *testing.T) {

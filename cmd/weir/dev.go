@@ -7,7 +7,7 @@ import (
 	"net"
 
 	"github.com/weir/weir/app"
-	"github.com/weir/weir/internal/dev"
+	"github.com/weir/weir/cmd/weir/internal/dev"
 	"github.com/weir/weir/views"
 )
 

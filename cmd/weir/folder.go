@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/weir/weir/internal/demo"
+	"github.com/weir/weir/examples/demo"
 )
 
 // A folder is where a site's files are.

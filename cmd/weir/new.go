@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/weir/weir/internal/scaffold"
+	"github.com/weir/weir/cmd/weir/internal/scaffold"
 )
 
 type newCmd struct {

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/weir/weir/app"
-	"github.com/weir/weir/internal/demo"
+	"github.com/weir/weir/examples/demo"
 )
 
 type serveCmd struct {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/weir/weir/app"
 	"github.com/weir/weir/app/store"
-	"github.com/weir/weir/internal/access"
+	"github.com/weir/weir/internal/admin/access"
 	"github.com/weir/weir/internal/database"
 )
 

@@ -14,9 +14,9 @@ import (
 
 	"github.com/weir/weir/app"
 	"github.com/weir/weir/app/jobs"
+	"github.com/weir/weir/examples/demo"
 	"github.com/weir/weir/i18n"
 	"github.com/weir/weir/internal/admin"
-	"github.com/weir/weir/internal/demo"
 	"github.com/weir/weir/internal/sitetest"
 	"github.com/weir/weir/internal/testenv"
 	"github.com/weir/weir/render"

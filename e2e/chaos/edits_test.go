@@ -13,8 +13,8 @@ import (
 	"time"
 
 	"github.com/weir/weir/i18n"
-	"github.com/weir/weir/internal/fleet"
 	"github.com/weir/weir/internal/testenv"
+	"github.com/weir/weir/internal/testenv/fleet"
 )
 
 // A member is a server with a network of its own, and all that its page has shown.

@@ -7,8 +7,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/weir/weir/internal/fleet"
 	"github.com/weir/weir/internal/testenv"
+	"github.com/weir/weir/internal/testenv/fleet"
 )
 
 func TestPagesAndEditsRideOutFaults(t *testing.T) {

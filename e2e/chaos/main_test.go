@@ -8,8 +8,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/weir/weir/internal/fleet"
 	"github.com/weir/weir/internal/testenv"
+	"github.com/weir/weir/internal/testenv/fleet"
 )
 
 var weir fleet.Binary

@@ -18,8 +18,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/weir/weir/internal/fleet"
 	"github.com/weir/weir/internal/testenv"
+	"github.com/weir/weir/internal/testenv/fleet"
 )
 
 // An edge is nginx, running deploy/nginx.conf in front of two servers.

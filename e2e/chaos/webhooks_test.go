@@ -13,8 +13,8 @@ import (
 
 	"github.com/weir/weir/app/jobs"
 	"github.com/weir/weir/app/store"
-	"github.com/weir/weir/internal/fleet"
 	"github.com/weir/weir/internal/testenv"
+	"github.com/weir/weir/internal/testenv/fleet"
 )
 
 // redelivery is the time limit of a webhook's job, plus a minute.

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/weir/weir/internal/access"
+	"github.com/weir/weir/internal/admin/access"
 )
 
 // permissions states, apart from the code, who may call each route: admin, editor, metrics or anyone.

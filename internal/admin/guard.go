@@ -11,7 +11,7 @@ import (
 	"github.com/gofiber/fiber/v2"
 	"github.com/valyala/fasthttp"
 
-	"github.com/weir/weir/internal/access"
+	"github.com/weir/weir/internal/admin/access"
 	"github.com/weir/weir/internal/database"
 )
 

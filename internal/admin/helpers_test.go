@@ -17,7 +17,7 @@ import (
 	"github.com/weir/weir/app/jobs"
 	"github.com/weir/weir/app/store"
 	"github.com/weir/weir/i18n"
-	"github.com/weir/weir/internal/access"
+	"github.com/weir/weir/internal/admin/access"
 	"github.com/weir/weir/internal/database"
 )
 

@@ -3,7 +3,7 @@ package admin
 import (
 	"github.com/weir/weir/app/jobs"
 	"github.com/weir/weir/i18n"
-	"github.com/weir/weir/internal/traffic"
+	"github.com/weir/weir/internal/metrics"
 	"github.com/weir/weir/render"
 )
 
@@ -43,7 +43,7 @@ func writeMetrics(s series, stats Stats) {
 	}
 }
 
-func routeMetrics(s series, route traffic.RouteStats) {
+func routeMetrics(s series, route metrics.RouteStats) {
 	s.counter("pages", "Pages answered.", route.Pages)
 	s.counter("pages_cached", "Pages answered from the page cache.", route.CacheHits)
 	s.counter("pages_refused", "Pages refused for load.", route.Refused)

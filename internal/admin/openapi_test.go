@@ -12,7 +12,7 @@ import (
 	"github.com/weir/weir/app/jobs"
 	"github.com/weir/weir/i18n"
 	"github.com/weir/weir/i18n/message"
-	"github.com/weir/weir/internal/access"
+	"github.com/weir/weir/internal/admin/access"
 )
 
 type document struct {

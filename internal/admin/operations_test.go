@@ -8,18 +8,18 @@ import (
 	"time"
 
 	"github.com/weir/weir/app/jobs"
+	"github.com/weir/weir/internal/metrics"
 	"github.com/weir/weir/internal/testenv"
-	"github.com/weir/weir/internal/traffic"
 	"github.com/weir/weir/render"
 )
 
 func TestStatsAndMetrics(t *testing.T) {
 	limiter := must(render.NewLimiter(render.LimiterConfig{Name: "search", Slots: 3}))
 	defer limiter.Close()
-	var counters traffic.Counters
+	var counters metrics.RouteCounters
 	f := start(t, func(c *Config) {
 		c.Stats = func() SiteStats {
-			return SiteStats{Lanes: []render.Stats{limiter.Stats()}, Traffic: traffic.Stats{Routes: []traffic.RouteStats{counters.Snapshot("/products/:id")}}}
+			return SiteStats{Lanes: []render.Stats{limiter.Stats()}, Traffic: metrics.Traffic{Routes: []metrics.RouteStats{counters.Snapshot("/products/:id")}}}
 		}
 	})
 	if err := limiter.Do(t.Context(), func(context.Context) error { return nil }); err != nil {

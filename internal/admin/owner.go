@@ -11,7 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/weir/weir/internal/datadir"
+	"github.com/weir/weir/internal/database"
 )
 
 // tokenFile is the name of the file in the data folder that holds a generated token.
@@ -39,7 +39,7 @@ func OwnerToken(dataDir string) (token string, created bool, err error) {
 
 // writeOnce makes a file appear whole or not at all. Of servers that start together, one wins.
 func writeOnce(path, text string) error {
-	if err := datadir.Make(filepath.Dir(path)); err != nil {
+	if err := database.MakeDataDir(filepath.Dir(path)); err != nil {
 		return err
 	}
 	draft, err := os.CreateTemp(filepath.Dir(path), tokenFile+"-*") // mode 0600

@@ -11,7 +11,7 @@ import (
 	"github.com/weir/weir/app/store"
 	"github.com/weir/weir/i18n"
 	"github.com/weir/weir/i18n/message"
-	"github.com/weir/weir/internal/access"
+	"github.com/weir/weir/internal/admin/access"
 )
 
 // A problem is an error as RFC 9457 has it. Its Detail is safe to show.

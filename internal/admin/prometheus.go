@@ -11,7 +11,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
-	"github.com/weir/weir/internal/histogram"
+	"github.com/weir/weir/internal/metrics"
 )
 
 func (s *server) metricsHandler() fiber.Handler {
@@ -73,12 +73,12 @@ func (s series) flag(name, help string, on bool) {
 	s.gauge(name, help, value)
 }
 
-func (s series) histogram(name, help string, h histogram.Snapshot) {
-	buckets := make(map[float64]uint64, histogram.Buckets)
+func (s series) histogram(name, help string, h metrics.Snapshot) {
+	buckets := make(map[float64]uint64, metrics.Buckets)
 	var below uint64
-	for i, n := range h.Counts[:histogram.Buckets-1] {
+	for i, n := range h.Counts[:metrics.Buckets-1] {
 		below += n
-		buckets[histogram.Bound(i).Seconds()] = below
+		buckets[metrics.Bound(i).Seconds()] = below
 	}
 	s.send(prometheus.NewConstHistogram(s.desc(name+"_seconds", help), h.Count, h.Sum.Seconds(), buckets))
 }

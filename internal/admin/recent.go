@@ -4,7 +4,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/weir/weir/internal/access"
+	"github.com/weir/weir/internal/admin/access"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 
 	"github.com/gofiber/fiber/v2"
 
-	"github.com/weir/weir/internal/access"
+	"github.com/weir/weir/internal/admin/access"
 )
 
 const (

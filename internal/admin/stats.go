@@ -3,7 +3,7 @@ package admin
 import (
 	"context"
 	"runtime"
-	"runtime/metrics"
+	runtimemetrics "runtime/metrics"
 	"time"
 
 	"github.com/gofiber/fiber/v2"
@@ -12,14 +12,14 @@ import (
 	"github.com/weir/weir/app/throttle"
 	"github.com/weir/weir/cache"
 	"github.com/weir/weir/i18n"
-	"github.com/weir/weir/internal/pagecache"
-	"github.com/weir/weir/internal/traffic"
+	"github.com/weir/weir/internal/metrics"
+	"github.com/weir/weir/internal/web/pagecache"
 	"github.com/weir/weir/render"
 )
 
 // SiteStats is the part of [Stats] that the public listener supplies.
 type SiteStats struct {
-	Traffic   traffic.Stats     `json:"traffic"`
+	Traffic   metrics.Traffic   `json:"traffic"`
 	Lanes     []render.Stats    `json:"lanes"`
 	Throttle  throttle.Stats    `json:"throttle"`
 	PageCache pagecache.Stats   `json:"page_cache"`
@@ -61,7 +61,7 @@ func (s *server) stats(ctx context.Context) (stats Stats) {
 
 // memoryInUse is what the Go runtime holds of the system's memory.
 func memoryInUse() uint64 {
-	read := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
-	metrics.Read(read)
+	read := []runtimemetrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
+	runtimemetrics.Read(read)
 	return read[0].Value.Uint64() - read[1].Value.Uint64()
 }

@@ -8,7 +8,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/weir/weir/internal/cputime"
+	"github.com/weir/weir/internal/metrics"
 )
 
 // machine is where the generator runs: all that a measurement depends on, besides the clock.
@@ -19,7 +19,7 @@ type machine struct {
 }
 
 func thisMachine() *machine {
-	return &machine{procs: runtime.GOMAXPROCS(0), cpuUsed: cputime.Used, dial: dialDirect}
+	return &machine{procs: runtime.GOMAXPROCS(0), cpuUsed: metrics.CPUTime, dial: dialDirect}
 }
 
 // dialDirect does not take the resolver's word for where localhost is.

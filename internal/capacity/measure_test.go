@@ -11,9 +11,8 @@ import (
 
 	"golang.org/x/time/rate"
 
-	"github.com/weir/weir/internal/histogram"
+	"github.com/weir/weir/internal/metrics"
 	"github.com/weir/weir/internal/testenv"
-	"github.com/weir/weir/internal/traffic"
 	"github.com/weir/weir/render"
 )
 
@@ -101,7 +100,7 @@ func TestStopsOnTimeWhenTheSiteHangs(t *testing.T) {
 func withStats(cpuPerPage time.Duration) func() http.HandlerFunc {
 	return func() http.HandlerFunc {
 		var pages atomic.Uint64
-		var held histogram.Histogram
+		var held metrics.Histogram
 		began, site := time.Now(), pool(2, pageTime)()
 		return func(w http.ResponseWriter, r *http.Request) {
 			switch n := pages.Load(); {
@@ -114,7 +113,7 @@ func withStats(cpuPerPage time.Duration) func() http.HandlerFunc {
 			default:
 				_ = json.NewEncoder(w).Encode(serverStats{
 					Uptime:  time.Since(began),
-					Traffic: traffic.Stats{Procs: 1, CPUSeconds: float64(n) * cpuPerPage.Seconds(), Routes: []traffic.RouteStats{{Pages: n, RedisRoundTrips: 3 * n}}},
+					Traffic: metrics.Traffic{Procs: 1, CPUSeconds: float64(n) * cpuPerPage.Seconds(), Routes: []metrics.RouteStats{{Pages: n, RedisRoundTrips: 3 * n}}},
 					Lanes:   []render.Stats{{Lane: "default"}, {Lane: "search", Slots: 2, PageTime: held.Snapshot()}},
 				})
 			}

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/weir/weir/internal/plot"
+	"github.com/weir/weir/internal/metrics/plot"
 )
 
 // Headline is the result in a few words.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/weir/weir/internal/traffic"
+	"github.com/weir/weir/internal/metrics"
 	"github.com/weir/weir/render"
 )
 
@@ -35,9 +35,9 @@ type LaneLoad struct {
 
 // serverStats is the part of GET /api/stats that explains a limit.
 type serverStats struct {
-	Uptime  time.Duration  `json:"uptime_ns"`
-	Traffic traffic.Stats  `json:"traffic"`
-	Lanes   []render.Stats `json:"lanes"`
+	Uptime  time.Duration   `json:"uptime_ns"`
+	Traffic metrics.Traffic `json:"traffic"`
+	Lanes   []render.Stats  `json:"lanes"`
 }
 
 type adminClient struct {
@@ -91,7 +91,7 @@ func (a *adminClient) watch() func() *ServerLoad {
 	}
 }
 
-func (s *serverStats) totals() (sum traffic.RouteStats) {
+func (s *serverStats) totals() (sum metrics.RouteStats) {
 	for _, r := range s.Traffic.Routes {
 		sum.Pages += r.Pages
 		sum.CacheHits += r.CacheHits

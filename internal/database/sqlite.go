@@ -12,8 +12,6 @@ import (
 
 	"github.com/riverqueue/river/riverdriver/riversqlite"
 	"modernc.org/sqlite"
-
-	"github.com/weir/weir/internal/datadir"
 )
 
 var sqliteDialect = Dialect{
@@ -54,7 +52,7 @@ func (db *DB) openSQLite(dir string) error {
 // createPrivate makes the file for its owner alone; SQLite gives its other files the same mode.
 // It opens no existing file, because closing that would drop the locks that this process has on it.
 func createPrivate(path string) error {
-	if err := datadir.Make(filepath.Dir(path)); err != nil {
+	if err := MakeDataDir(filepath.Dir(path)); err != nil {
 		return err
 	}
 	f, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)

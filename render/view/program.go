@@ -10,7 +10,7 @@ import (
 	"github.com/weir/weir/i18n"
 	"github.com/weir/weir/i18n/cldr"
 	"github.com/weir/weir/i18n/message"
-	"github.com/weir/weir/internal/splice"
+	"github.com/weir/weir/render/view/internal/splice"
 	"github.com/weir/weir/render/view/internal/value"
 )
 

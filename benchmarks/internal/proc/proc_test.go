@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/weir/weir/internal/cputime"
+	"github.com/weir/weir/internal/metrics"
 	"github.com/weir/weir/internal/testenv"
 )
 
@@ -20,7 +20,7 @@ func TestMain(m *testing.M) {
 	if addr == "" {
 		os.Exit(m.Run())
 	}
-	for cputime.Used() < spin {
+	for metrics.CPUTime() < spin {
 	}
 	listener, err := net.Listen("tcp", addr)
 	if err != nil || runtime.NumCPU() != 1 {

@@ -14,10 +14,10 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"github.com/weir/weir/cache"
+	"github.com/weir/weir/examples/demo"
 	"github.com/weir/weir/i18n/cldr"
 	"github.com/weir/weir/i18n/format"
 	"github.com/weir/weir/i18n/message"
-	"github.com/weir/weir/internal/demo"
 	"github.com/weir/weir/render/view"
 )
 

@@ -12,8 +12,8 @@ import (
 
 	"github.com/weir/weir/app"
 	"github.com/weir/weir/benchmarks/internal/bigsite"
-	"github.com/weir/weir/internal/cputime"
-	"github.com/weir/weir/internal/demo"
+	"github.com/weir/weir/examples/demo"
+	"github.com/weir/weir/internal/metrics"
 	"github.com/weir/weir/render"
 )
 
@@ -57,7 +57,7 @@ func runServer(encoded string) {
 	report := start(s)
 	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
 		now := report()
-		now.CPU = cputime.Used()
+		now.CPU = metrics.CPUTime()
 		if lines.Text() == askMemory {
 			var memory runtime.MemStats
 			runtime.GC()

@@ -11,15 +11,15 @@ import (
 	"github.com/a-h/templ/generator"
 	templparser "github.com/a-h/templ/parser/v2"
 	"github.com/weir/weir/benchmarks/pages/workload"
-	"github.com/weir/weir/internal/entity"
-	"github.com/weir/weir/internal/static"
+	"github.com/weir/weir/internal/web/encoded"
+	"github.com/weir/weir/internal/web/static"
 	qtparser "github.com/valyala/quicktemplate/parser"
 )
 
 const imports = `import (
 	"net/url"
 	"github.com/weir/weir/benchmarks/pages/workload"
-	"github.com/weir/weir/internal/demo"
+	"github.com/weir/weir/examples/demo"
 )
 `
 
@@ -28,7 +28,7 @@ const importsUsed = "var _, _, _ = url.QueryEscape, workload.All, demo.Files\n"
 // Assets returns what the view function asset gives for a workload.
 func Assets(w *workload.Workload) func(name string) string {
 	files, _ := fs.Sub(w.Files, "static")
-	folder, err := static.Load(files, entity.NewCompressor(), slog.Default())
+	folder, err := static.Load(files, encoded.NewCompressor(), slog.Default())
 	if err != nil {
 		panic(err)
 	}

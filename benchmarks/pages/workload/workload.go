@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing/fstest"
 
-	"github.com/weir/weir/internal/demo"
+	"github.com/weir/weir/examples/demo"
 )
 
 // Origin is the public URL of every stack.

@@ -1,0 +1,21 @@
+package pseudo_test
+
+import (
+	"fmt"
+	"log"
+	"testing/fstest"
+
+	"github.com/weir/weir/app/internal/pseudo"
+	"github.com/weir/weir/i18n"
+)
+
+func Example() {
+	catalog, err := i18n.New(i18n.Config{Files: fstest.MapFS{"en.json": {Data: []byte(`{"hello": "Hello, {name}"}`)}}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer catalog.Close()
+
+	fmt.Println(pseudo.Table(catalog.Table("en")).T("hello", "name", "Ada"))
+	// Output: [Héļļö·, Ada]
+}

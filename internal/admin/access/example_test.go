@@ -1,0 +1,28 @@
+package access_test
+
+import (
+	"context"
+	"fmt"
+	"log"
+	"os"
+
+	"github.com/weir/weir/internal/admin/access"
+	"github.com/weir/weir/internal/database"
+)
+
+func Example() {
+	ctx := context.Background()
+	dir, _ := os.MkdirTemp("", "weir")
+	defer os.RemoveAll(dir)
+	db, err := database.Open(ctx, "", dir)
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer db.Close()
+
+	keyring := access.New(db, "")
+	secret, _ := keyring.Create(ctx, access.Token{Name: "polish", Role: access.Editor, Locales: []string{"pl"}})
+	token, _ := keyring.Authenticate(ctx, secret)
+	fmt.Println(token.Name, token.MayEdit("pl"), token.MayEdit("de"))
+	// Output: polish true false
+}

@@ -1,2 +1,0 @@
-// Package datadir makes the folder that holds a site's database and admin token.
-package datadir

@@ -1,3 +1,0 @@
-// Package entity sends response bodies: it picks an encoding, answers conditional requests, and
-// compresses what is sent often away from the request's path.
-package entity

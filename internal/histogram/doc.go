@@ -1,2 +1,0 @@
-// Package histogram counts durations in fixed buckets, cheaply enough for every request.
-package histogram

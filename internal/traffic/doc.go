@@ -1,2 +1,0 @@
-// Package traffic holds the numbers that a site keeps about its pages.
-package traffic

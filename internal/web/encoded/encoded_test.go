@@ -1,0 +1,56 @@
+package encoded
+
+import (
+	"bytes"
+	"net/http"
+	"testing"
+
+	"github.com/weir/weir/internal/testenv"
+	"github.com/valyala/fasthttp"
+)
+
+func get(b *Body, headers ...string) *fasthttp.Response {
+	ctx := &fasthttp.RequestCtx{}
+	for i := 0; i < len(headers); i += 2 {
+		ctx.Request.Header.Set(headers[i], headers[i+1])
+	}
+	b.Send(ctx, Accepts(&ctx.Request.Header))
+	return &ctx.Response
+}
+
+func TestEncodingsAndValidators(t *testing.T) {
+	plain := bytes.Repeat([]byte("<li>A weir holds the water back and lets it pass.</li>"), 100)
+	body, compressor := NewBody(plain, nil), NewCompressor()
+	if got := get(body, "Accept-Encoding", "br, gzip").Body(); !bytes.Equal(got, plain) {
+		t.Fatal("a body that is not compressed yet was not sent plain")
+	}
+	compressor.Add(body)
+	go compressor.Run(t.Context())
+	testenv.Eventually(t, "Brotli is ready", func() bool { return body.encoded[Brotli].Load() != nil })
+
+	etags := map[string]string{}
+	for header, want := range map[string]string{
+		"": "", "identity": "", "gzip": "gzip", "GZIP;q=0.5": "gzip", "gzip, deflate, br, zstd": "br",
+		"br;q=0, gzip": "gzip", "gzip; q=0.0": "", "*": "br", "*, br;q=0": "gzip", "*;q=0": "", "gzip;q=high": "",
+	} {
+		res := get(body, "Accept-Encoding", header)
+		decoded, err := res.BodyUncompressed()
+		if got := string(res.Header.ContentEncoding()); got != want || err != nil || !bytes.Equal(decoded, plain) {
+			t.Errorf("%q: encoding %q, want %q; error %v", header, got, want, err)
+		}
+		etag := string(res.Header.Peek("ETag"))
+		etags[etag] = want
+		again := get(body, "Accept-Encoding", header, "If-None-Match", `"other", `+etag)
+		if again.StatusCode() != http.StatusNotModified || len(again.Body()) > 0 || string(again.Header.Peek("Vary")) != "Accept-Encoding" {
+			t.Errorf("%q: revalidating gave %s", header, again)
+		}
+	}
+	if len(etags) != 3 {
+		t.Errorf("entity tags %v, want one per encoding", etags)
+	}
+	for etag, encoding := range etags {
+		if fresh := get(body, "If-None-Match", etag).StatusCode() == http.StatusNotModified; fresh != (encoding == "") {
+			t.Errorf("the tag of encoding %q validates the plain body: %t", encoding, fresh)
+		}
+	}
+}
