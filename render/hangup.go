@@ -6,18 +6,26 @@ import (
 )
 
 // hungUp reports whether the client has closed conn. It reads nothing and never blocks.
-func hungUp(conn net.Conn) (gone bool) {
-	if tls, ok := conn.(interface{ NetConn() net.Conn }); ok {
-		conn = tls.NetConn()
+func hungUp(conn net.Conn) bool {
+	switch conn := conn.(type) {
+	case interface{ Gone() bool }: // a request with no socket of its own, as from net/http
+		return conn.Gone()
+	case interface{ NetConn() net.Conn }: // TLS
+		return hungUp(conn.NetConn())
+	case syscall.Conn:
+		// A server that has shut the reading side itself can no longer tell. It is asked second,
+		// since it may do so at any moment.
+		own, ok := conn.(interface{ ReadClosed() bool })
+		return atEOF(conn) && (!ok || !own.ReadClosed())
 	}
-	socket, ok := conn.(syscall.Conn)
-	if !ok {
-		return false
-	}
+	return false
+}
+
+func atEOF(socket syscall.Conn) (eof bool) {
 	raw, err := socket.SyscallConn()
 	if err != nil {
 		return false
 	}
-	err = raw.Control(func(fd uintptr) { gone = peerClosed(fd) })
-	return gone || err != nil
+	err = raw.Control(func(fd uintptr) { eof = peerClosed(fd) })
+	return eof || err != nil
 }
