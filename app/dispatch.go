@@ -45,8 +45,6 @@ func (s *Site) dispatchPage(c *fiber.Ctx, v *visit, reads bool) error {
 		return nil
 	case !reads && v.page.post == nil:
 		return refuseMethod(c, "GET, HEAD")
-	case !reads && !c.Context().IsPost():
-		return refuseMethod(c, "GET, HEAD, POST")
 	case v.unprefixed:
 		return s.redirectToLanguage(c, v, v.page, s.localeOf(c, v))
 	case v.misspelt:
@@ -81,7 +79,7 @@ func withQuery(c *fiber.Ctx, path string) string {
 // redirect sends the client to another address for the same request, keeping its method.
 func redirect(c *fiber.Ctx, permanent bool, location string) error {
 	status := http.StatusFound
-	switch post := c.Context().IsPost(); {
+	switch post := !c.Context().IsGet() && !c.Context().IsHead(); {
 	case permanent && post:
 		status = http.StatusPermanentRedirect
 	case permanent:

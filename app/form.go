@@ -3,10 +3,13 @@ package app
 import (
 	"bytes"
 	"context"
+	"errors"
 	"io"
 	"mime/multipart"
 	"net/http"
 	"net/url"
+	"slices"
+	"strings"
 
 	"github.com/gofiber/fiber/v2"
 	"github.com/weir/weir/render/view"
@@ -14,12 +17,18 @@ import (
 
 // submission is a posted form.
 type submission struct {
-	body []byte
+	method string
+	body   []byte
 	view.Form
 	files map[string][]*multipart.FileHeader
 }
 
 func (s *Site) submit(c *fiber.Ctx, v *visit) error {
+	method := strings.Clone(c.Method())
+	// A POST may yet name another method in its body.
+	if method != http.MethodPost && !slices.Contains(v.page.formMethods(), method) {
+		return refuseMethod(c, v.page.allowedMethods())
+	}
 	table := s.table(v.locale, v.page.meter)
 	if s.crossSite(c) {
 		return fiber.NewError(http.StatusForbidden, table.T("weir.form.cross_site"))
@@ -27,8 +36,12 @@ func (s *Site) submit(c *fiber.Ctx, v *visit) error {
 	w := s.prepare(c, v, v.page.post, table)
 	w.request = v.newRequest(table, "")
 	// The raw body: Fiber's Body would inflate a compressed one without bound.
-	w.request.form = &submission{body: bytes.Clone(c.Request().Body())}
-	return v.page.meter.record(c, s.serveVisitor(c, v, w))
+	w.request.form = &submission{method: method, body: bytes.Clone(c.Request().Body())}
+	err := s.serveVisitor(c, v, w)
+	if refused, ok := errors.AsType[*methodError](err); ok {
+		return refuseMethod(c, refused.allowed)
+	}
+	return v.page.meter.record(c, err)
 }
 
 // crossSite reports whether a browser posted the form from another origin. It needs no token, so
@@ -66,6 +79,12 @@ func (w *rendering) loadForm(ctx context.Context) (err error) {
 	r := w.request
 	if err := r.form.parse(r.Header(fiber.HeaderContentType)); err != nil {
 		return err
+	}
+	if named := r.Field(methodField); named != "" && r.form.method == http.MethodPost {
+		r.form.method = strings.ToUpper(named)
+	}
+	if !slices.Contains(w.page.formMethods(), r.form.method) {
+		return &methodError{allowed: w.page.allowedMethods()}
 	}
 	w.scope.Form = &r.form.Form
 	var data any

@@ -25,6 +25,7 @@ type options struct {
 	keyedQuery []string // nil means all of it
 	sitemap    func(context.Context) ([]SitemapEntry, error)
 	unlisted   bool
+	methods    []string // of its form; nil means POST
 }
 
 // action is what answers one method of a page.

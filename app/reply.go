@@ -31,7 +31,7 @@ func RedirectPermanently(location string) error {
 }
 
 func (r *redirection) send(c *fiber.Ctx) error {
-	if c.Context().IsPost() {
+	if !c.Context().IsGet() && !c.Context().IsHead() {
 		return c.Redirect(encodeLocation(r.location), http.StatusSeeOther)
 	}
 	return redirect(c, r.permanent, r.location)
