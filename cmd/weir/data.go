@@ -22,6 +22,8 @@ type siteData struct {
 	Site string `short:"C" placeholder:"DIR" help:"The site's folder. Default: the current one."`
 	settings
 
+	source folder // set by withStore
+
 	mustExist  bool // an empty new database would be a wrong answer
 	needsFiles bool // and so would the demo's catalogs over another site's edits
 }
@@ -31,6 +33,7 @@ func (d *siteData) withStore(ctx context.Context, con *console, use func(*store.
 	if err != nil {
 		return err
 	}
+	d.source = source
 	config, err := d.resolve(source, con.logger(slog.LevelWarn))
 	if err != nil {
 		return err

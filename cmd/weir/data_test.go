@@ -150,3 +150,36 @@ func TestExportOutsideASiteDoesNotUseTheDemosCatalogs(t *testing.T) {
 	weir(t, "", "export", "de", "-C", dir).want(t, 0)
 	weir(t, "", "export", "de", "--data-dir", filepath.Join(dir, ".weir")).want(t, exitFailed, "--site")
 }
+
+func TestExportReplacesOnlyTheLocalesOwnCatalog(t *testing.T) {
+	other := smallSite(t)
+	t.Chdir(writeFiles(t, smallSite(t), map[string]string{
+		"data/index.json": "{}", "locales/pl/a.json": `{"hello": "Cześć"}`, "locales/pl/b.json": `{"bye": "Pa"}`,
+	}))
+	for _, c := range []struct{ file, args, want string }{
+		{"locales/en.json", "de", "not the catalog of de"},
+		{"data/index.json", "de", "not the catalog of de"},
+		{"locales/de.json", "de --edited", "--edited"},
+		{"locales/de.json", "de --as csv", "not a csv file"},
+		{"locales/pl/a.json", "pl", "one of 2 catalogs"},
+		{filepath.Join(other, "locales/de.json"), "de", "another site"},
+	} {
+		before := readFile(t, c.file)
+		weir(t, "", append(append([]string{"export"}, strings.Fields(c.args)...), c.file)...).want(t, exitFailed, c.want)
+		if readFile(t, c.file) != before {
+			t.Errorf("export %s changed %s", c.args, c.file)
+		}
+	}
+	weir(t, "", "export", "de", filepath.Join(other, "locales/de.json"), "-C", ".").want(t, 0)
+}
+
+func TestTheDemosTextReplacesNoCatalog(t *testing.T) {
+	file := filepath.Join(smallSite(t), "locales/de.json")
+	t.Chdir(t.TempDir())
+	start(t, "serve").stop()
+	weir(t, "", "export", "de").want(t, 0, "Tee")
+	weir(t, "", "export", "de", file).want(t, exitFailed, "--site")
+	if got := readFile(t, file); !strings.Contains(got, "Hallo") {
+		t.Errorf("the catalog is now %.80s", got)
+	}
+}

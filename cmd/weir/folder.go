@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/weir/weir/examples/demo"
 )
@@ -41,4 +42,32 @@ func isSite(dir string) bool {
 		_, err := os.Stat(filepath.Join(dir, name))
 		return err == nil
 	})
+}
+
+// siteParts are the names in a site's folder that Weir reads.
+var siteParts = []string{"locales", "views", "data", "content", "static", "weir.yaml"}
+
+// siteOfFile returns the folder of the site that reads an existing file, and the file's name in it.
+// Both are empty if no site does.
+func siteOfFile(file string) (dir, name string) {
+	target, err := filepath.EvalSymlinks(file)
+	if err != nil {
+		return "", ""
+	}
+	for _, path := range []string{file, target} {
+		path, _ = filepath.Abs(path)
+		for part := path; part != filepath.Dir(part); part = filepath.Dir(part) {
+			if dir := filepath.Dir(part); slices.Contains(siteParts, filepath.Base(part)) && isSite(dir) {
+				return dir, strings.TrimPrefix(filepath.ToSlash(path[len(dir):]), "/")
+			}
+		}
+	}
+	return "", ""
+}
+
+// sameFile reports whether two paths lead to one existing file or folder.
+func sameFile(a, b string) bool {
+	first, errA := os.Stat(a)
+	second, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(first, second)
 }
