@@ -53,6 +53,12 @@ func (s *Store) Restore(ctx context.Context, r io.Reader, opts RestoreOptions) (
 	return head.Summary, nil
 }
 
+// IsBackup reports whether r starts as a backup of any version of Weir does.
+func IsBackup(r io.Reader) bool {
+	_, head, _ := openBackup(r)
+	return head.Format > 0
+}
+
 func openBackup(r io.Reader) (*json.Decoder, header, error) {
 	var head header
 	unzipper, err := gzip.NewReader(r)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 
 	"github.com/weir/weir/app"
 	"github.com/weir/weir/app/store"
@@ -22,6 +23,9 @@ func (*backupCmd) Help() string {
 func (c *backupCmd) Run(ctx context.Context, con *console) error {
 	c.mustExist = true
 	return c.withStore(ctx, con, func(db *store.Store, _ app.Config) error {
+		if err := c.checkTarget(); err != nil {
+			return err
+		}
 		var summary store.Summary
 		err := con.save(c.File, 0o600, func(w io.Writer) (err error) {
 			summary, err = db.Backup(ctx, w)
@@ -32,6 +36,22 @@ func (c *backupCmd) Run(ctx context.Context, con *console) error {
 		}
 		return err
 	})
+}
+
+// checkTarget lets a backup replace only an earlier backup, or an empty file.
+func (c *backupCmd) checkTarget() error {
+	if info, err := os.Stat(c.File); c.File == "-" || err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
+		return nil
+	}
+	old, err := os.Open(c.File)
+	if err != nil {
+		return err
+	}
+	defer old.Close()
+	if !store.IsBackup(old) {
+		return fmt.Errorf("%s was not replaced: it is not a Weir backup; choose another name", c.File)
+	}
+	return nil
 }
 
 type restoreCmd struct {

@@ -58,7 +58,7 @@ func (c *capacityCmd) Run(ctx context.Context, con *console) error {
 		return err
 	}
 	fmt.Fprintln(con.err)
-	if err := errors.Join(c.print(con, result), c.writeReport(result)); err != nil {
+	if err := errors.Join(c.print(con, result), c.writeReport(con, result)); err != nil {
 		return err
 	}
 	if result.MaxSafeRate == 0 || ctx.Err() != nil {
@@ -87,13 +87,9 @@ func (c *capacityCmd) print(con *console, result *capacity.Result) error {
 	return err
 }
 
-func (c *capacityCmd) writeReport(result *capacity.Result) error {
+func (c *capacityCmd) writeReport(con *console, result *capacity.Result) error {
 	if c.Report == "" {
 		return nil
 	}
-	f, err := os.Create(c.Report)
-	if err != nil {
-		return err
-	}
-	return errors.Join(result.WriteHTML(f), f.Close())
+	return con.save(c.Report, 0o644, result.WriteHTML)
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -181,5 +182,23 @@ func TestTheDemosTextReplacesNoCatalog(t *testing.T) {
 	weir(t, "", "export", "de", file).want(t, exitFailed, "--site")
 	if got := readFile(t, file); !strings.Contains(got, "Hallo") {
 		t.Errorf("the catalog is now %.80s", got)
+	}
+}
+
+func TestNoCommandWritesOverStoredData(t *testing.T) {
+	t.Chdir(writeFiles(t, smallSite(t), map[string]string{"notes.txt": "mine", "empty": ""}))
+	weir(t, `{"hello": "Moin"}`, "import", "-", "--locale", "de").want(t, 0)
+	if err := os.Symlink(".weir/weir.db", "link"); err != nil {
+		t.Fatal(err)
+	}
+	for _, file := range []string{".weir/weir.db", ".weir/weir.db-wal", ".weir/weir.db.lock", ".weir/admin-token", "link"} {
+		weir(t, "", "backup", file).want(t, exitFailed, "another name")
+		weir(t, "", "export", "de", file, "--as", "json").want(t, exitFailed, "another name")
+	}
+	for _, file := range []string{"notes.txt", "locales/de.json"} {
+		weir(t, "", "backup", file).want(t, exitFailed, "not a Weir backup")
+	}
+	for _, file := range []string{"empty", ".weir/site.backup", ".weir/site.backup"} {
+		weir(t, "", "backup", file).want(t, 0, "edits: 1")
 	}
 }

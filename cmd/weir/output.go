@@ -10,6 +10,7 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"text/tabwriter"
@@ -81,6 +82,9 @@ func (c *console) save(name string, mode fs.FileMode, write func(io.Writer) erro
 	if name == "-" {
 		return write(c.out)
 	}
+	if isStoredData(name) {
+		return fmt.Errorf("%s is where a site keeps its data; choose another name", name)
+	}
 	if old, err := os.Stat(name); err == nil {
 		if !old.Mode().IsRegular() {
 			return fmt.Errorf("%s is not a regular file (use - for standard output)", name)
@@ -99,4 +103,13 @@ func (c *console) save(name string, mode fs.FileMode, write func(io.Writer) erro
 		return err
 	}
 	return os.Rename(file.Name(), name)
+}
+
+// isStoredData reports whether a path, existing or not, is that of a database, one of its side files or an admin token.
+func isStoredData(path string) bool {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	name := strings.ToLower(filepath.Base(path))
+	return slices.Contains([]string{"weir.db", "weir.db-wal", "weir.db-shm", "weir.db-journal", "weir.db.lock", "admin-token"}, name)
 }
