@@ -68,7 +68,7 @@ func deadLetter(job *rivertype.JobRow) DeadLetter {
 // Retry puts a dead letter back in its queue, with all its attempts anew.
 func (r *Runner) Retry(ctx context.Context, id int64) error {
 	return r.db.Write(ctx, func(tx *sql.Tx) error {
-		err := database.ExecOne(ctx, tx, ErrNotFound, `UPDATE river_job SET attempt = 0 WHERE id = $1 AND state IN `+deadStates, id)
+		err := database.ExecOne(ctx, tx, ErrNotFound, `UPDATE `+r.db.Jobs()+` SET attempt = 0 WHERE id = $1 AND state IN `+deadStates, id)
 		if err == nil {
 			_, err = r.client.JobRetryTx(ctx, tx, id)
 		}
@@ -79,6 +79,6 @@ func (r *Runner) Retry(ctx context.Context, id int64) error {
 // Drop deletes a dead letter.
 func (r *Runner) Drop(ctx context.Context, id int64) error {
 	return r.db.Write(ctx, func(tx *sql.Tx) error {
-		return database.ExecOne(ctx, tx, ErrNotFound, `DELETE FROM river_job WHERE id = $1 AND state IN `+deadStates, id)
+		return database.ExecOne(ctx, tx, ErrNotFound, `DELETE FROM `+r.db.Jobs()+` WHERE id = $1 AND state IN `+deadStates, id)
 	})
 }

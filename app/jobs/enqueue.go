@@ -102,7 +102,7 @@ func (r *Runner) insert(ctx context.Context, tx *sql.Tx, requests []*request) er
 	if err != nil {
 		return err
 	}
-	if err := measureBacklogs(ctx, tx, requests); err != nil {
+	if err := measureBacklogs(ctx, tx, r.db.Jobs(), requests); err != nil {
 		return err
 	}
 	var jobs []river.InsertManyParams

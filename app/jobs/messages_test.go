@@ -8,6 +8,7 @@ import (
 	"github.com/weir/weir/app/jobs"
 	"github.com/weir/weir/app/store"
 	"github.com/weir/weir/i18n"
+	"github.com/weir/weir/internal/database"
 	"github.com/weir/weir/internal/testenv"
 	"github.com/weir/weir/internal/testenv/storetest"
 )
@@ -29,7 +30,7 @@ func TestMessagesHook(t *testing.T) {
 			exchange{"no locale", signed("7", `{"messages": {"a": "x"}}`), 400, "the body must be"},
 			exchange{"null", signed("8", `{"locale": "de", "messages": {"a": null}}`), 400, "is null"},
 		)
-		must(s.DB().Exec(`UPDATE river_job SET state = 'discarded', finalized_at = created_at WHERE id = 1`)) // so that it runs last
+		must(s.DB().Exec(`UPDATE ` + database.Of(s).Jobs() + ` SET state = 'discarded', finalized_at = created_at WHERE id = 1`)) // so that it runs last
 		start(t, r)
 		drained(t, r)
 		check(r.Retry(t.Context(), 1))

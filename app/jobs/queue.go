@@ -68,7 +68,7 @@ func newQueue(name string, config QueueConfig, log *slog.Logger) (*queue, error)
 }
 
 // measureBacklogs counts again in each queue whose estimate is old, or would refuse the requests.
-func measureBacklogs(ctx context.Context, tx *sql.Tx, requests []*request) error {
+func measureBacklogs(ctx context.Context, tx *sql.Tx, table string, requests []*request) error {
 	wanted := map[*queue]int{}
 	for _, req := range requests {
 		for _, w := range req.workers {
@@ -76,14 +76,14 @@ func measureBacklogs(ctx context.Context, tx *sql.Tx, requests []*request) error
 		}
 	}
 	for q, jobs := range wanted {
-		if err := q.measure(ctx, tx, jobs); err != nil {
+		if err := q.measure(ctx, tx, table, jobs); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (q *queue) measure(ctx context.Context, tx *sql.Tx, wanted int) error {
+func (q *queue) measure(ctx context.Context, tx *sql.Tx, table string, wanted int) error {
 	q.mu.Lock()
 	before := q.admitted
 	due := time.Since(q.countedAt) > recountAfter || before > 0 && q.counted+before+wanted > q.Backlog
@@ -92,7 +92,7 @@ func (q *queue) measure(ctx context.Context, tx *sql.Tx, wanted int) error {
 		return nil
 	}
 	var depth int
-	if err := tx.QueryRowContext(ctx, `SELECT count(*) FROM river_job WHERE state IN `+waitingStates+` AND queue = $1`, q.name).Scan(&depth); err != nil {
+	if err := tx.QueryRowContext(ctx, `SELECT count(*) FROM `+table+` WHERE state IN `+waitingStates+` AND queue = $1`, q.name).Scan(&depth); err != nil {
 		return err
 	}
 	q.mu.Lock()

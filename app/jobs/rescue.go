@@ -18,13 +18,13 @@ const abandonedAfter = 7 * 24 * time.Hour
 func (r *Runner) rescue(ctx context.Context) error {
 	const batch = 500
 	exec, now := r.db.River.GetExecutor(), time.Now()
-	for find := (riverdriver.JobGetStuckParams{Max: batch, StuckHorizon: now.Add(-grace)}); ; {
+	for find := (riverdriver.JobGetStuckParams{Schema: r.db.JobSchema, Max: batch, StuckHorizon: now.Add(-grace)}); ; {
 		claimed, err := exec.JobGetStuck(ctx, &find)
 		if err != nil {
 			return err
 		}
 		// The horizon keeps this from touching a job that another server has rescued and started since.
-		lost := riverdriver.JobRescueManyParams{StuckHorizon: find.StuckHorizon}
+		lost := riverdriver.JobRescueManyParams{Schema: r.db.JobSchema, StuckHorizon: find.StuckHorizon}
 		for _, job := range claimed {
 			if w := r.workers[job.Kind]; w != nil && now.Sub(*job.AttemptedAt) > w.Options.Timeout+grace {
 				r.log.Warn("job was lost with its server, or overran its time limit", "job", job.Kind, "id", job.ID, "attempt", job.Attempt)

@@ -72,6 +72,7 @@ func New(config Config) (*Runner, error) {
 func (r *Runner) riverConfig() *river.Config {
 	return &river.Config{
 		Logger:        slog.New(warningsOnly{r.log.Handler()}),
+		Schema:        r.db.JobSchema,
 		FetchCooldown: fetchCooldown,
 		// During a rolling deploy, an old server leaves new kinds of job to the new servers.
 		FetchOnlyKnownKinds:         true,

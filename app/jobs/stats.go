@@ -65,7 +65,7 @@ func (r *Runner) Stats(ctx context.Context) (Stats, error) {
 		q.add(state, count, time.UnixMicro(earliest))
 		byName[name] = q
 		return nil
-	}, `SELECT queue, state, count(*), `+fmt.Sprintf(r.db.Dialect.Micros, "min(scheduled_at)")+` FROM river_job
+	}, `SELECT queue, state, count(*), `+fmt.Sprintf(r.db.Dialect.Micros, "min(scheduled_at)")+` FROM `+r.db.Jobs()+`
 		WHERE state IN ('available', 'retryable', 'scheduled', 'running', 'cancelled', 'discarded') GROUP BY state, queue`)
 	if err != nil {
 		return Stats{}, fmt.Errorf("jobs: stats: %w", err)

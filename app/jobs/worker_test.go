@@ -11,6 +11,7 @@ import (
 
 	"github.com/weir/weir/app/jobs"
 	"github.com/weir/weir/app/store"
+	"github.com/weir/weir/internal/database"
 	"github.com/weir/weir/internal/testenv"
 	"github.com/weir/weir/internal/testenv/storetest"
 )
@@ -116,7 +117,7 @@ func TestLostJobsRunAgainWithoutBackoff(t *testing.T) {
 		enqueue(r, "once", jobs.Options{Attempts: 1})
 		enqueue(r, "in-time", jobs.Options{Timeout: 2 * time.Hour})
 		enqueue(newer, "unknown-here", jobs.Options{})
-		must(s.DB().Exec(`UPDATE river_job SET state = 'running', attempt = 1, attempted_at = $1`, time.Now().UTC().Add(-time.Hour)))
+		must(s.DB().Exec(`UPDATE `+database.Of(s).Jobs()+` SET state = 'running', attempt = 1, attempted_at = $1`, time.Now().UTC().Add(-time.Hour)))
 		start(t, r)
 		testenv.Eventually(t, "the lost job has run", func() bool { q := defaultQueue(t, r); return q.Succeeded == 1 && q.Claimed <= 2 })
 		if dead := must(r.DeadLetters(ctx, 0, 0)); defaultQueue(t, r).Claimed != 2 || len(dead) != 1 || dead[0].Name != "once" || !strings.Contains(dead[0].Error, "died") {
@@ -135,7 +136,7 @@ func TestUnknownAndDelayedJobsWait(t *testing.T) {
 		start(t, older)
 		job := <-ran
 		var untouched int
-		check(s.DB().QueryRow(`SELECT count(*) FROM river_job WHERE attempt = 0`).Scan(&untouched))
+		check(s.DB().QueryRow(`SELECT count(*) FROM ` + database.Of(s).Jobs() + ` WHERE attempt = 0`).Scan(&untouched))
 		if job.Args != 3 || untouched != 2 {
 			t.Errorf("ran %+v and left %d alone", job, untouched)
 		}

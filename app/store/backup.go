@@ -16,15 +16,26 @@ import (
 	"github.com/weir/weir/internal/database"
 )
 
-// backupFormat must grow with every change to the columns that a backup holds.
-const backupFormat = 1
+// backupFormat grows with every migration, so that no version restores tables that it does not know.
+const backupFormat = 2
 
 // A backup is gzipped JSON lines: a header, then records. Gzip's checksum proves it whole.
 type header struct {
 	Format    int       `json:"weir_backup"`
 	Time      time.Time `json:"time"`
+	Revision  int64     `json:"revision"` // of the log, whose newest entries may have been pruned
 	LastJobID int64     `json:"last_job_id"`
 	Summary   Summary   `json:"summary"`
+	// Columns names the values in the rows of each table.
+	Columns map[string][]string `json:"columns"`
+}
+
+// format1Columns stands in for the header's Columns in the first format, which lacks them.
+var format1Columns = map[string][]string{
+	"weir_events":   strings.Fields("revision kind name locale context key syntax text author source_hash file_hash time previous tags paths"),
+	"weir_messages": strings.Fields("id locale revision ordinal"),
+	"weir_tokens":   strings.Fields("name digest role locales created"),
+	"weir_job_keys": strings.Fields("digest claimed expires"),
 }
 
 // A record is a row of a table, or a job.
@@ -48,14 +59,24 @@ type jobRecord struct {
 	Finalized   *time.Time               `json:"finalized,omitempty"`
 }
 
-// Backup writes edits, history, tokens, unfinished jobs, dead letters and idempotency keys as they
+// Backup writes edits, history, tokens, keys, certificates, unfinished jobs and dead letters as they
 // were at one moment, in a form that both engines restore. Servers may keep running meanwhile.
 func (s *Store) Backup(ctx context.Context, w io.Writer) (Summary, error) {
 	zipper := gzip.NewWriter(w)
 	out := json.NewEncoder(zipper)
-	head := header{Format: backupFormat, Time: time.Now().UTC()}
+	head := header{Format: backupFormat, Time: time.Now().UTC(), Columns: map[string][]string{}}
 	err := s.db.Read(ctx, func(tx *sql.Tx) (err error) {
 		if head.Summary, err = s.summarize(ctx, tx); err != nil {
+			return err
+		}
+		var backedUp []table
+		if backedUp, head.Summary.Omitted, err = s.tables(ctx, tx); err != nil {
+			return err
+		}
+		for _, t := range backedUp {
+			head.Columns[t.name] = t.columns
+		}
+		if err := tx.QueryRowContext(ctx, `SELECT revision FROM weir_head`).Scan(&head.Revision); err != nil {
 			return err
 		}
 		if err := tx.QueryRowContext(ctx, s.db.Dialect.LastJobID).Scan(&head.LastJobID); err != nil {
@@ -95,7 +116,7 @@ func backUpTable(ctx context.Context, tx *sql.Tx, out *json.Encoder, t table) er
 }
 
 func (s *Store) backUpJobs(ctx context.Context, tx *sql.Tx, out *json.Encoder) error {
-	client, err := river.NewClient(s.db.River, &river.Config{})
+	client, err := river.NewClient(s.db.River, &river.Config{Schema: s.db.JobSchema})
 	if err != nil {
 		return err
 	}

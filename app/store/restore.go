@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/riverdriver"
@@ -27,23 +28,31 @@ type RestoreOptions struct {
 }
 
 // Restore makes the database hold what a backup holds, wholly or not at all. It renews the epoch,
-// so that nothing cached from before is trusted, and ends all sessions. It leaves the application's
+// so that nothing cached from before is trusted, and ends the admin listener's sessions. It leaves the application's
 // own tables alone.
 func (s *Store) Restore(ctx context.Context, r io.Reader, opts RestoreOptions) (Summary, error) {
 	in, head, err := openBackup(r)
 	if err == nil {
 		err = s.db.Write(ctx, func(tx *sql.Tx) error {
-			if err := s.clear(ctx, tx, opts.Replace); err != nil {
+			tables, _, err := s.tables(ctx, tx)
+			if err != nil {
+				return err
+			}
+			if err := head.checkColumns(tables); err != nil {
+				return err
+			}
+			if err := s.clear(ctx, tx, tables, opts.Replace); err != nil {
 				return err
 			}
 			// Job IDs order webhook deliveries, so new ones must exceed all that the backup has seen.
 			if _, err := tx.ExecContext(ctx, s.db.Dialect.SkipJobIDs, head.LastJobID); err != nil {
 				return err
 			}
-			if err := s.restoreRecords(ctx, tx, in); err != nil {
+			if err := s.restoreRecords(ctx, tx, in, head); err != nil {
 				return err
 			}
-			_, err := tx.ExecContext(ctx, `UPDATE weir_head SET epoch = $1, revision = (SELECT coalesce(max(revision), 0) FROM weir_events)`, rand.Text())
+			_, err = tx.ExecContext(ctx, `UPDATE weir_head SET epoch = $1,
+				revision = coalesce((SELECT max(revision) FROM weir_events WHERE revision > $2), $2)`, rand.Text(), head.Revision)
 			return err
 		})
 	}
@@ -73,28 +82,67 @@ func openBackup(r io.Reader) (*json.Decoder, header, error) {
 	if head.Format > backupFormat {
 		return nil, head, fmt.Errorf("the backup was %w", ErrNewer)
 	}
+	if head.Format == 1 {
+		head.Columns = format1Columns
+	}
 	return in, head, nil
 }
 
-func (s *Store) clear(ctx context.Context, tx *sql.Tx, replace bool) error {
-	if err := database.Exec(ctx, tx, s.db.Dialect.Exclusive); err != nil {
-		return err
+// checkColumns keeps names that the schema lacks out of statements.
+func (h header) checkColumns(tables []table) error {
+	for name, columns := range h.Columns {
+		at := slices.IndexFunc(tables, func(t table) bool { return t.name == name })
+		if at < 0 || slices.ContainsFunc(columns, func(c string) bool { return !slices.Contains(tables[at].columns, c) }) {
+			return fmt.Errorf("the backup is damaged: unknown table or column in %.40q", name)
+		}
 	}
+	return nil
+}
+
+func (s *Store) clear(ctx context.Context, tx *sql.Tx, tables []table, replace bool) error {
+	names := []string{s.db.Jobs(), "weir_sessions"}
+	for _, t := range tables {
+		names = append(names, t.name)
+	}
+	if lock := s.db.Dialect.Exclusive; lock != "" { // the head comes first, as it does in a commit
+		if err := database.Exec(ctx, tx, fmt.Sprintf(lock, "weir_head, "+strings.Join(names, ", "))); err != nil {
+			return err
+		}
+	}
+	if !replace {
+		if err := s.requireEmpty(ctx, tx, tables); err != nil {
+			return err
+		}
+	}
+	for _, name := range names {
+		if err := database.Exec(ctx, tx, "DELETE FROM "+name); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Store) requireEmpty(ctx context.Context, tx *sql.Tx, tables []table) error {
 	held, err := s.summarize(ctx, tx)
 	if err != nil {
 		return err
 	}
-	if held.Omitted = nil; !replace && held.History+held.Tokens+held.Jobs > 0 {
+	if held.History+held.Tokens+held.Jobs > 0 {
 		return fmt.Errorf("%w (%s)", ErrNotEmpty, held)
 	}
-	statements := []string{`DELETE FROM weir_sessions`, `DELETE FROM river_job`}
-	for _, t := range backedUp {
-		statements = append(statements, "DELETE FROM "+t.name)
+	for _, t := range tables {
+		rows, err := database.Column[int](ctx, tx, "SELECT 1 FROM "+t.name+" LIMIT 1")
+		if err != nil {
+			return err
+		}
+		if len(rows) > 0 && !slices.Contains(incidental, t.name) {
+			return fmt.Errorf("%w (%s has rows)", ErrNotEmpty, t.name)
+		}
 	}
-	return database.Exec(ctx, tx, statements...)
+	return nil
 }
 
-func (s *Store) restoreRecords(ctx context.Context, tx *sql.Tx, in *json.Decoder) error {
+func (s *Store) restoreRecords(ctx context.Context, tx *sql.Tx, in *json.Decoder, head header) error {
 	const batch = 1000
 	var current table
 	var rows [][]any
@@ -114,7 +162,7 @@ func (s *Store) restoreRecords(ctx context.Context, tx *sql.Tx, in *json.Decoder
 		if rec.Job != nil {
 			err = s.restoreJob(ctx, tx, rec.Job)
 		} else {
-			current, err = rec.check()
+			current, err = rec.check(head)
 			rows = append(rows, rec.Row)
 		}
 		if err != nil {
@@ -124,9 +172,9 @@ func (s *Store) restoreRecords(ctx context.Context, tx *sql.Tx, in *json.Decoder
 }
 
 // check returns the table of the record's row, and turns the row's numbers into integers.
-func (r record) check() (table, error) {
-	at := slices.IndexFunc(backedUp, func(t table) bool { return t.name == r.Table && len(t.columns) == len(r.Row) })
-	if at < 0 {
+func (r record) check(head header) (table, error) {
+	columns := head.Columns[r.Table]
+	if len(columns) == 0 || len(columns) != len(r.Row) {
 		return table{}, fmt.Errorf("the backup is damaged: unknown record for table %.40q", r.Table)
 	}
 	for i, value := range r.Row {
@@ -137,14 +185,14 @@ func (r record) check() (table, error) {
 			}
 		}
 	}
-	return backedUp[at], nil
+	return table{r.Table, columns}, nil
 }
 
 func (s *Store) restoreJob(ctx context.Context, tx *sql.Tx, j *jobRecord) error {
 	params := riverdriver.JobInsertFullParams{
 		Kind: j.Kind, Queue: j.Queue, EncodedArgs: j.Args, State: j.State, Attempt: j.Attempt, MaxAttempts: j.MaxAttempts,
 		CreatedAt: &j.Created, ScheduledAt: &j.Scheduled, FinalizedAt: j.Finalized,
-		Priority: river.PriorityDefault, Metadata: []byte("{}"), Tags: []string{},
+		Priority: river.PriorityDefault, Metadata: []byte("{}"), Tags: []string{}, Schema: s.db.JobSchema,
 	}
 	for _, failure := range j.Errors {
 		encoded, err := json.Marshal(failure)
@@ -155,7 +203,7 @@ func (s *Store) restoreJob(ctx context.Context, tx *sql.Tx, j *jobRecord) error 
 	}
 	inserted, err := s.db.River.UnwrapExecutor(tx).JobInsertFull(ctx, &params)
 	if err == nil { // River chose an ID above all of the backup's
-		_, err = tx.ExecContext(ctx, `UPDATE river_job SET id = $1 WHERE id = $2`, j.ID, inserted.ID)
+		_, err = tx.ExecContext(ctx, `UPDATE `+s.db.Jobs()+` SET id = $1 WHERE id = $2`, j.ID, inserted.ID)
 	}
 	return err
 }

@@ -46,7 +46,7 @@ func Open(ctx context.Context, config Config) (*Store, error) {
 	if config.Logger == nil {
 		config.Logger = slog.Default()
 	}
-	db, err := database.Open(ctx, config.URL, config.Dir)
+	db, err := database.Open(ctx, config.URL, config.Dir, config.Logger)
 	if err != nil {
 		return nil, fmt.Errorf("store: %w", err)
 	}

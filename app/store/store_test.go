@@ -52,7 +52,7 @@ func TestNewerDatabaseIsRefusedUntouched(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			storetest.Engines(t, func(t *testing.T, config store.Config) {
 				s := storetest.Open(t, config)
-				must(s.DB().Exec(upgrade))
+				must(s.DB().Exec(strings.Replace(upgrade, "river_", strings.TrimSuffix(database.Of(s).Jobs(), "job"), 1)))
 				must(s.DB().Exec(`DELETE FROM weir_head`)) // any successful start would put it back
 				if _, err := store.Open(t.Context(), config); !errors.Is(err, store.ErrNewer) {
 					t.Fatalf("got %v", err)

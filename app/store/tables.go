@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/weir/weir/internal/database"
@@ -20,17 +21,37 @@ var (
 		"syntax", "text", "author", "source_hash", "file_hash", "time", "previous", "tags", "paths"}}
 	messagesTable = table{"weir_messages", []string{"id", "locale", "revision", "ordinal"}}
 
-	// backedUp leaves out the sessions: after a restore, people sign in again.
-	backedUp = []table{
-		eventsTable, messagesTable,
-		{"weir_tokens", []string{"name", "digest", "role", "locales", "created"}},
-		{"weir_job_keys", []string{"digest", "claimed", "expires"}},
-	}
+	// notBackedUp are the only weir_ tables that a backup leaves out. After a restore, people sign in to the admin listener again.
+	notBackedUp = []string{"weir_head", "weir_migrations", "weir_sessions"}
+	// incidental tables fill up by a server's merely running, so their rows do not stop a restore.
+	incidental = []string{"weir_secrets", "weir_certificates", "weir_schedules", "weir_job_keys", "weir_ended_sessions"}
 )
 
 // insert returns a statement for Bulk.
 func (t table) insert() string {
 	return "INSERT INTO " + t.name + " (" + strings.Join(t.columns, ", ") + ") VALUES %s"
+}
+
+// tables returns the tables that a backup holds, as the schema has them, and the names of the application's own.
+func (s *Store) tables(ctx context.Context, tx *sql.Tx) (backedUp []table, others []string, err error) {
+	names, err := database.Column[string](ctx, tx, s.db.Dialect.Tables)
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, name := range names {
+		switch {
+		case strings.HasPrefix(name, "river_") || slices.Contains(notBackedUp, name):
+		case strings.HasPrefix(name, "weir_"):
+			columns, err := database.Column[string](ctx, tx, s.db.Dialect.Columns, name)
+			if err != nil {
+				return nil, nil, err
+			}
+			backedUp = append(backedUp, table{name, columns})
+		default:
+			others = append(others, name)
+		}
+	}
+	return backedUp, others, nil
 }
 
 // Summary says what a backup holds.
@@ -51,20 +72,10 @@ func (s Summary) String() string {
 	return text
 }
 
-func (s *Store) summarize(ctx context.Context, tx *sql.Tx) (Summary, error) {
-	var sum Summary
-	tables, err := database.Column[string](ctx, tx, s.db.Dialect.Tables)
-	if err != nil {
-		return sum, err
-	}
-	for _, name := range tables {
-		if !strings.HasPrefix(name, "weir_") && !strings.HasPrefix(name, "river_") {
-			sum.Omitted = append(sum.Omitted, name)
-		}
-	}
+func (s *Store) summarize(ctx context.Context, tx *sql.Tx) (sum Summary, err error) {
 	err = tx.QueryRowContext(ctx, `SELECT
 		(SELECT count(*) FROM weir_messages WHERE revision > 0), (SELECT count(*) FROM weir_events),
-		(SELECT count(*) FROM weir_tokens), (SELECT count(*) FROM river_job WHERE state <> 'completed')`,
+		(SELECT count(*) FROM weir_tokens), (SELECT count(*) FROM `+s.db.Jobs()+` WHERE state <> 'completed')`,
 	).Scan(&sum.Edits, &sum.History, &sum.Tokens, &sum.Jobs)
 	return sum, err
 }

@@ -48,7 +48,11 @@ func openDatabase(t *testing.T, url, dir string) *sql.DB {
 // skipTheWait makes the brief run's crash look long past. No server may be running.
 func skipTheWait(t *testing.T, db *sql.DB) {
 	if !long {
-		_, err := db.Exec(`UPDATE river_job SET attempted_at = $1 WHERE state = 'running'`, time.Now().UTC().Add(-time.Hour))
+		table := "river_job"
+		if _, err := db.Exec(`SELECT 1 FROM river_job`); err != nil {
+			table = "weir_jobs.river_job" // on PostgreSQL
+		}
+		_, err := db.Exec(`UPDATE `+table+` SET attempted_at = $1 WHERE state = 'running'`, time.Now().UTC().Add(-time.Hour))
 		check(t, err)
 	}
 }

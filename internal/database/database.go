@@ -6,11 +6,14 @@ import (
 	"database/sql/driver"
 	"errors"
 	"fmt"
+	"log/slog"
+	"os"
 	"slices"
 	"time"
 
 	"github.com/riverqueue/river/riverdriver"
 	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
 )
 
 // appConnections is the size of the application's pool, until it sets another.
@@ -22,31 +25,34 @@ type DB struct {
 	// an application that holds all its connections stalls neither edits nor jobs.
 	Writer, Reader, App *sql.DB
 	River               riverdriver.Driver[*sql.Tx]
+	JobSchema           string // where River's tables are; empty if they are beside Weir's
 	Dialect             Dialect
 	Where               string // for people; holds no secret
 
-	locker  *sql.DB // a transaction here that has run Dialect.lock keeps other processes from migrating
+	log     *slog.Logger
+	guard   *fileGuard // nil on PostgreSQL
+	locker  *sql.DB    // a transaction here that has run Dialect.lock keeps other processes from migrating
 	closers []func() error
 }
 
 // Dialect holds the statements that differ by engine.
 type Dialect struct {
 	Tables     string // lists the names of all tables
+	Columns    string // lists the names of the columns of the table $1
 	Micros     string // turns the time in place of its %s into microseconds since 1970
 	LastJobID  string // selects the highest job ID ever given out
 	SkipJobIDs string // makes all later job IDs exceed $1
-	Exclusive  string // bars other writers until the transaction ends; empty if a transaction does that anyway
+	Exclusive  string // bars other writers from the tables in place of its %s until the transaction ends; empty if a transaction does that anyway
 	Impatient  string // ends the transaction if this process stops talking; empty if there is no server to do it
 
 	name        string // as goose knows it
 	lock        string // waits for the turn to migrate; empty if a transaction does that anyway
-	setup       string // runs before the migrations
 	placeholder func(n int) string
 }
 
 // Open connects to the PostgreSQL database at url or, if that is empty, to the SQLite file in dir.
-func Open(ctx context.Context, url, dir string) (*DB, error) {
-	db := new(DB)
+func Open(ctx context.Context, url, dir string, log *slog.Logger) (*DB, error) {
+	db := &DB{log: log}
 	var err error
 	if url != "" {
 		err = db.openPostgres(ctx, url)
@@ -62,6 +68,22 @@ func Open(ctx context.Context, url, dir string) (*DB, error) {
 		return nil, errors.Join(err, db.Close())
 	}
 	return db, nil
+}
+
+// Exists reports whether [Open] would find Weir's tables. It creates nothing.
+func Exists(ctx context.Context, url, dir string) (exists bool, err error) {
+	if url == "" {
+		_, err := os.Stat(File(dir))
+		if errors.Is(err, os.ErrNotExist) {
+			return false, nil
+		}
+		return err == nil, err
+	}
+	db := new(DB)
+	if err = db.openPostgres(ctx, url); err == nil {
+		err = db.Reader.QueryRowContext(ctx, `SELECT to_regclass('weir_head') IS NOT NULL`).Scan(&exists)
+	}
+	return exists, errors.Join(err, db.Close())
 }
 
 // pool opens a pool and makes Close responsible for it.
@@ -87,7 +109,10 @@ func (db *DB) Close() error {
 func (db *DB) Write(ctx context.Context, fn func(*sql.Tx) error) error {
 	err := transact(ctx, db.Writer, nil, fn)
 	// SQLite says that a disk is full or a file read-only, but not which.
-	if _, ok := errors.AsType[*sqlite.Error](err); ok {
+	if cause, ok := errors.AsType[*sqlite.Error](err); ok {
+		if cause.Code() == sqlite3.SQLITE_CONSTRAINT_COMMITHOOK {
+			err = errDeleted
+		}
 		return fmt.Errorf("%s: %w", db.Where, err)
 	}
 	return err

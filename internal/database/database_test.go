@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"log/slog"
 	"testing"
 	"time"
 
@@ -14,7 +15,7 @@ import (
 )
 
 func open(t *testing.T) *DB {
-	db, err := Open(t.Context(), "", t.TempDir())
+	db, err := Open(t.Context(), "", t.TempDir(), slog.Default())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -82,7 +83,7 @@ func TestReusedStatementsSurviveErrorsAndEviction(t *testing.T) {
 	db := open(t)
 	for range 3 {
 		err := db.Write(t.Context(), func(tx *sql.Tx) error {
-			if _, err := tx.Exec(`INSERT INTO weir_head VALUES (1, 'a second row', 0)`); err == nil {
+			if _, err := tx.Exec(`INSERT INTO weir_head (id, epoch, revision) VALUES (1, 'a second row', 0)`); err == nil {
 				return errors.New("a reused statement lost its error")
 			}
 			for i := range 3 * maxStatements {

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"fmt"
 	"log"
+	"log/slog"
 	"os"
 
 	"github.com/weir/weir/internal/database"
@@ -14,7 +15,7 @@ func Example() {
 	ctx := context.Background()
 	dir, _ := os.MkdirTemp("", "weir")
 	defer os.RemoveAll(dir)
-	db, err := database.Open(ctx, "", dir)
+	db, err := database.Open(ctx, "", dir, slog.Default())
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io/fs"
 	"log/slog"
-	"slices"
 
 	"github.com/pressly/goose/v3"
 	"github.com/riverqueue/river/rivermigrate"
@@ -29,54 +28,65 @@ func (db *DB) migrate(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	rivers, err := rivermigrate.New(db.River, &rivermigrate.Config{Logger: slog.New(slog.DiscardHandler)})
-	if err != nil {
-		return err
-	}
 	return transact(ctx, db.locker, nil, func(lock *sql.Tx) error {
 		if err := Exec(ctx, lock, db.Dialect.lock); err != nil {
 			return err
 		}
-		if err := db.refuseNewer(ctx, len(ours.ListSources()), len(rivers.AllVersions())); err != nil {
+		if err := db.refuseNewer(ctx, "weir_migrations", "version_id", len(ours.ListSources())); err != nil {
 			return err
 		}
-		if db.Dialect.setup != "" {
-			if _, err := db.Writer.ExecContext(ctx, db.Dialect.setup); err != nil {
-				return err
-			}
-		}
-		if _, err := rivers.Migrate(ctx, rivermigrate.DirectionUp, nil); err != nil {
+		if err := db.migrateRiver(ctx); err != nil {
 			return err
 		}
 		if _, err := ours.Up(ctx); err != nil {
 			return err
 		}
 		// This also proves at start-up that the database can be written.
-		_, err := db.Writer.ExecContext(ctx, `INSERT INTO weir_head VALUES (1, $1, 0) ON CONFLICT DO NOTHING`, rand.Text())
-		return err
+		if _, err := db.Writer.ExecContext(ctx, `INSERT INTO weir_head (id, epoch, revision) VALUES (1, $1, 0) ON CONFLICT DO NOTHING`, rand.Text()); err != nil {
+			return err
+		}
+		if db.isSQLite() {
+			return db.guard.start()
+		}
+		return db.Write(ctx, func(tx *sql.Tx) error { return db.moveSharedJobs(ctx, tx) })
 	})
 }
 
-// refuseNewer only reads, which the migration libraries do not promise.
-func (db *DB) refuseNewer(ctx context.Context, ours, rivers int) error {
-	tables, err := Column[string](ctx, db.Reader, db.Dialect.Tables)
+func (db *DB) isSQLite() bool { return db.guard != nil }
+
+func (db *DB) migrateRiver(ctx context.Context) error {
+	if !db.isSQLite() {
+		if err := db.preparePostgres(ctx); err != nil {
+			return err
+		}
+	}
+	rivers, err := rivermigrate.New(db.River, &rivermigrate.Config{Schema: db.JobSchema, Logger: slog.New(slog.DiscardHandler)})
 	if err != nil {
 		return err
 	}
-	for _, log := range []struct {
-		table, column string
-		known         int
-	}{{"weir_migrations", "version_id", ours}, {"river_migration", "version", rivers}} {
-		if !slices.Contains(tables, log.table) {
-			continue
-		}
-		var version int
-		if err := db.Reader.QueryRowContext(ctx, "SELECT coalesce(max("+log.column+"), 0) FROM "+log.table).Scan(&version); err != nil {
+	if err := db.refuseNewer(ctx, db.riverTable("river_migration"), "version", len(rivers.AllVersions())); err != nil {
+		return err
+	}
+	if db.isSQLite() {
+		if _, err := db.Writer.ExecContext(ctx, `PRAGMA journal_mode = WAL`); err != nil {
 			return err
 		}
-		if version > log.known {
-			return fmt.Errorf("%w (%s is at %d, and this version knows %d)", ErrNewer, log.table, version, log.known)
-		}
+	}
+	_, err = rivers.Migrate(ctx, rivermigrate.DirectionUp, nil)
+	return err
+}
+
+// refuseNewer checks a table of applied migrations. It only reads, which the migration libraries do not promise.
+func (db *DB) refuseNewer(ctx context.Context, table, column string, known int) error {
+	if columns, err := Column[string](ctx, db.Reader, db.Dialect.Columns, table); err != nil || len(columns) == 0 {
+		return err
+	}
+	var version int
+	if err := db.Reader.QueryRowContext(ctx, "SELECT coalesce(max("+column+"), 0) FROM "+table).Scan(&version); err != nil {
+		return err
+	}
+	if version > known {
+		return fmt.Errorf("%w (%s is at %d, and this version knows %d)", ErrNewer, table, version, known)
 	}
 	return nil
 }

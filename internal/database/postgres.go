@@ -11,18 +11,18 @@ import (
 	"strings"
 	"time"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/riverqueue/river/riverdriver/riverdatabasesql"
 )
 
 var postgresDialect = Dialect{
-	Tables:     `SELECT tablename::text FROM pg_tables WHERE schemaname = current_schema() ORDER BY 1`,
-	Micros:     `(extract(epoch FROM %s) * 1000000)::bigint`,
-	LastJobID:  `SELECT last_value FROM river_job_id_seq`,
-	SkipJobIDs: `SELECT setval('river_job_id_seq', greatest(nextval('river_job_id_seq'), $1))`,
-	Exclusive:  `LOCK TABLE weir_head, weir_tokens, weir_job_keys, river_job IN EXCLUSIVE MODE`,
-	Impatient:  `SET LOCAL idle_in_transaction_session_timeout = '10s'`,
+	Tables:    `SELECT tablename::text FROM pg_tables WHERE schemaname = current_schema() ORDER BY 1`,
+	Micros:    `(extract(epoch FROM %s) * 1000000)::bigint`,
+	Columns:   `SELECT attname::text FROM pg_attribute WHERE attrelid = to_regclass($1) AND attnum > 0 AND NOT attisdropped ORDER BY attnum`,
+	Exclusive: `LOCK TABLE %s IN EXCLUSIVE MODE`,
+	Impatient: `SET LOCAL idle_in_transaction_session_timeout = '10s'`,
 
 	name:        "postgres",
 	lock:        `SELECT pg_advisory_xact_lock(2003134834)`, // "weir" in ASCII
@@ -49,7 +49,12 @@ func (db *DB) openPostgres(ctx context.Context, address string) error {
 	db.closers = append(db.closers, func() error { listener.Close(); return nil })
 	db.Where = "postgres://" + net.JoinHostPort(conn.Host, strconv.Itoa(int(conn.Port))) + "/" + conn.Database
 	db.Dialect = postgresDialect
-	db.Writer = db.pool(stdlib.GetConnector(*conn), ownConnections)
+	// Weir's and River's writers wait for each other's rows. At a stricter level, which may be the default, they would fail instead.
+	readCommitted := stdlib.OptionAfterConnect(func(ctx context.Context, conn *pgx.Conn) error {
+		_, err := conn.Exec(ctx, `SET default_transaction_isolation = 'read committed'`)
+		return err
+	})
+	db.Writer = db.pool(stdlib.GetConnector(*conn, readCommitted), ownConnections)
 	db.Reader, db.locker = db.Writer, db.Writer
 	db.App = db.pool(stdlib.GetConnector(*conn), appConnections)
 	db.River = riverdatabasesql.NewWithPgxListener(db.Writer, listener)

@@ -16,12 +16,12 @@ import (
 
 var sqliteDialect = Dialect{
 	Tables:     `SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite\_%' ESCAPE '\' ORDER BY 1`,
+	Columns:    `SELECT name FROM pragma_table_info($1) ORDER BY cid`,
 	Micros:     `CAST(unixepoch(%s, 'subsec') * 1000000 AS INTEGER)`,
 	LastJobID:  `SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = 'river_job'`,
 	SkipJobIDs: `UPDATE sqlite_sequence SET seq = max(seq, $1) WHERE name = 'river_job'`,
 
 	name:        "sqlite3",
-	setup:       `PRAGMA journal_mode = WAL`,
 	placeholder: func(int) string { return "?" },
 }
 
@@ -40,9 +40,11 @@ func (db *DB) openSQLite(dir string) error {
 		return fmt.Errorf("the data folder must be writable: %w", err)
 	}
 	db.Where, db.Dialect = path, sqliteDialect
-	db.Writer = db.pool(reusing{sqliteConnector(path, sqliteOptions)}, 1) // writers queue here; in SQLite they would poll
-	db.Reader = db.pool(sqliteConnector(path, sqliteOptions+"&_query_only=1"), 4)
-	db.App = db.pool(sqliteConnector(path, sqliteOptions), appConnections)
+	db.guard = newFileGuard(path, db.log)
+	connector := func(options string) driver.Connector { return guarded{sqliteConnector(path, options), db.guard} }
+	db.Writer = db.pool(reusing{connector(sqliteOptions)}, 1) // writers queue here; in SQLite they would poll
+	db.Reader = db.pool(connector(sqliteOptions+"&_query_only=1"), 4)
+	db.App = db.pool(connector(sqliteOptions), appConnections)
 	db.River = withLocalNotices(riversqlite.New(db.Writer))
 	// A transaction on a second, empty database is a file lock that works on every system.
 	db.locker = db.pool(sqliteConnector(path+".lock", "_busy_timeout=120000&_txlock=immediate"), 1)

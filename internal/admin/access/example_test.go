@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"log"
+	"log/slog"
 	"os"
 
 	"github.com/weir/weir/internal/admin/access"
@@ -14,7 +15,7 @@ func Example() {
 	ctx := context.Background()
 	dir, _ := os.MkdirTemp("", "weir")
 	defer os.RemoveAll(dir)
-	db, err := database.Open(ctx, "", dir)
+	db, err := database.Open(ctx, "", dir, slog.Default())
 	if err != nil {
 		log.Fatal(err)
 	}
