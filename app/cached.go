@@ -185,7 +185,7 @@ func isTracking(name string) bool {
 // paths. A path with a locale names one page, and one without it that page in every locale.
 // With neither tags nor paths, it drops them all.
 func (s *Site) Purge(ctx context.Context, tags, paths []string) error {
-	return s.catalog.Purge(ctx, tags, paths)
+	return s.events.Purge(ctx, tags, paths)
 }
 
 func (s *Site) purge(tags, paths []string) {

@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 
 	"github.com/weir/weir/i18n"
+	"github.com/weir/weir/internal/eventlog"
 	"github.com/weir/weir/internal/pagedata"
 	"github.com/weir/weir/internal/web/static"
 	"github.com/weir/weir/render/view"
@@ -128,6 +129,13 @@ func (s *Site) publish(e *edition) (err error) {
 		}
 	}
 	s.edition.Store(e)
+	return nil
+}
+
+func (s *Site) follow(_ context.Context, batch eventlog.Batch) error {
+	for _, event := range batch.Events {
+		s.apply(event)
+	}
 	return nil
 }
 

@@ -83,6 +83,7 @@ func (s *Site) openAdmin() (*fiber.App, error) {
 	}
 	return admin.New(admin.Config{
 		Catalog: s.catalog, Store: s.store, Jobs: s.jobs, Token: token, Stats: s.stats, Logger: s.log,
+		Log:        s.events,
 		CheckFiles: func() error { _, err := s.soundEdition(); return err },
 		Preview:    admin.Preview{Render: s.preview, Pages: s.previewPaths, Static: s.previewStatic},
 	})

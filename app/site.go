@@ -17,6 +17,7 @@ import (
 	"github.com/weir/weir/app/throttle"
 	"github.com/weir/weir/cache"
 	"github.com/weir/weir/i18n"
+	"github.com/weir/weir/internal/eventlog"
 	"github.com/weir/weir/internal/web"
 	"github.com/weir/weir/internal/web/encoded"
 	"github.com/weir/weir/internal/web/pagecache"
@@ -32,6 +33,7 @@ type Site struct {
 
 	store      *store.Store
 	redis      *cache.Redis // nil without Config.Redis
+	events     *eventlog.Log
 	catalog    *i18n.Catalog
 	jobs       *jobs.Runner
 	throttle   *throttle.Throttle
@@ -165,11 +167,19 @@ func (s *Site) openCatalog() (err error) {
 	if cfg.Source == nil {
 		cfg.Store = s.store
 	}
-	if s.catalog, err = i18n.New(cfg); err != nil {
+	files, err := i18n.ReadFiles(cfg, nil)
+	if err != nil {
+		return err
+	}
+	if s.events, err = eventlog.Open(eventlog.Config{Store: cfg.Store, Redis: s.redis, Logger: s.log}); err != nil {
+		return err
+	}
+	s.onClose(s.events.Close)
+	if s.catalog, err = i18n.NewHosted(cfg, i18n.Host{Files: files, Log: s.events}); err != nil {
 		return err
 	}
 	s.closers = append(s.closers, s.catalog.Close)
-	s.catalog.OnEvent(s.apply)
+	s.events.Follow(s.follow, nil)
 	return nil
 }
 

@@ -2,7 +2,6 @@ package i18n
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"strings"
@@ -12,33 +11,46 @@ import (
 
 	"github.com/weir/weir/cache"
 	"github.com/weir/weir/i18n/format"
+	"github.com/weir/weir/internal/eventlog"
 )
 
 // ErrUnknownLocale means that the catalog does not offer a locale.
 var ErrUnknownLocale = errors.New("i18n: unknown locale")
 
 // A Catalog holds the translations of every locale. It is safe for concurrent use.
+// Its [Editor] has the methods that list and change them.
 type Catalog struct {
-	config Config
-	id     string
-	lineup atomic.Pointer[lineup]
-	misses misses
+	*Editor
 
-	snapshots  *cache.Cache[Snapshot] // nil without a Source or Store
-	sourceDown atomic.Bool
-	follower   follower
-	roll       roll
-	reloading  sync.Mutex
+	config    Config
+	host      Host
+	log       *eventlog.Log
+	snapshots *cache.Cache[Snapshot] // nil without a Source or Store
+	current   atomic.Pointer[Tables]
+	progress  atomic.Pointer[progress]
+	misses    misses
+	reloading sync.Mutex
 
-	// mu guards the making of tables. No request waits for it, and it is never held across I/O.
-	mu      sync.Mutex
-	index   *index
-	shelves map[string]*shelf
+	// mu guards the edits and the making of tables. It is never held across I/O.
+	mu        sync.Mutex
+	edits     map[string]*localeEdits // of every locale that has been offered
+	editCount uint64                  // how often the edits have changed
 
 	ctx     context.Context
 	cancel  context.CancelFunc
 	closing sync.RWMutex // orders the start of a goroutine against Close
 	running sync.WaitGroup
+}
+
+// A Host is a program, such as package app, whose catalog files are one part of a larger release.
+type Host struct {
+	// Files are the first files.
+	Files *Files
+	// Reload is called for every reload and invalidation, one at a time. It calls [ReadFiles], checks the
+	// rest of its release, and then calls [Catalog.Use]. It must not use the [Editor], reload or invalidate.
+	Reload func(ctx context.Context) error
+	// Log is the log that the host follows too, opened with the catalog's Store and Redis. Default: one of the catalog's own.
+	Log *eventlog.Log
 }
 
 // Stats describes a catalog.
@@ -55,11 +67,21 @@ type Stats struct {
 // New reads the files and returns a catalog. A file that does not parse is an error; a broken
 // message is logged, and falls back. Close the catalog when done.
 func New(config Config) (*Catalog, error) {
+	files, err := ReadFiles(config, nil)
+	if err != nil {
+		return nil, err
+	}
+	return NewHosted(config, Host{Files: files})
+}
+
+// NewHosted is [New] for a [Host]. Another server's invalidation may call host.Reload before it returns.
+func NewHosted(config Config, host Host) (*Catalog, error) {
 	config, err := config.resolve()
 	if err != nil {
 		return nil, err
 	}
-	c := &Catalog{config: config, id: rand.Text(), index: &index{}, shelves: map[string]*shelf{}}
+	c := &Catalog{config: config, host: host, log: host.Log, edits: map[string]*localeEdits{}}
+	c.Editor = &Editor{catalog: c, store: config.Store}
 	c.misses.counters = map[missKey]*Miss{}
 	c.ctx, c.cancel = context.WithCancel(context.Background())
 	if err := c.open(); err != nil {
@@ -69,9 +91,8 @@ func New(config Config) (*Catalog, error) {
 }
 
 func (c *Catalog) open() (err error) {
-	c.follower.progress.Store(&progress{})
 	if c.config.Source != nil || c.config.Store != nil {
-		// The shelves hold the last good value, so the cache need not.
+		// The catalog keeps the last good edits itself, so the cache can drop an expired copy at once.
 		c.snapshots, err = cache.New(cache.Config{
 			Name: "edits", Lifetime: c.config.Lifetime, Stale: time.Second, Redis: c.config.Redis, Logger: c.config.Logger,
 		}, c.readSource)
@@ -79,13 +100,22 @@ func (c *Catalog) open() (err error) {
 			return err
 		}
 	}
-	if err := c.Reload(c.ctx); err != nil {
-		return err
+	if c.log == nil {
+		c.log, err = eventlog.Open(eventlog.Config{Store: c.config.Store, Redis: c.config.Redis, Server: c.config.Server, Logger: c.config.Logger})
+		if err != nil {
+			return err
+		}
 	}
-	if err := c.startFollowing(); err != nil {
-		return err
+	if c.host.Reload == nil {
+		c.host.Reload = c.reloadFiles
 	}
-	return c.joinServers()
+	first := c.host.Files
+	c.host.Files = nil // or they would outlive their release
+	c.log.Follow(c.follow, func(at Position) {
+		c.progress.Store(&progress{Position: at})
+		c.Use(first)
+	})
+	return nil
 }
 
 // Close stops the catalog's background work. Its tables stay usable; its Store and Redis stay open.
@@ -93,14 +123,12 @@ func (c *Catalog) Close() error {
 	c.closing.Lock()
 	c.cancel()
 	c.closing.Unlock()
+	if c.log != c.host.Log {
+		c.log.Close()
+	}
 	c.running.Wait()
 	if c.snapshots != nil {
 		c.snapshots.Close()
-	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	for _, s := range c.shelves {
-		s.stop()
 	}
 	return nil
 }
@@ -116,22 +144,19 @@ func (c *Catalog) spawn(work func()) bool {
 	return true
 }
 
+func (c *Catalog) files() *Files { return c.current.Load().files }
+
 // Default returns the default locale.
-func (c *Catalog) Default() string { return c.config.Default }
+func (c *Catalog) Default() string { return c.files().Default() }
 
 // Locales returns the offered locales, the default first. Do not modify the result.
-func (c *Catalog) Locales() []string { return c.lineup.Load().locales }
+func (c *Catalog) Locales() []string { return c.files().Locales() }
 
 // Problems returns what was left out of the files, such as messages that do not parse. Do not modify the result.
-func (c *Catalog) Problems() []format.Problem { return c.lineup.Load().problems }
+func (c *Catalog) Problems() []format.Problem { return c.files().Problems() }
 
 // Offered returns the catalog's spelling of tag, ignoring case and taking "_" for "-".
-func (c *Catalog) Offered(tag string) (canonical string, ok bool) {
-	if slot := c.lineup.Load().find(tag); slot != nil {
-		return slot.locale, true
-	}
-	return "", false
-}
+func (c *Catalog) Offered(tag string) (canonical string, ok bool) { return c.files().Offered(tag) }
 
 // offered is Offered for callers that want an error.
 func (c *Catalog) offered(tag string) (string, error) {
@@ -142,6 +167,10 @@ func (c *Catalog) offered(tag string) (string, error) {
 	return locale, nil
 }
 
+// Negotiate returns the offered locale that suits an Accept-Language header best, or the default.
+// It never offers one language for another, and skips entries that are malformed.
+func (c *Catalog) Negotiate(acceptLanguage string) string { return c.files().Negotiate(acceptLanguage) }
+
 // Table returns the current table of a locale. One that is not offered gets the table of its
 // nearest parent that is, or the default's. The pointer stays the same until something that it draws on changes.
 func (c *Catalog) Table(locale string) *Table { return c.TableContext(context.Background(), locale) }
@@ -149,39 +178,22 @@ func (c *Catalog) Table(locale string) *Table { return c.TableContext(context.Ba
 // TableContext is Table with a context, which can end the brief wait for a load, and whose
 // [cache.Tally] counts that load's Redis commands.
 func (c *Catalog) TableContext(ctx context.Context, locale string) *Table {
-	slot := c.lineup.Load().nearest(locale)
-	for _, s := range slot.shelves {
-		if s.due.Load() {
-			c.attend(ctx, slot.shelves)
-			return c.lineup.Load().nearest(locale).table.Load()
-		}
-	}
-	return slot.table.Load()
+	return c.current.Load().Table(ctx, locale)
 }
+
+// Servers asks every server in the Redis namespace for its revision and its last reload error.
+// It lists this one first, and includes those that have fallen silent within the last minute.
+func (c *Catalog) Servers(ctx context.Context) []Server { return c.log.Servers(ctx) }
 
 // Stats returns the catalog's state and counters, without I/O.
 func (c *Catalog) Stats() Stats {
-	stats := Stats{Position: c.position(), Locales: len(c.Locales()), SourceDown: c.sourceDown.Load()}
-	stats.Missing, stats.MostMissed = c.misses.summary()
-	for _, server := range c.knownServers(time.Time{}) {
-		if server.OtherDatabase {
-			stats.OtherDatabases++
-		}
+	stats := Stats{
+		Position: c.progress.Load().Position, Locales: len(c.Locales()),
+		SourceDown: c.log.ReadsFail(), OtherDatabases: c.log.OtherDatabases(),
 	}
+	stats.Missing, stats.MostMissed = c.misses.summary()
 	if c.snapshots != nil {
 		stats.Cache = c.snapshots.Stats()
 	}
 	return stats
-}
-
-// noteSource logs when the Store or Source starts to fail, and when it recovers.
-func (c *Catalog) noteSource(err error) {
-	if c.ctx.Err() != nil || errors.Is(err, context.Canceled) || c.sourceDown.Swap(err != nil) == (err != nil) {
-		return
-	}
-	if err != nil {
-		c.config.Logger.Warn("cannot read edits; serving the last good translations", "error", err)
-	} else {
-		c.config.Logger.Info("edits can be read again")
-	}
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"log/slog"
-	"os"
 	"time"
 
 	"golang.org/x/text/language"
@@ -32,7 +31,7 @@ type Config struct {
 	Store  Store
 	// Lifetime is how long a locale's edits are used before they are read again. Default: one minute.
 	Lifetime time.Duration
-	// Redis shares edits and news between servers. Optional.
+	// Redis shares edits and events between servers. Optional.
 	Redis *cache.Redis
 	// Server names this server in [Catalog.Servers]. Default: the host's name.
 	Server string
@@ -61,9 +60,6 @@ func (c Config) resolve() (Config, error) {
 		locales[i] = tag.String()
 	}
 	c.Locales = locales
-	if c.Server == "" {
-		c.Server, _ = os.Hostname()
-	}
 	c.Logger = cmp.Or(c.Logger, slog.Default())
 	return c, nil
 }

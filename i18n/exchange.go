@@ -15,14 +15,14 @@ import (
 // ErrBadFile means that an import's file does not parse, or that its format is unknown.
 var ErrBadFile = errors.New("i18n: bad file")
 
-// ExportOptions says what [Catalog.Export] writes.
+// ExportOptions says what [Editor.Export] writes.
 type ExportOptions struct {
 	Locale     string
 	Format     string // json, po, xliff or csv
 	EditedOnly bool
 }
 
-// ImportOptions says how [Catalog.Import] reads a file.
+// ImportOptions says how [Editor.Import] reads a file.
 type ImportOptions struct {
 	Locale    string // may be empty if the file names it
 	Format    string // json, po, xliff or csv
@@ -50,32 +50,32 @@ type Difference struct {
 }
 
 // Export writes a locale's messages, edits included, as a file for git or for a translator.
-func (c *Catalog) Export(ctx context.Context, w io.Writer, options ExportOptions) error {
+func (ed *Editor) Export(ctx context.Context, w io.Writer, options ExportOptions) error {
 	codec, err := format.CodecFor(options.Format)
 	if err != nil {
 		return fmt.Errorf("%w: %w", ErrBadFile, err)
 	}
-	t, err := c.latestTable(ctx, options.Locale)
+	t, err := ed.latestTable(ctx, options.Locale)
 	if err != nil {
 		return err
 	}
-	doc := format.Document{Locale: t.locale, SourceLocale: c.config.Default, Format: format.Format(c.config.Format), Revision: t.revision}
+	doc := format.Document{Locale: t.locale, SourceLocale: t.files.Default(), Format: t.files.format, Revision: t.revision}
 	for id, n := range t.index.names {
 		if t.listed(id) && (!options.EditedOnly || t.is(id, Edited)) {
 			doc.Units = append(doc.Units, format.Unit{Context: n.context, Key: n.key, Source: text(t.sourceMessage(id)), Text: t.ownText(id)})
 		}
 	}
 	if codec == format.JSON {
-		doc.Like = c.jsonFileOf(t)
+		doc.Like = ed.jsonFileOf(t)
 	}
 	return format.Export(w, codec, doc)
 }
 
 // jsonFileOf returns the locale's JSON file or else the default locale's, or nil.
-func (c *Catalog) jsonFileOf(t *Table) []byte {
+func (ed *Editor) jsonFileOf(t *Table) []byte {
 	for _, l := range []*layer{t.layers[0], t.layers[t.source]} {
 		if strings.EqualFold(path.Ext(l.soleFile), format.JSON.Extension()) {
-			data, _ := fs.ReadFile(c.config.Files, l.soleFile) // an export must not fail for want of a shape
+			data, _ := fs.ReadFile(t.files.folder, l.soleFile) // an export must not fail for want of a shape
 			return data
 		}
 	}
@@ -87,20 +87,20 @@ func (c *Catalog) jsonFileOf(t *Table) []byte {
 //
 // A message that was edited after the file was exported is a conflict, and keeps its edit. Where
 // the file does not say when that was, as JSON cannot, every edit counts as newer.
-func (c *Catalog) Import(ctx context.Context, r io.Reader, options ImportOptions) (ImportReport, error) {
+func (ed *Editor) Import(ctx context.Context, r io.Reader, options ImportOptions) (ImportReport, error) {
 	report := ImportReport{Changes: []Difference{}, Conflicts: []Difference{}, Invalid: []*InvalidError{}}
-	if err := c.beginEditing(ctx); err != nil {
+	if err := ed.begin(ctx); err != nil {
 		return report, err
 	}
-	doc, err := c.decode(r, options)
+	doc, err := ed.decode(r, options)
 	if err != nil {
 		return report, err
 	}
-	t, err := c.latestTable(ctx, doc.Locale)
+	t, err := ed.latestTable(ctx, doc.Locale)
 	if err != nil {
 		return report, err
 	}
-	newer, err := c.changedSince(ctx, t, doc.Revision)
+	newer, err := ed.changedSince(ctx, t, doc.Revision)
 	if err != nil {
 		return report, err
 	}
@@ -117,21 +117,21 @@ func (c *Catalog) Import(ctx context.Context, r io.Reader, options ImportOptions
 		return report, report.Invalid[0]
 	}
 	if !options.DryRun && len(changes) > 0 {
-		err = c.commit(ctx, changes)
+		err = ed.catalog.log.Append(ctx, changes...)
 	}
 	report.Applied = !options.DryRun && err == nil
 	return report, err
 }
 
-func (c *Catalog) decode(r io.Reader, options ImportOptions) (doc format.Document, err error) {
+func (ed *Editor) decode(r io.Reader, options ImportOptions) (doc format.Document, err error) {
 	if options.Locale != "" {
-		if options.Locale, err = c.offered(options.Locale); err != nil {
+		if options.Locale, err = ed.catalog.offered(options.Locale); err != nil {
 			return doc, err
 		}
 	}
 	codec, err := format.CodecFor(options.Format)
 	if err == nil {
-		doc, err = format.Import(r, codec, format.ImportOptions{Locale: options.Locale, Format: format.Format(c.config.Format)})
+		doc, err = format.Import(r, codec, format.ImportOptions{Locale: options.Locale, Format: ed.catalog.files().format})
 	}
 	if err != nil {
 		return doc, fmt.Errorf("%w: %w", ErrBadFile, err)
@@ -140,20 +140,20 @@ func (c *Catalog) decode(r io.Reader, options ImportOptions) (doc format.Documen
 }
 
 // changedSince returns the messages that were edited or reverted after a file's revision.
-func (c *Catalog) changedSince(ctx context.Context, t *Table, revision int64) (map[name]bool, error) {
+func (ed *Editor) changedSince(ctx context.Context, t *Table, revision int64) (map[name]bool, error) {
 	changed := map[name]bool{}
-	if revision <= 0 || revision > c.position().Revision { // unknown, or not from this database
+	if revision <= 0 || revision > ed.catalog.log.Position().Revision { // unknown, or not from this database
 		for id, e := range t.layers[0].edits.all() {
 			changed[t.index.names[id]] = !e.reverted
 		}
 		return changed, nil
 	}
-	events, err := c.config.Store.Events(ctx, EventQuery{After: revision, Locale: t.locale, EditsOnly: true})
+	events, err := ed.store.Events(ctx, EventQuery{After: revision, Locale: t.locale, EditsOnly: true})
 	if err != nil {
 		return nil, fmt.Errorf("i18n: reading the log: %w", err)
 	}
 	for _, event := range events {
-		changed[event.name()] = true
+		changed[nameOf(event.Edit)] = true
 	}
 	return changed, nil
 }

@@ -56,8 +56,9 @@ func (c *Catalog) Handler(token string) fiber.Handler {
 		if raw := ctx.BodyRaw(); len(raw) > 0 && json.Unmarshal(raw, &body) != nil {
 			return refuse(ctx, fiber.StatusBadRequest, `The body must be {"locale":"de"} or {}.`)
 		}
-		switch err := c.Invalidate(ctx.UserContext(), body.Locale); {
-		case errors.Is(err, ErrUnknownLocale):
+		err := c.Invalidate(ctx.UserContext(), body.Locale)
+		switch _, refused := errors.AsType[*ReloadError](err); {
+		case refused || errors.Is(err, ErrUnknownLocale):
 			return refuse(ctx, fiber.StatusUnprocessableEntity, err.Error())
 		case err != nil:
 			c.config.Logger.Error("an invalidation failed", "error", err)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/weir/weir/cache"
 	"github.com/weir/weir/i18n"
+	"github.com/weir/weir/internal/eventlog"
 	"github.com/weir/weir/internal/testenv"
 )
 
@@ -20,6 +21,15 @@ func warm(t *testing.T, c *i18n.Catalog) *i18n.Catalog {
 	_, err := c.Entry(t.Context(), "de", "", "trial")
 	is(t, "loading", err, nil)
 	return c
+}
+
+func onEvent(c *i18n.Catalog, listen func(i18n.Event)) {
+	c.Log().Follow(func(_ context.Context, batch eventlog.Batch) error {
+		for _, event := range batch.Events {
+			listen(event)
+		}
+		return nil
+	}, nil)
 }
 
 func TestServersShareLoadsAndEdits(t *testing.T) {
@@ -38,12 +48,12 @@ func TestServersShareLoadsAndEdits(t *testing.T) {
 	equal(t, "queries when warm", db.snapshots.Load()+db.logReads.Load(), 0)
 
 	events := make(chan string, 10)
-	b.OnEvent(func(e i18n.Event) {
+	onEvent(b, func(e i18n.Event) {
 		events <- fmt.Sprintf("%d %s %v %s", e.Revision, e.Kind, e.Tags, b.Table("de").T("trial"))
 	})
 	db.down.Store(true) // the bus alone must carry these
 	save(t, a, "de", "trial", "neu")
-	is(t, "Purge", a.Purge(t.Context(), []string{"prices"}, nil), nil)
+	is(t, "Purge", a.Log().Purge(t.Context(), []string{"prices"}, nil), nil)
 	equal(t, "edit", <-events, "1 edit [] neu")
 	equal(t, "purge", <-events, "2 purge [prices] neu")
 	_, _, err := b.Save(t.Context(), i18n.Draft{Locale: "de", Key: "trial", Text: "lost"})
@@ -57,7 +67,7 @@ func TestInvalidateRereadsFilesAndEditsEverywhere(t *testing.T) {
 	db := watch(s)
 	b := warm(t, open(t, i18n.Config{Files: files, Store: db, Redis: connect(t, url)}))
 	files["de.json"].Data = []byte(`{"trial": "deployed"}`)
-	b.OnEvent(func(i18n.Event) {}) // orders the write above before the follower's read
+	onEvent(b, func(i18n.Event) {}) // orders the write above before the follower's read
 	is(t, "Invalidate", a.Invalidate(t.Context(), "de"), nil)
 	shows(t, b, "de", "trial", "deployed")
 	testenv.Eventually(t, "de is read again, and en is not", func() bool { return db.snapshots.Load() == 3 })
@@ -102,8 +112,8 @@ func TestEditsArriveWithoutRedis(t *testing.T) {
 	a := open(t, i18n.Config{Store: s, Redis: connect(t, redis.URL)})
 	b := warm(t, open(t, i18n.Config{Store: s, Redis: connect(t, redis.URL), Lifetime: time.Hour}))
 	purged := make(chan i18n.Event, 2)
-	b.OnEvent(func(e i18n.Event) { purged <- e })
-	is(t, "Purge", a.Purge(t.Context(), nil, []string{"/de/"}), nil)
+	onEvent(b, func(e i18n.Event) { purged <- e })
+	is(t, "Purge", a.Log().Purge(t.Context(), nil, []string{"/de/"}), nil)
 	save(t, a, "de", "trial", "meanwhile")
 	equal(t, "on A", a.Table("de").T("trial"), "meanwhile")
 	is(t, "Close", a.Close(), nil) // as if it had crashed before publishing
@@ -151,7 +161,7 @@ func TestNewsOutOfTurnIsPutInOrderWithoutTheLog(t *testing.T) {
 	db := watch(s)
 	b := warm(t, open(t, i18n.Config{Store: db, Redis: connect(t, url), Lifetime: time.Hour}))
 	revisions := make(chan int64, 2)
-	b.OnEvent(func(e i18n.Event) { revisions <- e.Revision })
+	onEvent(b, func(e i18n.Event) { revisions <- e.Revision })
 	db.down.Store(true)
 
 	var editor sync.WaitGroup
@@ -182,7 +192,7 @@ func TestAnEditThatIsStoredButCannotShowSaysSo(t *testing.T) {
 	equal(t, "during the gap", texts(a), "Only English, 14 Tage")
 	db.logDown.Store(false)
 	db.beforeCommit = func() {}
-	is(t, "any later change", a.Purge(t.Context(), nil, nil), nil)
+	is(t, "any later change", a.Log().Purge(t.Context(), nil, nil), nil)
 	equal(t, "after it", texts(a), "first, second")
 }
 

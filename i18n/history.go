@@ -10,15 +10,15 @@ import (
 var ErrUnknownRevision = errors.New("i18n: no edit has that revision")
 
 // History returns a page of the log: 100 events unless q.Limit says otherwise, and at most 1,000.
-func (c *Catalog) History(ctx context.Context, q EventQuery) ([]Event, error) {
-	if c.config.Store == nil {
+func (ed *Editor) History(ctx context.Context, q EventQuery) ([]Event, error) {
+	if ed.store == nil {
 		return nil, ErrReadOnly
 	}
-	if locale, ok := c.Offered(q.Locale); ok {
+	if locale, ok := ed.catalog.Offered(q.Locale); ok {
 		q.Locale = locale
 	}
 	q.Limit = pageSize(q.Limit)
-	events, err := c.config.Store.Events(ctx, q)
+	events, err := ed.store.Events(ctx, q)
 	if err != nil {
 		return nil, fmt.Errorf("i18n: reading the history: %w", err)
 	}
@@ -27,8 +27,8 @@ func (c *Catalog) History(ctx context.Context, q EventQuery) ([]Event, error) {
 
 // Undo puts back what the event with this revision replaced, as a new event.
 // It fails with [ErrStale] if the message has changed since.
-func (c *Catalog) Undo(ctx context.Context, revision int64, author string) (Entry, error) {
-	events, err := c.History(ctx, EventQuery{After: revision - 1, EditsOnly: true, Limit: 1})
+func (ed *Editor) Undo(ctx context.Context, revision int64, author string) (Entry, error) {
+	events, err := ed.History(ctx, EventQuery{After: revision - 1, EditsOnly: true, Limit: 1})
 	if err != nil {
 		return Entry{}, err
 	}
@@ -39,7 +39,7 @@ func (c *Catalog) Undo(ctx context.Context, revision int64, author string) (Entr
 	d := Draft{Locale: event.Locale, Context: event.Context, Key: event.Key, Author: author, IfVersion: new(revision)}
 	if event.Kind == Reverted {
 		// Every revert leaves version 0, so only the log can tell whether this was the last one.
-		later, err := c.History(ctx, EventQuery{After: revision, Locale: d.Locale, Context: d.Context, Key: d.Key, EditsOnly: true, Limit: 1})
+		later, err := ed.History(ctx, EventQuery{After: revision, Locale: d.Locale, Context: d.Context, Key: d.Key, EditsOnly: true, Limit: 1})
 		if err != nil {
 			return Entry{}, err
 		}
@@ -49,9 +49,9 @@ func (c *Catalog) Undo(ctx context.Context, revision int64, author string) (Entr
 		*d.IfVersion = 0
 	}
 	if event.Previous == nil {
-		return c.Revert(ctx, d)
+		return ed.Revert(ctx, d)
 	}
 	d.Syntax, d.Text = event.Previous.Syntax, event.Previous.Text
-	entry, _, err := c.Save(ctx, d)
+	entry, _, err := ed.Save(ctx, d)
 	return entry, err
 }

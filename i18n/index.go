@@ -1,6 +1,7 @@
 package i18n
 
 import (
+	"cmp"
 	"iter"
 	"maps"
 	"slices"
@@ -20,7 +21,7 @@ func (n name) String() string {
 }
 
 // An index numbers the names of all locales, so that each locale is a slice rather than a map.
-// It is immutable, and a name keeps its number for the life of the catalog.
+// It is immutable, and a name keeps its number in the index's successors.
 type index struct {
 	ids    map[string]int
 	recent map[string]int // kept apart, so that one new key does not copy ids
@@ -59,6 +60,20 @@ func (b *indexer) add(n name) int {
 	b.recent[n.String()] = len(b.names)
 	b.names = append(b.names, n)
 	return len(b.names) - 1
+}
+
+// addAll numbers the new names in alphabetical order, which is then the order that they are listed in.
+func (b *indexer) addAll(names iter.Seq[name]) {
+	var fresh []name
+	for n := range names {
+		if b.id(n) < 0 {
+			fresh = append(fresh, n)
+		}
+	}
+	slices.SortFunc(fresh, func(a, b name) int { return cmp.Or(cmp.Compare(a.key, b.key), cmp.Compare(a.context, b.context)) })
+	for _, n := range fresh {
+		b.add(n)
+	}
 }
 
 func (b *indexer) done() *index {

@@ -20,8 +20,8 @@ type layer struct {
 type edit struct {
 	Edit
 	message *message.Message // nil if reverted or broken
-	err     error
-	// A reverted edit stays as a marker, so that older news cannot bring it back.
+	err     error            // why it is broken: it does not parse, or does not fit the files
+	// A reverted edit stays as a marker, so that an older event cannot bring it back.
 	reverted bool
 }
 
@@ -33,7 +33,7 @@ func parseEdit(e Edit) *edit {
 	return &edit{Edit: e, message: m}
 }
 
-func (e Edit) name() name { return name{e.Context, e.Key} }
+func nameOf(e Edit) name { return name{e.Context, e.Key} }
 
 func newLayer(names *indexer, entries []format.Entry) *layer {
 	files := make([]*message.Message, 0, len(entries))

@@ -42,43 +42,9 @@ func pageSize(limit int) int {
 	return min(limit, 1000)
 }
 
-// latestTables returns the tables of a locale, or of all if it is empty, with any edit that
-// another server has acknowledged. While the store is down they are the last good ones.
-func (c *Catalog) latestTables(ctx context.Context, locale string) (tables []*Table, err error) {
-	locales := c.Locales()
-	if locale != "" {
-		if locale, err = c.offered(locale); err != nil {
-			return nil, err
-		}
-		locales = []string{locale}
-	}
-	if !c.sourceDown.Load() {
-		_ = c.catchUp(ctx)
-	}
-	for _, locale := range locales {
-		t, err := c.loadedTable(ctx, locale)
-		if err != nil {
-			return nil, err
-		}
-		tables = append(tables, t)
-	}
-	return tables, nil
-}
-
-func (c *Catalog) latestTable(ctx context.Context, locale string) (*Table, error) {
-	if locale == "" {
-		return nil, fmt.Errorf("%w: none was given", ErrUnknownLocale)
-	}
-	tables, err := c.latestTables(ctx, locale)
-	if err != nil {
-		return nil, err
-	}
-	return tables[0], nil
-}
-
 // Entry returns the state of one message.
-func (c *Catalog) Entry(ctx context.Context, locale, context, key string) (Entry, error) {
-	t, err := c.latestTable(ctx, locale)
+func (ed *Editor) Entry(ctx context.Context, locale, context, key string) (Entry, error) {
+	t, err := ed.latestTable(ctx, locale)
 	if err != nil {
 		return Entry{}, err
 	}
@@ -94,8 +60,8 @@ func (c *Catalog) Entry(ctx context.Context, locale, context, key string) (Entry
 func (t *Table) knows(id int) bool { return t.listed(id) || firstMessage(t.layers, id) != nil }
 
 // List returns a page of messages.
-func (c *Catalog) List(ctx context.Context, q Query) (Listing, error) {
-	tables, err := c.latestTables(ctx, q.Locale)
+func (ed *Editor) List(ctx context.Context, q Query) (Listing, error) {
+	tables, err := ed.latestTables(ctx, q.Locale)
 	if err != nil {
 		return Listing{}, err
 	}
@@ -133,14 +99,15 @@ type tableCoverage struct {
 }
 
 // Coverage returns the counts of every locale, of the last good tables if edits cannot be read.
-func (c *Catalog) Coverage(ctx context.Context) []Coverage {
-	_, _ = c.latestTables(ctx, "")
+func (ed *Editor) Coverage(ctx context.Context) []Coverage {
+	_, _ = ed.latestTables(ctx, "")
 	var all []Coverage
-	for _, slot := range c.lineup.Load().slots {
-		t, known := slot.table.Load(), slot.coverage.Load()
+	locales := ed.catalog.current.Load().locales
+	for i := range locales {
+		t, known := locales[i].table.Load(), locales[i].coverage.Load()
 		if known == nil || known.table != t {
 			known = &tableCoverage{t, t.coverage()}
-			slot.coverage.Store(known)
+			locales[i].coverage.Store(known)
 		}
 		all = append(all, known.Coverage)
 	}

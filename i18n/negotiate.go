@@ -16,29 +16,26 @@ type preference struct {
 	weight float32
 }
 
-// Negotiate returns the offered locale that suits an Accept-Language header best, or the default.
-// It never offers one language for another, and skips entries that are malformed.
-func (c *Catalog) Negotiate(acceptLanguage string) string {
-	l := c.lineup.Load()
+func (s *localeSet) negotiate(acceptLanguage string) string {
 	first, _, _ := strings.Cut(acceptLanguage, ",")
-	if slot := l.bySpelling[first]; slot != nil {
-		return slot.locale
+	if l := s.bySpelling[first]; l != nil {
+		return l.name
 	}
 	wanted, refused := parsePreferences(acceptLanguage)
 	// The same language in another script comes after every close match.
 	for _, least := range []language.Confidence{language.High, language.Low} {
 		for _, p := range wanted {
-			_, i, confidence := l.matcher.Match(p.tag)
-			slot := l.slots[i]
-			if exact := l.bySpelling[p.tag.String()]; exact != nil {
-				return exact.locale
+			_, i, confidence := s.matcher.Match(p.tag)
+			l := s.all[i]
+			if exact := s.bySpelling[p.tag.String()]; exact != nil {
+				return exact.name
 			}
-			if confidence >= least && spoken(slot.tag) == spoken(p.tag) && !slot.among(refused) {
-				return slot.locale
+			if confidence >= least && spoken(l.tag) == spoken(p.tag) && !l.among(refused) {
+				return l.name
 			}
 		}
 	}
-	return l.slots[max(slices.IndexFunc(l.slots, func(s *slot) bool { return !s.among(refused) }), 0)].locale
+	return s.all[max(slices.IndexFunc(s.all, func(l *offeredLocale) bool { return !l.among(refused) }), 0)].name
 }
 
 // parsePreferences parses entry by entry, since x/text discards a whole header for one bad weight.
@@ -71,7 +68,7 @@ func spoken(tag language.Tag) string {
 	return base.String()
 }
 
-// among reports whether tags holds the slot's locale or one of its parents.
-func (s *slot) among(tags []string) bool {
-	return slices.ContainsFunc(s.chain[:s.native], func(locale string) bool { return slices.Contains(tags, locale) })
+// among reports whether tags holds the locale or one of its parents.
+func (l *offeredLocale) among(tags []string) bool {
+	return slices.ContainsFunc(l.chain[:l.native], func(locale string) bool { return slices.Contains(tags, locale) })
 }

@@ -157,10 +157,10 @@ func TestWithoutAStoreLostNewsIsMadeUpFor(t *testing.T) {
 	a := open(t, i18n.Config{Redis: connectWithin(t, "redis://"+link.Addr, 200*time.Millisecond)})
 	b := open(t, i18n.Config{Redis: connect(t, redis.URL)})
 	heard := make(chan i18n.EventKind, 10)
-	b.OnEvent(func(event i18n.Event) { heard <- event.Kind })
+	onEvent(b, func(event i18n.Event) { heard <- event.Kind })
 
 	link.Cut()
-	is(t, "Purge", a.Purge(t.Context(), []string{"prices"}, nil), nil)
+	is(t, "Purge", a.Log().Purge(t.Context(), []string{"prices"}, nil), nil)
 	link.Mend()
 	equal(t, "the stand-in", <-heard, i18n.Invalidated)
 }

@@ -30,6 +30,7 @@ type Table struct {
 	revision   int64
 	generation uint64
 
+	files  *Files
 	index  *index
 	layers []*layer // in order of fallback
 	native int      // how many of them are in the locale's own language
@@ -43,7 +44,7 @@ type Table struct {
 // Locale returns the table's language tag.
 func (t *Table) Locale() string { return t.locale }
 
-// Revision returns the store's revision when the table last changed, or 0 without a store.
+// Revision returns the store's revision when the table's edits last changed, or 0 without a store.
 func (t *Table) Revision() int64 { return t.revision }
 
 // Generation is a key for caching what was made from the table, such as a page. Within a process,
@@ -105,7 +106,7 @@ func contextText(value any) string {
 }
 
 // Lookup returns a message, or nil, and counts a miss unless the locale's own language has it.
-// A message keeps its pointer from table to table until it is edited or the files are reread.
+// A message keeps its pointer from table to table until it is edited or its file changes.
 func (t *Table) Lookup(context, key string) *message.Message {
 	m, miss := t.Peek(context, key)
 	miss.Count()

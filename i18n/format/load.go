@@ -21,6 +21,8 @@ type Options struct {
 	Format Format
 	// Default is the locale that the others are translated from. It is "en" if empty.
 	Default string
+	// Previous is an earlier result, with which the new one may share what has not changed. It may be nil.
+	Previous *Catalogs
 }
 
 // Catalogs is the content of a folder.

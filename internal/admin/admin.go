@@ -13,11 +13,14 @@ import (
 	"github.com/weir/weir/app/jobs"
 	"github.com/weir/weir/app/store"
 	"github.com/weir/weir/i18n"
+	"github.com/weir/weir/internal/eventlog"
 )
 
-// Config says what the admin listener works on. Catalog, Store, Token and Jobs are required.
+// Config says what the admin listener works on. Catalog, Log, Store, Token and Jobs are required.
 type Config struct {
 	Catalog *i18n.Catalog
+	// Log carries purges, and lists the servers.
+	Log *eventlog.Log
 	// Store keeps the named tokens and the sessions.
 	Store *store.Store
 	// Token is the owner's. It has the admin role, and needs no database.
@@ -56,6 +59,8 @@ func New(cfg Config) (*fiber.App, error) {
 	switch {
 	case cfg.Catalog == nil:
 		return nil, errors.New("admin: Catalog is required")
+	case cfg.Log == nil:
+		return nil, errors.New("admin: Log is required")
 	case cfg.Store == nil:
 		return nil, errors.New("admin: Store is required")
 	case cfg.Token == "":

@@ -19,6 +19,7 @@ import (
 	"github.com/weir/weir/i18n"
 	"github.com/weir/weir/internal/admin/access"
 	"github.com/weir/weir/internal/database"
+	"github.com/weir/weir/internal/eventlog"
 )
 
 const ownerToken = "the-owner's-token"
@@ -52,7 +53,10 @@ func start(t *testing.T, adjust ...func(*Config)) *fixture {
 	f := &fixture{t: t, Config: Config{Token: ownerToken, Logger: slog.New(slog.DiscardHandler), lookupTimeout: time.Minute, queuesTimeout: time.Minute}}
 	f.Store = must(store.Open(t.Context(), store.Config{Dir: t.TempDir(), Logger: f.Logger}))
 	t.Cleanup(func() { f.Store.Close() })
-	f.Catalog = must(i18n.New(i18n.Config{Files: localeFiles, Store: f.Store, Logger: f.Logger}))
+	f.Log = must(eventlog.Open(eventlog.Config{Store: f.Store, Logger: f.Logger}))
+	t.Cleanup(f.Log.Close)
+	config := i18n.Config{Files: localeFiles, Store: f.Store, Logger: f.Logger}
+	f.Catalog = must(i18n.NewHosted(config, i18n.Host{Files: must(i18n.ReadFiles(config, nil)), Log: f.Log}))
 	t.Cleanup(func() { f.Catalog.Close() })
 	f.Jobs = must(jobs.New(jobs.Config{Store: f.Store, Logger: f.Logger}))
 	f.mail = must(jobs.Define(f.Jobs, "mail", func(context.Context, jobs.Job[string]) error {

@@ -257,10 +257,10 @@ paths:
       x-roles: &admins [admin]
       requestBody:
         content: { application/json: { schema: { type: object, properties: { locale: *string } } } }
-      responses: &announced
+      responses:
         "200":
-          description: Done here; other servers have followed once they reach this revision
-          content: { application/json: { schema: { type: object, properties: { revision: *integer } } } }
+          description: Done here; other servers have followed once they reach this revision. Problems names the messages that were left out
+          content: { application/json: { schema: { type: object, properties: { revision: *integer, problems: *strings } } } }
         default: *problem
 
   /api/purge:
@@ -270,7 +270,11 @@ paths:
       x-roles: *admins
       requestBody:
         content: { application/json: { schema: { type: object, properties: { tags: *strings, paths: *strings } } } }
-      responses: *announced
+      responses:
+        "200":
+          description: Done here; other servers have followed once they reach this revision
+          content: { application/json: { schema: { type: object, properties: { revision: *integer } } } }
+        default: *problem
 
   /api/jobs/dead:
     get:
@@ -454,6 +458,7 @@ components:
         self: *boolean
         answered: *boolean
         other_database: *boolean
+        reload_error: *string
         seen: *time
     Stats:
       type: object

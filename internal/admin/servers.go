@@ -1,16 +1,19 @@
 package admin
 
 import (
+	"errors"
 	"net/http"
 	"strings"
 
 	"github.com/gofiber/fiber/v2"
+
+	"github.com/weir/weir/i18n"
 )
 
 // listServers reads this server's revision first, so that a peer that has it is never shown behind.
 func (s *server) listServers(c *fiber.Ctx) error {
-	revision := s.Catalog.Stats().Revision
-	return c.JSON(fiber.Map{"revision": revision, "servers": s.Catalog.Servers(c.UserContext())})
+	revision := s.Log.Position().Revision
+	return c.JSON(fiber.Map{"revision": revision, "servers": s.Log.Servers(c.UserContext())})
 }
 
 func (s *server) invalidate(c *fiber.Ctx) error {
@@ -25,11 +28,18 @@ func (s *server) invalidate(c *fiber.Ctx) error {
 			return refuse(http.StatusUnprocessableEntity, "Nothing was reloaded: %v", err)
 		}
 	}
-	if err := s.Catalog.Invalidate(c.UserContext(), body.Locale); err != nil {
+	err := s.Catalog.Invalidate(c.UserContext(), body.Locale)
+	if _, refused := errors.AsType[*i18n.ReloadError](err); refused {
+		return refuse(http.StatusUnprocessableEntity, "Nothing was reloaded: %v", err)
+	} else if err != nil {
 		return err
 	}
 	s.Logger.Info("catalogs invalidated", "locale", body.Locale, "by", caller(c).Name)
-	return s.sendRevision(c)
+	problems := []string{}
+	for _, problem := range s.Catalog.Problems() {
+		problems = append(problems, problem.Error())
+	}
+	return c.JSON(fiber.Map{"revision": s.Log.Position().Revision, "problems": problems})
 }
 
 func (s *server) purge(c *fiber.Ctx) error {
@@ -45,13 +55,9 @@ func (s *server) purge(c *fiber.Ctx) error {
 			return refuse(http.StatusUnprocessableEntity, "A path starts with a slash, and %q does not.", path)
 		}
 	}
-	if err := s.Catalog.Purge(c.UserContext(), body.Tags, body.Paths); err != nil {
+	if err := s.Log.Purge(c.UserContext(), body.Tags, body.Paths); err != nil {
 		return err
 	}
 	s.Logger.Info("pages purged", "tags", body.Tags, "paths", body.Paths, "by", caller(c).Name)
-	return s.sendRevision(c)
-}
-
-func (s *server) sendRevision(c *fiber.Ctx) error {
-	return c.JSON(fiber.Map{"revision": s.Catalog.Stats().Revision})
+	return c.JSON(fiber.Map{"revision": s.Log.Position().Revision})
 }

@@ -16,9 +16,6 @@ import (
 // maxNewKeyLength limits the context and key of a message that no file has.
 const maxNewKeyLength = 1000
 
-// ErrReadOnly means that the catalog has no [Store] to keep edits in.
-var ErrReadOnly = errors.New("i18n: the catalog has no store for edits")
-
 // A Draft is an edit to be made.
 type Draft struct {
 	Locale  string `json:"locale"`
@@ -68,8 +65,8 @@ func fault(code, text string) message.Problem {
 
 // Check validates a draft against the source message without saving it. It returns the parsed
 // message and any warnings, or an [*InvalidError].
-func (c *Catalog) Check(ctx context.Context, d Draft) (*message.Message, []message.Problem, error) {
-	t, err := c.tableFor(ctx, &d)
+func (ed *Editor) Check(ctx context.Context, d Draft) (*message.Message, []message.Problem, error) {
+	t, err := ed.tableFor(ctx, &d)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -77,14 +74,14 @@ func (c *Catalog) Check(ctx context.Context, d Draft) (*message.Message, []messa
 }
 
 // tableFor returns the table of a draft's locale, and resolves its key if that is an alias.
-func (c *Catalog) tableFor(ctx context.Context, d *Draft) (*Table, error) {
-	locale, err := c.offered(d.Locale)
+func (ed *Editor) tableFor(ctx context.Context, d *Draft) (*Table, error) {
+	locale, err := ed.catalog.offered(d.Locale)
 	if err != nil {
 		invalid := d.invalid(fault("unknown-locale", fmt.Sprintf("the site has no locale %q", clip(d.Locale))))
 		invalid.cause = err
 		return nil, invalid
 	}
-	t, err := c.loadedTable(ctx, locale)
+	t, err := ed.catalog.current.Load().loadedTable(ctx, locale)
 	if err == nil {
 		d.Key = t.canonical(d.name()).key
 	}
@@ -159,28 +156,28 @@ func (t *Table) change(d Draft) Change {
 
 // Save validates and stores an edit, and returns the message's new state and any warnings.
 // This server shows the edit when Save returns without an error.
-func (c *Catalog) Save(ctx context.Context, d Draft) (Entry, []message.Problem, error) {
-	warnings, err := c.save(ctx, []Draft{d}, 0)
+func (ed *Editor) Save(ctx context.Context, d Draft) (Entry, []message.Problem, error) {
+	warnings, err := ed.save(ctx, []Draft{d}, 0)
 	if err != nil {
 		return Entry{}, nil, err
 	}
-	return c.entryNow(d), warnings, nil
+	return ed.entryNow(d), warnings, nil
 }
 
 // SaveAll stores every draft, or none. If order is positive, a message that has had a higher or
 // equal order is left alone: number deliveries as they arrive, and they may be saved in any order, or twice.
-func (c *Catalog) SaveAll(ctx context.Context, drafts []Draft, order int64) error {
-	_, err := c.save(ctx, drafts, order)
+func (ed *Editor) SaveAll(ctx context.Context, drafts []Draft, order int64) error {
+	_, err := ed.save(ctx, drafts, order)
 	return err
 }
 
-func (c *Catalog) save(ctx context.Context, drafts []Draft, order int64) (warnings []message.Problem, err error) {
-	if err := c.beginEditing(ctx); err != nil || len(drafts) == 0 {
+func (ed *Editor) save(ctx context.Context, drafts []Draft, order int64) (warnings []message.Problem, err error) {
+	if err := ed.begin(ctx); err != nil || len(drafts) == 0 {
 		return nil, err
 	}
 	changes := make([]Change, len(drafts))
 	for i, d := range drafts {
-		t, err := c.tableFor(ctx, &d)
+		t, err := ed.tableFor(ctx, &d)
 		if err != nil {
 			return nil, err
 		}
@@ -190,15 +187,15 @@ func (c *Catalog) save(ctx context.Context, drafts []Draft, order int64) (warnin
 		changes[i] = t.change(d)
 		changes[i].Order = order
 	}
-	return warnings, c.commit(ctx, changes)
+	return warnings, ed.catalog.log.Append(ctx, changes...)
 }
 
 // Revert removes a message's edit, if it has one, so that the file's text shows. It ignores d.Text.
-func (c *Catalog) Revert(ctx context.Context, d Draft) (Entry, error) {
-	if err := c.beginEditing(ctx); err != nil {
+func (ed *Editor) Revert(ctx context.Context, d Draft) (Entry, error) {
+	if err := ed.begin(ctx); err != nil {
 		return Entry{}, err
 	}
-	t, err := c.tableFor(ctx, &d)
+	t, err := ed.tableFor(ctx, &d)
 	if err != nil {
 		return Entry{}, err
 	}
@@ -206,25 +203,17 @@ func (c *Catalog) Revert(ctx context.Context, d Draft) (Entry, error) {
 		if d.IfVersion != nil && *d.IfVersion != 0 {
 			return Entry{}, ErrStale
 		}
-		return c.entryNow(d), nil
+		return ed.entryNow(d), nil
 	}
 	revert := Event{Kind: Reverted, Edit: Edit{Locale: t.locale, Context: d.Context, Key: d.Key, Author: d.Author}}
-	if err := c.commit(ctx, []Change{{Event: revert, IfVersion: d.IfVersion}}); err != nil {
+	if err := ed.catalog.log.Append(ctx, Change{Event: revert, IfVersion: d.IfVersion}); err != nil {
 		return Entry{}, err
 	}
-	return c.entryNow(d), nil
+	return ed.entryNow(d), nil
 }
 
-// beginEditing catches up, so that an edit is checked against the latest source message.
-func (c *Catalog) beginEditing(ctx context.Context) error {
-	if c.config.Store == nil {
-		return ErrReadOnly
-	}
-	return c.catchUp(ctx)
-}
-
-func (c *Catalog) entryNow(d Draft) Entry {
-	t := c.Table(d.Locale)
+func (ed *Editor) entryNow(d Draft) Entry {
+	t := ed.catalog.Table(d.Locale)
 	n := t.canonical(d.name())
 	return t.entry(t.index.id(n), n)
 }

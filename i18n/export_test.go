@@ -1,0 +1,6 @@
+package i18n
+
+import "github.com/weir/weir/internal/eventlog"
+
+// Log lets tests purge and follow as a host would.
+func (c *Catalog) Log() *eventlog.Log { return c.log }

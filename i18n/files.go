@@ -1,0 +1,121 @@
+package i18n
+
+import (
+	"io/fs"
+	"maps"
+	"slices"
+
+	"github.com/weir/weir/i18n/format"
+)
+
+// Files is the catalog files as they were read at one time. It never changes.
+// Only a [Host] needs it: [New] and [Catalog.Reload] read the files by themselves.
+type Files struct {
+	folder        fs.FS
+	format        format.Format
+	site, builtin *format.Catalogs
+
+	locales       *localeSet
+	index         *index
+	layers        map[string]*layer // of the offered locales, without edits
+	builtinLayers map[string]*layer
+	tables        []*Table // by the locale's number, without edits
+}
+
+// ReadFiles reads and parses the files that config names, and changes nothing. What has not changed
+// since previous, which may be nil, is shared with it; if nothing has, the result is previous itself.
+func ReadFiles(config Config, previous *Files) (*Files, error) {
+	config, err := config.resolve()
+	if err != nil {
+		return nil, err
+	}
+	if previous == nil {
+		previous = &Files{}
+	}
+	f := &Files{folder: config.Files, format: format.Format(config.Format)}
+	if f.site, err = format.Load(config.Files, format.Options{Format: f.format, Default: config.Default, Previous: previous.site}); err != nil {
+		return nil, err
+	}
+	if f.builtin, err = format.Load(config.Builtin, format.Options{Previous: previous.builtin}); err != nil {
+		return nil, err
+	}
+	f.locales = newLocaleSet(config.Default, slices.AppendSeq(config.Locales, maps.Keys(f.site.Locales)))
+	if f.site == previous.site && f.builtin == previous.builtin && slices.Equal(f.Locales(), previous.Locales()) {
+		return previous, nil
+	}
+	f.makeLayers()
+	for _, l := range f.locales.all {
+		f.tables = append(f.tables, f.newTable(l, f.index, f.layers))
+	}
+	return f, nil
+}
+
+func (f *Files) makeLayers() {
+	f.layers, f.builtinLayers = map[string]*layer{}, map[string]*layer{}
+	names := indexer{index: &index{}}
+	for _, locale := range f.Locales() {
+		f.layers[locale] = newLayer(&names, f.site.Locales[locale])
+		f.layers[locale].nestings = f.site.Nestings[locale]
+	}
+	for _, problem := range f.site.Problems {
+		if l := f.layers[problem.Locale]; l != nil && !problem.Warning {
+			l.broken[names.add(name{problem.Context, problem.Key})] = problem
+		}
+	}
+	for _, locale := range slices.Sorted(maps.Keys(f.builtin.Locales)) {
+		f.builtinLayers[locale] = newLayer(&names, f.builtin.Locales[locale])
+	}
+	f.index = names.done()
+	f.index.names = slices.Clip(f.index.names) // each Tables appends names of its own
+}
+
+// newTable only lists layers, so its cost does not depend on the number of messages.
+func (f *Files) newTable(l *offeredLocale, index *index, layers map[string]*layer) *Table {
+	t := &Table{
+		locale: l.name, generation: generations.Add(1), files: f, index: index,
+		conventions: conventions{f.site.SuffixContexts, f.site.Aliases},
+	}
+	add := func(locales []string) {
+		for _, from := range []map[string]*layer{layers, f.builtinLayers} {
+			for _, locale := range locales {
+				if layer := from[locale]; layer != nil {
+					t.layers = append(t.layers, layer)
+				}
+			}
+		}
+	}
+	add(l.chain[:l.native])
+	t.native = len(t.layers)
+	add(l.chain[l.native:])
+	if english := f.builtinLayers["en"]; english != nil && !slices.Contains(t.layers, english) {
+		t.layers = append(t.layers, english)
+	}
+	t.source = slices.Index(t.layers, layers[f.Default()])
+	return t
+}
+
+// Default returns the default locale.
+func (f *Files) Default() string { return f.locales.names[0] }
+
+// Locales returns the offered locales, the default first. Do not modify the result.
+func (f *Files) Locales() []string { return f.locales.names }
+
+// Offered returns the files' spelling of tag, ignoring case and taking "_" for "-".
+func (f *Files) Offered(tag string) (canonical string, ok bool) {
+	if l := f.locales.find(tag); l != nil {
+		return l.name, true
+	}
+	return "", false
+}
+
+// Negotiate is [Catalog.Negotiate] among the locales of these files.
+func (f *Files) Negotiate(acceptLanguage string) string { return f.locales.negotiate(acceptLanguage) }
+
+// Problems returns what was left out, such as messages that do not parse. Do not modify the result.
+func (f *Files) Problems() []format.Problem { return f.site.Problems }
+
+// Catalogs returns the site's entries with their files and lines. Do not modify the result.
+func (f *Files) Catalogs() *format.Catalogs { return f.site }
+
+// Table returns a locale's messages without edits. It counts no misses.
+func (f *Files) Table(locale string) *Table { return f.tables[f.locales.nearest(locale).number] }

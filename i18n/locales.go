@@ -1,0 +1,83 @@
+package i18n
+
+import (
+	"slices"
+	"strings"
+
+	"golang.org/x/text/language"
+)
+
+// maxTagLength is well above the longest language tag in use.
+const maxTagLength = 64
+
+// A localeSet is the locales that are offered. It is immutable.
+type localeSet struct {
+	names      []string // the default first
+	all        []*offeredLocale
+	bySpelling map[string]*offeredLocale // canonical and folded
+	matcher    language.Matcher
+}
+
+// An offeredLocale is a locale and the order in which it falls back.
+type offeredLocale struct {
+	name   string
+	number int // its place in the set
+	tag    language.Tag
+	chain  []string // the locale and its parents, then the default and its parents
+	native int      // the length of the first of those two parts
+}
+
+func newLocaleSet(defaultLocale string, others []string) *localeSet {
+	others = slices.Compact(slices.Sorted(slices.Values(others)))
+	others = slices.DeleteFunc(others, func(name string) bool { return name == defaultLocale })
+	s := &localeSet{names: append([]string{defaultLocale}, others...), bySpelling: map[string]*offeredLocale{}}
+	var tags []language.Tag
+	for i, name := range s.names {
+		l := &offeredLocale{name: name, number: i, tag: language.Make(name), chain: ancestry(name)}
+		l.native = len(l.chain)
+		for _, fallback := range ancestry(defaultLocale) {
+			if !slices.Contains(l.chain, fallback) {
+				l.chain = append(l.chain, fallback)
+			}
+		}
+		s.all, tags = append(s.all, l), append(tags, l.tag)
+		s.bySpelling[name], s.bySpelling[fold(name)] = l, l
+	}
+	s.matcher = language.NewMatcher(tags)
+	return s
+}
+
+func fold(tag string) string { return strings.ToLower(strings.ReplaceAll(tag, "_", "-")) }
+
+func (s *localeSet) find(tag string) *offeredLocale {
+	if l := s.bySpelling[tag]; l != nil || len(tag) > maxTagLength {
+		return l
+	}
+	return s.bySpelling[fold(tag)]
+}
+
+// nearest returns the locale, or its nearest parent that is offered, or the default.
+func (s *localeSet) nearest(tag string) *offeredLocale {
+	if l := s.find(tag); l != nil {
+		return l
+	}
+	if len(tag) <= maxTagLength {
+		for _, parent := range ancestry(tag) {
+			if l := s.bySpelling[parent]; l != nil {
+				return l
+			}
+		}
+	}
+	return s.all[0]
+}
+
+// ancestry returns a locale and its parents by CLDR: de-AT, de; but zh-TW, zh-Hant and not zh.
+func ancestry(locale string) []string {
+	chain := []string{locale}
+	for tag := language.Make(locale); !tag.IsRoot(); tag = tag.Parent() {
+		if !slices.Contains(chain, tag.String()) {
+			chain = append(chain, tag.String())
+		}
+	}
+	return chain
+}
