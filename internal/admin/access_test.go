@@ -106,6 +106,36 @@ func TestSessions(t *testing.T) {
 	f.as("", "GET /api/session", "", "Cookie", cookie).is(200, `"user":null`)
 }
 
+func TestSitesOnOneHostShareTheCookie(t *testing.T) {
+	shop := start(t)
+	blog := startBeside(t)
+	next := func(a answer) string {
+		cookie, _, _ := strings.Cut(a.header.Get("Set-Cookie"), ";")
+		return cookie
+	}
+	first := shop.signIn(shop.token("ada", access.Editor))
+	both := next(blog.as("", "POST /api/session", `{"token":"`+ownerToken+`"}`, "Cookie", first).is(200))
+	shop.as("", "GET /api/session", "", "Cookie", both).is(200, `"name":"ada"`)
+	blog.as("", "GET /api/session", "", "Cookie", both).is(200, `"name":"owner"`)
+
+	if left := next(blog.as("", "DELETE /api/session", "", "Cookie", both).is(204)); left != first {
+		t.Errorf("signing out of one site leaves %q, want %q", left, first)
+	}
+	blog.as("", "GET /api/stats", "", "Cookie", both).is(401)
+	shop.as("", "POST /api/session", `{"token":"`+ownerToken+`"}`, "Cookie", both).is(200)
+	shop.as("", "GET /api/locales", "", "Cookie", first).is(401) // the second person ended the first one's session
+}
+
+func TestATabActsOnlyForItsUser(t *testing.T) {
+	f := start(t)
+	cookie := f.signIn(f.token("Zoë", access.Editor))
+	const edit = `{"locale":"de","key":"bye","message":"Ade"}`
+	f.as("", "PUT /api/messages", edit, "Cookie", cookie, userHeader, "ada").is(401, "Zoë has signed in")
+	f.as("", "PUT /api/messages", edit, userHeader, "ada").is(401, "session has ended")
+	f.shows("de", "bye", "Tschüss")
+	f.as("", "PUT /api/messages", edit, "Cookie", cookie, userHeader, "Zo%C3%AB").is(200)
+}
+
 func TestOtherOriginsAreRefused(t *testing.T) {
 	f := start(t)
 	cookie := f.signIn(ownerToken)

@@ -15,9 +15,15 @@ import (
 	"github.com/weir/weir/internal/database"
 )
 
-var errSignedOut = refuse(http.StatusUnauthorized, "Send a valid token as Authorization: Bearer TOKEN, or sign in.")
+// userHeader is where the interface says whom its tab works for, since all tabs share one cookie.
+const userHeader = "Weir-User"
 
-// A credential is a token's secret or a session's.
+var (
+	errSignedOut    = refuse(http.StatusUnauthorized, "Send a valid token as Authorization: Bearer TOKEN, or sign in.")
+	errSessionEnded = refuse(http.StatusUnauthorized, "Your session has ended: it expired, you signed out in another tab, or your token was revoked. Sign in to go on.")
+)
+
+// A credential is a token's secret, or the value of the session cookie.
 type credential struct {
 	secret  string
 	session bool
@@ -53,8 +59,13 @@ func (g *guard) admit(a audience) fiber.Handler {
 			return c.Next()
 		}
 		user, err := g.authenticate(c, credentialOf(&c.Request().Header), a.inOutage)
-		if err != nil {
+		switch expected, _ := url.PathUnescape(c.Get(userHeader)); {
+		case expected != "" && errors.Is(err, errSignedOut):
+			return errSessionEnded
+		case err != nil:
 			return err
+		case expected != "" && expected != user.Name:
+			return refuse(http.StatusUnauthorized, "%s has signed in with this browser since. Sign in again to go on as %s.", user.Name, expected)
 		}
 		if !a.includes(user) {
 			return refuse(http.StatusForbidden, "This needs the role %s.", a)
@@ -102,8 +113,13 @@ func (g *guard) authenticate(c *fiber.Ctx, cred credential, inOutage bool) (acce
 func (g *guard) identify(ctx context.Context, cred credential) (access.Token, error) {
 	ctx, cancel := context.WithTimeout(ctx, g.timeout)
 	defer cancel()
-	if cred.session {
-		return g.keys.Session(ctx, cred.secret)
+	if !cred.session {
+		return g.keys.Authenticate(ctx, cred.secret)
 	}
-	return g.keys.Authenticate(ctx, cred.secret)
+	for _, secret := range sessionSecrets(cred.secret) {
+		if user, err := g.keys.Session(ctx, secret); !errors.Is(err, access.ErrNotFound) {
+			return user, err
+		}
+	}
+	return access.Token{}, access.ErrNotFound
 }

@@ -50,6 +50,12 @@ func must[T any](value T, err error) T {
 func start(t *testing.T, adjust ...func(*Config)) *fixture {
 	t.Helper()
 	t.Parallel()
+	return startBeside(t, adjust...)
+}
+
+// startBeside starts a further site in a test that has called start.
+func startBeside(t *testing.T, adjust ...func(*Config)) *fixture {
+	t.Helper()
 	f := &fixture{t: t, Config: Config{Token: ownerToken, Logger: slog.New(slog.DiscardHandler), lookupTimeout: time.Minute, queuesTimeout: time.Minute}}
 	f.Store = must(store.Open(t.Context(), store.Config{Dir: t.TempDir(), Logger: f.Logger}))
 	t.Cleanup(func() { f.Store.Close() })

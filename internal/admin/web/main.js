@@ -1,8 +1,8 @@
 import { api, ApiError } from './lib/api.js';
 import { fill, h, superseding } from './lib/dom.js';
 import { icon } from './lib/icons.js';
-import { link, loadLanguages, session } from './lib/session.js';
-import { notice, toast } from './lib/widgets.js';
+import { link, loadLanguages, session, setUser } from './lib/session.js';
+import { button, notice, toast } from './lib/widgets.js';
 import access from './screens/access.js';
 import dashboard from './screens/dashboard.js';
 import changes from './screens/history.js';
@@ -12,6 +12,7 @@ import place from './screens/place.js';
 import signIn from './screens/signin.js';
 
 // A screen is a function of its root element, the address's parameters and a signal that it was left.
+// It may return a function that follows a change of the parameters, and reports whether it could.
 const screens = [
   { name: 'messages', title: 'Messages', show: messages, roles: ['admin', 'editor'] },
   { name: 'place', title: 'Edit in place', show: place, roles: ['admin', 'editor'] },
@@ -23,16 +24,15 @@ const screens = [
 
 const app = document.getElementById('app');
 const nextScreen = superseding();
+let shown; // {screen, follow}
 
 async function route() {
-  const signal = nextScreen();
-  for (const open of document.querySelectorAll('dialog')) open.close();
-  const token = takeLinkedToken();
-  if (token || !session.user) {
-    document.title = 'Sign in · Weir';
-    return signIn(app, token, route);
-  }
   const [name, query] = location.hash.slice(2).split('?');
+  const params = Object.fromEntries(new URLSearchParams(query));
+  if (shown?.screen.name === name && shown.follow?.(params)) return;
+  const token = takeLinkedToken();
+  if (token || !session.user) return showSignIn({ token });
+  const signal = leaveScreen();
   const allowed = screens.filter(({ roles }) => roles.includes(session.user.role));
   const screen = allowed.find((candidate) => candidate.name === name) ?? allowed[0];
   const main = h(`main.${screen.name}`, { tabindex: -1 });
@@ -41,11 +41,26 @@ async function route() {
   main.focus();
   try {
     if (screen.roles.includes('editor')) await loadLanguages();
-    if (!signal.aborted) await screen.show(main, Object.fromEntries(new URLSearchParams(query)), signal);
+    const follow = !signal.aborted && (await screen.show(main, params, signal));
+    if (!signal.aborted) shown = { screen, follow };
   } catch (error) {
     if (!(error instanceof ApiError)) throw error;
-    fill(main, h('h1', screen.title), notice('error', error.message));
+    fill(main, h('h1', screen.title), notice('error', error.message), h('div', button('Try again', route)));
   }
+}
+
+/** Returns the signal of the screen that comes next. */
+function leaveScreen() {
+  shown = undefined;
+  for (const open of document.querySelectorAll('dialog:not(.lasting)')) open.close();
+  return nextScreen();
+}
+
+function showSignIn(circumstances) {
+  leaveScreen();
+  setUser(null);
+  document.title = 'Sign in · Weir';
+  signIn(app, circumstances, route);
 }
 
 /** Takes the token out of a sign-in link, so that it stays out of the address bar. */
@@ -57,7 +72,7 @@ function takeLinkedToken() {
 
 function sidebar(allowed, current) {
   const item = (screen) =>
-    h('a', { href: link(screen.name), 'aria-current': screen === current && 'page' }, icon(screen.name), h('span', screen.title));
+    h('a', { href: link(screen.name), title: screen.title, 'aria-current': screen === current && 'page' }, icon(screen.name), h('span', screen.title));
   const { name, role } = session.user;
   return h('header.sidebar',
     h('div.brand', h('img', { src: '/_weir/logo.svg', alt: '' }), 'Weir'),
@@ -69,24 +84,25 @@ function sidebar(allowed, current) {
 
 async function signOut() {
   await api('DELETE', '/session');
-  signedOut();
+  showSignIn({});
 }
 
-function signedOut() {
-  if (!session.user) return;
-  session.user = null;
-  route();
-}
-
-// Any call that a screen does not handle itself ends up as a toast.
+// Any call that a screen does not handle itself ends up as a toast. The sign-in screen explains a 401.
 addEventListener('unhandledrejection', (event) => {
-  if (event.reason instanceof ApiError) toast(event.reason.message, 'error');
+  if (event.reason instanceof ApiError && event.reason.status !== 401) toast(event.reason.message, 'error');
   if (event.reason instanceof ApiError || event.reason?.name === 'AbortError') event.preventDefault();
 });
-addEventListener('signedout', signedOut);
+addEventListener('signedout', ({ detail }) => session.user && showSignIn({ reason: detail }));
+
+// By the second half of a double click, the first may have put another button under the pointer.
+addEventListener('click', (event) => {
+  if (event.detail < 2 || !event.target.closest('button')) return;
+  event.preventDefault();
+  event.stopPropagation();
+}, true);
 
 api('GET', '/session')
-  .then(({ user }) => (session.user = user))
+  .then(({ user }) => setUser(user))
   .finally(() => {
     addEventListener('hashchange', route);
     route();

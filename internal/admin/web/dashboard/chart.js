@@ -33,7 +33,7 @@ export function chart(title, lines, show, least = 1) {
   function draw() {
     const now = samples.at(-1)?.time ?? 0;
     const span = Math.max(shortestWindow, now - (samples[0]?.time ?? 0));
-    const top = ceiling(Math.max(least, ...samples.flatMap((sample) => lines.map(({ field }) => sample[field]))));
+    const top = ceiling(Math.max(least, ...samples.flatMap((sample) => lines.map(({ field }) => sample[field] ?? 0))));
     const x = (sample) => width * (1 - (now - sample.time) / span);
     const shown = pointer === null ? samples.at(-1) : samples.find((sample) => x(sample) >= pointer * width);
     const trace = ({ field, tone }) =>
@@ -65,7 +65,7 @@ export function chart(title, lines, show, least = 1) {
 function stretches(samples, field) {
   const found = [[]];
   for (const sample of samples) {
-    if (sample[field] === null) found.push([]);
+    if (sample[field] == null) found.push([]);
     else found.at(-1).push(sample);
   }
   return found.filter((stretch) => stretch.length);

@@ -26,7 +26,6 @@ export function between(then, now) {
   const latency = routes[0]?.latency.map((_, i) => total(routes, (route) => route.latency[i])) ?? [];
   const pages = sum('pages');
   return {
-    time: new Date(now.time).getTime(),
     routes,
     lanes,
     pages,

@@ -38,6 +38,20 @@ export function debounce(ms, work) {
   };
 }
 
+/** Returns a function that runs work, unless its last run is still going. */
+export function oneAtATime(work) {
+  let running = false;
+  return async (...args) => {
+    if (running) return;
+    running = true;
+    try {
+      await work(...args);
+    } finally {
+      running = false;
+    }
+  };
+}
+
 export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** Returns a function that gives a new signal each time and aborts the last, so that late answers lose. */

@@ -11,6 +11,7 @@ const paths = {
   search: 'M11 4a7 7 0 1 0 0 14 7 7 0 0 0 0-14zM16 16l4 4',
   back: 'M14 6l-6 6 6 6',
   check: 'M5 13l4 4L19 7',
+  info: 'M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18zM12 11v5M12 8v.1',
   warning: 'M12 4l9 16H3zM12 10v4M12 17v.1',
   error: 'M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18zM9 9l6 6M15 9l-6 6',
   upload: 'M12 16V4M7 9l5-5 5 5M4 20h16',

@@ -1,7 +1,12 @@
-import { api, withQuery } from './api.js';
+import { actAs, api, withQuery } from './api.js';
 
 /** Who is signed in, and the site's languages with their coverage. */
 export const session = { user: null, languages: [] };
+
+export function setUser(user) {
+  session.user = user;
+  actAs(user?.name);
+}
 
 export async function loadLanguages() {
   session.languages = (await api('GET', '/locales')).locales;
@@ -29,5 +34,12 @@ export const textIn = ({ locale, direction }) => ({ lang: locale, dir: direction
 
 export const link = (screen, query) => withQuery(`#/${screen}`, query);
 
-/** Puts a screen's state in the address, so that it can be reloaded and shared. */
-export const remember = (screen, query) => history.replaceState(null, '', link(screen, query));
+/**
+ * Puts a screen's state in the address, so that it can be reloaded and shared. The first message
+ * that a screen opens is a step in the browser's history, so that Back closes it.
+ */
+export function remember(screen, query) {
+  const address = link(screen, query);
+  if (query.key && !history.state?.opened && !/[?&]key=/.test(location.hash)) history.pushState({ opened: true }, '', address);
+  else history.replaceState(history.state, '', address);
+}

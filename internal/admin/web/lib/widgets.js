@@ -1,4 +1,4 @@
-import { fill, h } from './dom.js';
+import { fill, h, oneAtATime } from './dom.js';
 import { ago, percent } from './format.js';
 import { icon } from './icons.js';
 import { session } from './session.js';
@@ -9,14 +9,14 @@ export function toast(text, kind = 'check') {
   setTimeout(() => element.remove(), kind === 'error' ? 8000 : 4000);
 }
 
-/** A line of feedback; kind is check, warning or error. */
+/** A line of feedback; kind is check, info, warning or error. */
 export const notice = (kind, ...text) => h(`p.notice.${kind}`, icon(kind), h('span', text));
 
 export const heading = (title, ...tools) => h('header.heading', h('h1', title), h('div.tools', tools));
 export const card = (title, ...content) => h('section.card', h('h2', title), content);
 export const empty = (text) => h('p.empty', text);
 export const field = (label, control) => h('label.field', h('span', label), control);
-export const button = (label, onclick, style = 'plain') => h(`button.${style}`, { type: 'button', onclick }, label);
+export const button = (label, onclick, style = 'plain') => h(`button.${style}`, { type: 'button', onclick: oneAtATime(onclick) }, label);
 export const when = (time) => h('time', { datetime: time, title: new Date(time).toLocaleString() }, ago(time));
 export const keyName = ({ key, context }) => h('code.key', context && h('span.context', context), key);
 
@@ -35,16 +35,17 @@ export const coverage = ({ name, translated, total }) => [
 ];
 
 /**
- * A table that scrolls sideways when it must. A column whose title starts with # holds numbers.
- * Its update method replaces the rows, or shows the text when there are none.
+ * A table that, where it is narrow, lists each row's values with their titles. A column whose title
+ * starts with # holds numbers. Its update method replaces the rows, or shows the text when there are none.
  */
 export function table(label, columns, whenEmpty) {
   const cell = (tag, i) => (columns[i].startsWith('#') ? `${tag}.number` : tag);
-  const head = h('tr', columns.map((title, i) => h(cell('th', i), { scope: 'col' }, title.replace('#', ''))));
+  const titles = columns.map((title) => title.replace('#', ''));
+  const head = h('tr', titles.map((title, i) => h(cell('th', i), { scope: 'col' }, title)));
   const body = h('tbody');
   const element = h('div.table', { tabindex: 0, role: 'group', 'aria-label': label }, h('table', h('thead', head), body));
   element.update = (rows) => {
-    fill(body, rows.map((row) => h('tr', row.map((value, i) => h(cell('td', i), value)))));
+    fill(body, rows.map((row) => h('tr', row.map((value, i) => h(cell('td', i), { 'data-title': titles[i] }, value)))));
     if (!rows.length) fill(body, h('tr', h('td.empty', { colspan: columns.length }, whenEmpty)));
     return element;
   };
@@ -69,18 +70,17 @@ export function confirmed(title, text, action) {
 /** A form that runs submit in place of being sent, one run at a time, and shows why it failed. */
 export function form(submit, ...content) {
   const failure = h('div', { role: 'alert' });
-  let busy = false;
-  async function onsubmit(event) {
-    event.preventDefault();
-    if (busy) return;
-    busy = true;
+  const run = oneAtATime(async (event) => {
     fill(failure);
     try {
       await submit(new FormData(event.target), event.submitter);
     } catch (error) {
       fill(failure, notice('error', error.message));
     }
-    busy = false;
+  });
+  function onsubmit(event) {
+    event.preventDefault();
+    run(event);
   }
   return h('form.stack', { onsubmit }, content.slice(0, -1), failure, content.at(-1));
 }

@@ -46,9 +46,9 @@ function createDialog(oncreate) {
   async function submit(values) {
     const json = { name: values.get('name').trim(), role: values.get('role'), locales: values.getAll('locale') };
     const { token } = await api('POST', '/tokens', { json });
-    await oncreate();
     element.close();
     showSecret(token);
+    oncreate();
   }
   const element = dialog('New token', form(submit,
     field('Name', h('input', { name: 'name', required: true, maxlength: 64, autocomplete: 'off' })),
@@ -58,10 +58,20 @@ function createDialog(oncreate) {
 }
 
 function showSecret(token) {
-  const secret = (value) => h('input.secret', { readonly: true, value, onfocus: (event) => event.target.select() });
-  dialog('Copy it now', h('form.stack', { method: 'dialog' },
+  const element = dialog('Copy it now', h('form.stack', { method: 'dialog' },
     h('p.hint', 'Only a hash is stored, so this is the one time that you see it.'),
-    field('Sign-in link, for a person', secret(`${location.origin}/#token=${token}`)),
-    field('Token, for a script', secret(token)),
+    copyable('Sign-in link, for a person', `${location.origin}/#token=${token}`),
+    copyable('Token, for a script', token),
     h('div.actions', h('button.primary', 'Done'))));
+  element.classList.add('lasting');
+}
+
+function copyable(label, value) {
+  const input = h('input.secret', { readonly: true, value, onfocus: () => input.select() });
+  const copy = button('Copy', () => {
+    input.select();
+    // navigator.clipboard does not exist over plain HTTP, which the admin listener speaks.
+    if (document.execCommand('copy')) fill(copy, 'Copied');
+  }, 'plain.copy');
+  return h('div.copyable', field(label, input), copy);
 }

@@ -10,6 +10,8 @@ import { button, card, heading, notice, table } from '../lib/widgets.js';
 
 const maxSamples = 120;
 const maxRows = 8;
+// How long a reading may take, in ms. While its database is frozen, a server needs four seconds.
+const timeout = 5000;
 
 const line = (field, label, tone) => ({ field, label, tone });
 
@@ -26,7 +28,7 @@ export default function dashboard(root, _, signal) {
   ];
   const lanes = table('Lanes', ['Lane', 'Active', '#Waiting', '#Overdue', '#Wait p99', '#Refused/s'], 'No lanes.');
   const routes = table('Routes', ['Route', '#Pages/s', '#Refused/s', '#p99', '#Cached', '#Trips/page'], 'No page has been asked for yet.');
-  const servers = table('Servers', ['Server', 'State', '#Revision']);
+  const servers = table('Servers', ['Server', 'State', '#Revision'], 'Not known until this server answers.');
   const missed = table('Most-missed keys', ['Key', 'Language', '#Misses'], 'Every page has found its messages.');
   const queues = table('Job queues', ['Queue', '#Waiting', '#Oldest', '#New/s', '#Busy', '#Needed', '#Dead'], 'No queues to show.');
   const dead = admin && deadLetters();
@@ -40,40 +42,56 @@ export default function dashboard(root, _, signal) {
 
   let samples = [];
   let previous;
-  poll(1000, readStats);
-  poll(3000, async () => {
-    const answer = await api('GET', '/servers', { signal });
-    servers.update(answer.servers.map((server) => serverRow(server, answer.revision)));
-    if (dead && !previous?.database_down) await dead.update(signal);
-  });
+  poll(1000, readStats, noteSilence);
+  poll(3000, readServers, () => servers.update([]));
+  if (dead) poll(3000, () => previous?.database_down || dead.update(signal));
 
-  async function poll(ms, read) {
+  async function poll(ms, read, onfailure) {
     while (!signal.aborted) {
       try {
         await read();
       } catch (error) {
         if (!(error instanceof ApiError)) throw error;
-        if (read === readStats) fill(failure, notice('error', error.message, ' The numbers below are old; still trying.'));
+        onfailure?.(error);
       }
       await sleep(ms);
     }
   }
 
+  async function readServers() {
+    const answer = await api('GET', '/servers', { signal, timeout });
+    servers.update(answer.servers.map((server) => serverRow(server, answer.revision)));
+  }
+
   async function readStats() {
-    const stats = await api('GET', '/stats', { signal });
+    const stats = await api('GET', '/stats', { signal, timeout });
     // After a restart, or from another server behind the same address, the counters cannot be compared.
     const comparable = previous && Math.abs(startOf(stats) - startOf(previous)) < 50;
     const sample = between(comparable ? previous : { ...stats, uptime_ns: -1 }, stats);
-    if (comparable) samples = [...samples, sample].slice(-maxSamples);
     previous = stats;
     fill(failure);
+    plot(comparable ? sample : {});
     draw(stats, sample);
+  }
+
+  // The next reading is not compared with the last, which would average the silence away.
+  function noteSilence(error) {
+    previous = undefined;
+    fill(failure, notice('error', error.message, ' The numbers below are old; still trying.'));
+    fill(health, h('span.badge.invalid', 'No answer'));
+    servers.update([]);
+    plot({});
+  }
+
+  /** A sample without values is a gap in the charts. */
+  function plot(sample) {
+    samples = [...samples, { ...sample, time: Date.now() }].slice(-maxSamples);
+    for (const each of charts) each.update(samples);
   }
 
   function draw(stats, sample) {
     fill(health, healthBadges(stats));
     fill(tiles, figures(stats, sample).map(([label, value]) => h('div.card', h('dt', label), h('dd', value))));
-    for (const each of charts) each.update(samples);
     lanes.update(sample.lanes.map(laneRow));
     routes.update(sample.routes.toSorted(busiestFirst).slice(0, maxRows).map(routeRow));
     queues.update(stats.jobs?.queues?.map(queueRow) ?? []);
