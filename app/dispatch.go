@@ -13,18 +13,15 @@ import (
 
 // dispatch is the last handler: it answers what the user's routes have not.
 func (s *Site) dispatch(c *fiber.Ctx, v *visit) error {
-	reads := c.Context().IsGet() || c.Context().IsHead()
+	reads := reads(c)
 	switch {
 	case v.file != nil && reads:
-		if err := v.file.Send(c.Context()); !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-		return ErrNotFound
+		return sendFile(c, v)
 	case v.file != nil:
 		return refuseMethod(c, "GET, HEAD")
 	case reads && (v.page == nil || !v.page.pattern.Fixed()):
 		// A page such as /:name must not take these from crawlers.
-		if path, _, _ := strings.Cut(c.OriginalURL(), "?"); path == robotsPath {
+		if path := v.askedPath(); path == robotsPath {
 			return s.sendRobots(c)
 		} else if n, ok := sitemap.Number(path); ok {
 			return s.sendSitemap(c, v, n)
@@ -34,14 +31,33 @@ func (s *Site) dispatch(c *fiber.Ctx, v *visit) error {
 		if reads && v.unprefixed && c.Path() == "/" {
 			return s.redirectToLanguage(c, v, home, s.localeOf(c, v))
 		}
-		return ErrNotFound
+		return fiber.ErrNotFound // which the error handler of a mounted app knows too
 	}
 	return s.dispatchPage(c, v, reads)
 }
 
+// sendFile keeps a file out of shared caches if it has passed middleware, which may have been a
+// guard. Middleware that knows better sets Cache-Control: to "public" alone, to keep our lifetimes.
+func sendFile(c *fiber.Ctx, v *visit) error {
+	h := &c.Response().Header
+	control := h.PeekCanonical(cacheControl)
+	guarded := v.passage != nil && len(v.passage.passed) > 0 && len(control) == 0
+	if string(control) == "public" {
+		h.Del(fiber.HeaderCacheControl)
+	}
+	err := v.file.Send(c.Context())
+	if errors.Is(err, fs.ErrNotExist) {
+		return ErrNotFound
+	}
+	if guarded {
+		keepPrivate(h)
+	}
+	return err
+}
+
 func (s *Site) dispatchPage(c *fiber.Ctx, v *visit, reads bool) error {
 	switch {
-	case !s.direct && !s.afterUser(c):
+	case !s.afterUser(c):
 		return nil
 	case !reads && v.page.post == nil:
 		return refuseMethod(c, "GET, HEAD")
@@ -68,6 +84,8 @@ func (s *Site) redirectToLanguage(c *fiber.Ctx, v *visit, p *page, l *locale) er
 	c.Set(fiber.HeaderCacheControl, "private, no-store")
 	return redirect(c, false, withQuery(c, p.address(l, v.params)))
 }
+
+func reads(c *fiber.Ctx) bool { return c.Context().IsGet() || c.Context().IsHead() }
 
 func withQuery(c *fiber.Ctx, path string) string {
 	if query := c.Context().URI().QueryString(); len(query) > 0 {

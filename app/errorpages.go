@@ -20,6 +20,7 @@ func (s *Site) answerError(c *fiber.Ctx, err error) error {
 	v := visitOf(c)
 	_, refused := errors.AsType[*render.Refusal](err)
 	plain, _ := errors.AsType[*fiber.Error](err)
+	to, redirects := errors.AsType[*redirection](err)
 	c.Response().ResetBody()
 	c.Response().Header.Del(fiber.HeaderContentEncoding)
 	switch {
@@ -27,6 +28,8 @@ func (s *Site) answerError(c *fiber.Ctx, err error) error {
 		return s.answerUnreadable(c, plain.Code)
 	case v == nil:
 		return sendText(c, http.StatusInternalServerError, http.StatusText(http.StatusInternalServerError))
+	case redirects:
+		return to.send(c)
 	case refused:
 		return s.busyPage(s.localeOf(c, v), v.edition).Send(c, err)
 	case errors.Is(err, render.ErrDeadline):
@@ -108,15 +111,9 @@ func (s *Site) renderError(name string, l *locale, e *edition, scope *view.Scope
 }
 
 func (s *Site) logFailure(c *fiber.Ctx, v *visit, err error) {
-	attrs := []any{"request_id", v.requestID(), "path", loggedPath(c), "error", err}
+	attrs := []any{"request_id", v.requestID(), "path", v.loggedPath(), "error", err}
 	if panicked, ok := errors.AsType[*render.PanicError](err); ok {
 		attrs = append(attrs, "stack", string(panicked.Stack))
 	}
 	s.log.Error("request failed", attrs...)
-}
-
-// loggedPath leaves out the query, which may hold secrets.
-func loggedPath(c *fiber.Ctx) string {
-	path, _, _ := strings.Cut(c.OriginalURL(), "?")
-	return strings.Clone(path)
 }

@@ -33,8 +33,13 @@ func shop(more ...string) fstest.MapFS {
 
 // echo declares a page that shows what load returns.
 func echo(path string, load func(*app.Request) (any, error), options ...app.Option) func(*app.Site) {
+	return echoIn(path, "echo", load, options...)
+}
+
+// echoIn is echo with another view.
+func echoIn(path, view string, load func(*app.Request) (any, error), options ...app.Option) func(*app.Site) {
 	return func(s *app.Site) {
-		s.Page(path, "echo", func(_ context.Context, r *app.Request) (any, error) { return load(r) }, options...)
+		s.Page(path, view, func(_ context.Context, r *app.Request) (any, error) { return load(r) }, options...)
 	}
 }
 

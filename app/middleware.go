@@ -1,35 +1,124 @@
 package app
 
 import (
-	"bytes"
+	"errors"
+	"fmt"
+	"reflect"
+	"runtime"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/gofiber/fiber/v2"
 	"github.com/valyala/fasthttp"
 )
 
-// ownHandlers is how many handlers openFiber puts before the user's.
-const ownHandlers = 2
+// middleware is what the user has added to the Fiber app. A site without any skips Fiber's router.
+type middleware struct{}
 
-// aroundUser runs the user's middleware and routes, and all that follows them.
-func aroundUser(c *fiber.Ctx) error {
-	// Fiber decodes a path as if it were a query, where a plus is a space.
-	if path := c.Context().URI().PathOriginal(); bytes.IndexByte(path, '+') >= 0 {
-		c.Path(strings.ReplaceAll(string(path), "+", "%2B"))
+// passage is one request's way through the user's middleware.
+type passage struct {
+	// shown and decoded are the path that middleware was given, as fasthttp and as Fiber hold it.
+	shown, decoded []byte
+	passed         []*fiber.Route // the user's routes that have run
+	unchecked      []string       // the addresses whose guards have yet to run
+	skipping       bool           // the guard that Fiber has matched does not apply
+	dispatched     bool           // a page or a file has taken the request
+	route          fiber.Route    // what Fiber's Route gives once that has happened
+}
+
+var passages = sync.Pool{New: func() any {
+	return &passage{}
+}}
+
+func (p *passage) release() {
+	p.passed, p.unchecked, p.dispatched = p.passed[:0], p.unchecked[:0], false
+	passages.Put(p)
+}
+
+// startMiddleware checks what the user has added to the Fiber app, and puts the pages and files behind it.
+func (s *Site) startMiddleware() error {
+	s.fiber.Handler() // takes in the routes of mounted apps
+	routes := slices.Concat(s.fiber.Stack()...)
+	if err := s.checkRoutes(routes); err != nil {
+		return err
 	}
-	err := c.Next()
-	if v := visitOf(c); v.page != nil || v.file != nil {
+	if len(routes) > 0 {
+		s.middleware = &middleware{}
+	}
+	for _, route := range routes {
+		notePassing := func(c *fiber.Ctx) error {
+			if v := visitOf(c); v != nil {
+				v.passage.passed = append(v.passage.passed, route)
+			}
+			return c.Next()
+		}
+		route.Handlers = append([]fiber.Handler{notePassing}, route.Handlers...)
+	}
+	s.fiber.Use(s.afterMiddleware)
+	s.fiber.Handler()
+	s.fiber.Hooks().OnRoute(func(fiber.Route) error {
+		return errors.New("app: middleware and routes must come before Start or Run")
+	})
+	return nil
+}
+
+// checkRoutes refuses what would silently go wrong, because middleware sees no locale in a path.
+func (s *Site) checkRoutes(routes []*fiber.Route) error {
+	for _, route := range routes {
+		if l, rest := s.edition.Load().cutLocale(route.Path); l != nil {
+			return fmt.Errorf("the Fiber route %s would never match, since routes see a path without its locale: "+
+				"declare it as /%s, and ask Site.Translations for the language", route.Path, strings.TrimPrefix(rest, "/"))
+		}
+		if slices.ContainsFunc(route.Handlers, isFiberCache) {
+			return errors.New("the cache middleware of Fiber would give every visitor the first one's language and data: " +
+				"use app.Cache for pages, and package cache for the data of your own routes")
+		}
+	}
+	return nil
+}
+
+func isFiberCache(h fiber.Handler) bool {
+	return strings.HasPrefix(runtime.FuncForPC(reflect.ValueOf(h).Pointer()).Name(), "github.com/gofiber/fiber/v2/middleware/cache.")
+}
+
+// runMiddleware runs the user's middleware and routes, and all that follows them.
+func (s *Site) runMiddleware(c *fiber.Ctx, v *visit) error {
+	p := v.passage
+	s.showClient(c)
+	p.shown, p.decoded = append(p.shown[:0], c.Context().URI().PathOriginal()...), append(p.decoded[:0], c.Path()...)
+	v.hasContext = true
+	err := c.RestartRouting()
+	if p.dispatched {
 		keepCookiesPrivate(&c.Response().Header)
 	}
 	return err
 }
 
-// keepCookiesPrivate stops a proxy from keeping a shared page or file together with the cookie
-// that middleware gave one visitor. Only an explicit "public" allows that.
-func keepCookiesPrivate(h *fasthttp.ResponseHeader) {
-	if len(h.Peek(fiber.HeaderSetCookie)) == 0 {
-		return
+// afterMiddleware is the last handler of the Fiber app.
+func (s *Site) afterMiddleware(c *fiber.Ctx) error {
+	v := visitOf(c)
+	if v == nil {
+		return errors.New("app: serve a site with its Run or Handler, not with the Handler of its Fiber app")
 	}
+	p := v.passage
+	s.followRewrite(c, v)
+	if p.dispatched = v.page != nil || v.file != nil; p.dispatched {
+		defer v.showRoute(c)
+	}
+	return s.dispatch(c, v)
+}
+
+// keepCookiesPrivate stops a proxy from keeping a shared page or file together with the cookie
+// that middleware gave one visitor.
+func keepCookiesPrivate(h *fasthttp.ResponseHeader) {
+	if len(h.Peek(fiber.HeaderSetCookie)) > 0 {
+		keepPrivate(h)
+	}
+}
+
+// keepPrivate stops a proxy from keeping a response. Only an explicit "public" allows that.
+func keepPrivate(h *fasthttp.ResponseHeader) {
 	control := strings.ToLower(string(h.PeekCanonical(cacheControl)))
 	if !strings.Contains(control, "private") && !strings.Contains(control, "public") && !strings.Contains(control, "no-store") {
 		h.Set(fiber.HeaderCacheControl, strings.TrimSuffix("private, "+control, ", "))

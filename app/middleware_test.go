@@ -2,6 +2,7 @@ package app_test
 
 import (
 	"net/http"
+	"strings"
 	"testing"
 
 	"github.com/gofiber/fiber/v2"
@@ -26,13 +27,16 @@ func TestNoProxyMayKeepACookieOfMiddleware(t *testing.T) {
 	files := shop("static/a.css", "a{}", "views/pages/assets.html", `{{asset "a.css"}}`)
 	site := sitetest.Start(t, app.Config{Files: files}, echo("/own", counting(nil)), func(s *app.Site) {
 		s.Fiber().Use(func(c *fiber.Ctx) error {
+			if strings.HasSuffix(c.Path(), ".css") {
+				c.Set(fiber.HeaderCacheControl, "max-age=60")
+			}
 			if c.Cookies("session") == "" {
 				defer c.Cookie(&fiber.Cookie{Name: "session", Value: "new"})
 			}
 			return c.Next()
 		})
 	})
-	for path, control := range map[string]string{"/en/": "no-cache", site.Get("/en/assets").Body: "max-age=31536000, immutable"} {
+	for path, control := range map[string]string{"/en/": "no-cache", site.Get("/en/assets").Body: "max-age=60"} {
 		expectHeaders(t, site.Get(path), "Cache-Control", "private, "+control)
 		expectHeaders(t, site.Get(path, "Cookie", "session=old"), "Cache-Control", control)
 	}

@@ -38,7 +38,7 @@ type action struct {
 // A segment :name of the path is a parameter, and a final * takes the rest.
 // The page takes the place of one from views/pages with the same path.
 //
-// Call it before Run, which reports what is wrong with any page.
+// Call it before Start or Run, which report what is wrong with any page.
 func (s *Site) Page(path, view string, load Loader, options ...Option) {
 	s.declare(&declaration{path: path, get: &action{view, load}, options: options})
 }
@@ -52,6 +52,7 @@ func (s *Site) Form(path, view string, submit Loader, options ...Option) {
 }
 
 func (s *Site) declare(d *declaration) {
+	s.mustBeDeclaring("the page " + d.path)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.declarations = append(s.declarations, d)

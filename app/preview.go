@@ -1,13 +1,15 @@
 package app
 
 import (
-	"bytes"
+	"cmp"
 	"context"
 	"net"
+	"net/http"
+	"net/http/httptest"
 
 	"github.com/gofiber/fiber/v2"
 	"github.com/weir/weir/i18n"
-	"github.com/valyala/fasthttp"
+	"github.com/weir/weir/internal/web"
 )
 
 // marker turns a table into one whose messages the editor can find in a page.
@@ -15,24 +17,32 @@ type marker func(*i18n.Table) *i18n.Table
 
 type markerKey struct{}
 
-// preview gets the page at address for the editor. It goes through the user's middleware as an
-// anonymous visitor, so that an editor reads nothing that the public cannot. For a redirect it
+// preview gets the page at address for the editor. It asks as an anonymous visitor, through the
+// user's middleware, so that an editor reads nothing that the public cannot. For a redirect it
 // returns the location in place of the page.
-func (s *Site) preview(_ context.Context, address string, mark func(*i18n.Table) *i18n.Table) (int, []byte, error) {
-	var request fasthttp.Request
-	request.SetRequestURI(address)
-	request.Header.SetHost(s.addr)
+func (s *Site) preview(ctx context.Context, address string, mark func(*i18n.Table) *i18n.Table) (int, []byte, error) {
+	request, err := http.NewRequestWithContext(context.WithValue(ctx, markerKey{}, marker(mark)), http.MethodGet, address, nil)
+	if err != nil {
+		return 0, nil, err
+	}
+	request.Host = cmp.Or(s.addr, "localhost")
 	request.Header.Set(fiber.HeaderAccept, fiber.MIMETextHTML)
 	request.Header.Set("Sec-Fetch-Site", "same-origin")
-	var ctx fasthttp.RequestCtx
-	ctx.Init(&request, nil, nil)
-	ctx.SetUserValue(markerKey{}, marker(mark))
-	defer ctx.ResetUserValues()
-	s.fiber.Server().Handler(&ctx)
-	if location := ctx.Response.Header.Peek(fiber.HeaderLocation); len(location) > 0 {
-		return ctx.Response.StatusCode(), location, nil
+	response := httptest.NewRecorder()
+	s.Handler().ServeHTTP(response, request)
+	if location := response.Header().Get(fiber.HeaderLocation); location != "" {
+		return response.Code, []byte(location), nil
 	}
-	return ctx.Response.StatusCode(), bytes.Clone(ctx.Response.Body()), nil
+	return response.Code, response.Body.Bytes(), nil
+}
+
+// markerOf returns the marker of a preview's request, or nil.
+func markerOf(c *fiber.Ctx) marker {
+	if outer := web.OuterContext(c.Context()); outer != nil {
+		mark, _ := outer.Value(markerKey{}).(marker)
+		return mark
+	}
+	return nil
 }
 
 func (s *Site) servePreview(c *fiber.Ctx, v *visit, table *i18n.Table) error {

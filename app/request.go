@@ -58,7 +58,7 @@ func (s *Site) addVisitor(r *Request, c *fiber.Ctx) {
 	}
 	all := string(text)
 	r.query, r.headers, r.client = all[:queryLength], all[queryLength:], s.throttle.ClientAddr(c)
-	if s.direct {
+	if s.middleware == nil {
 		return
 	}
 	c.Context().VisitUserValuesAll(func(key, value any) {

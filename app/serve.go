@@ -15,7 +15,7 @@ import (
 // servePage answers a GET or HEAD request for a page.
 func (s *Site) servePage(c *fiber.Ctx, v *visit) error {
 	table := s.table(v.locale, v.page.meter)
-	if mark, ok := c.Locals(markerKey{}).(marker); ok {
+	if mark := markerOf(c); mark != nil {
 		return s.servePreview(c, v, mark(table))
 	}
 	if v.page.caching != uncached {
@@ -40,7 +40,7 @@ func (s *Site) serveVisitor(c *fiber.Ctx, v *visit, w *rendering) error {
 			w.request = v.newRequest(w.scope.Table, "")
 		}
 		s.addVisitor(w.request, c)
-		if !s.direct && c.UserContext() != context.Background() {
+		if v.hasContext && c.UserContext() != context.Background() {
 			ctx = cache.WithTally(c.UserContext(), &v.page.meter.tally)
 		}
 	}

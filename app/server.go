@@ -33,7 +33,7 @@ func (s *Site) openFiber() error {
 	server := s.fiber.Server()
 	server.CloseOnShutdown, server.SecureErrorLogMessage = true, true
 	s.bodies = web.NewBodies(server)
-	s.fiber.Use(s.receive, aroundUser)
+	server.Handler = s.receive
 	if s.cfg.WebhookSecret == "" {
 		return nil
 	}

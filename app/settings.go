@@ -33,7 +33,7 @@ type Setting struct {
 
 var settings = []Setting{
 	{Name: "addr", field: "Addr", Default: "127.0.0.1:3000", Help: "Address of the public listener"},
-	{Name: "admin-addr", field: "AdminAddr", Default: "127.0.0.1:3001", Help: "Address of the admin listener"},
+	{Name: "admin-addr", field: "AdminAddr", Default: "127.0.0.1:3001", Help: "Address of the admin listener, or off"},
 	{Name: "public-url", field: "PublicURL", Help: "Origin for canonical links and the sitemap, such as https://example.com"},
 	{Name: "data-dir", field: "DataDir", Default: ".weir", Help: "Folder for the SQLite database and the generated admin token"},
 	{Name: "redis", field: "Redis", Help: "URL of a Redis that connects several servers"},

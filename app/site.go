@@ -24,6 +24,7 @@ import (
 	"github.com/weir/weir/internal/web/sitemap"
 	"github.com/weir/weir/render"
 	"github.com/weir/weir/views"
+	"golang.org/x/sync/semaphore"
 )
 
 // Site is a translated site and everything that serves it.
@@ -50,14 +51,16 @@ type Site struct {
 
 	edition atomic.Pointer[edition]
 
-	// Set by Run before it serves.
+	// Set before the site serves.
 	addr, adminAddr string
 	origins         []string
-	// direct is set when there is no rate limit and the user added nothing to the Fiber app, whose router can then be skipped.
-	direct bool
+	middleware      *middleware // nil if the user has added nothing to the Fiber app
 
-	ready    chan struct{}
-	draining atomic.Bool
+	lifecycle    sync.Mutex // held through Start and Shutdown
+	currentPhase atomic.Int32
+	running      running
+	ready        chan struct{}
+	adapted      *semaphore.Weighted // counts the requests that are in Handler
 
 	unrouted *meter // for requests that are not for a page
 
@@ -70,7 +73,7 @@ type Site struct {
 }
 
 // New reads and checks the site folder and opens the database. It does not listen: declare pages,
-// then call [Site.Run].
+// then call [Site.Run], or [Site.Start] and serve [Site.Handler] yourself.
 func New(cfg Config) (*Site, error) {
 	cfg, err := cfg.Resolve()
 	if err != nil {
@@ -78,7 +81,7 @@ func New(cfg Config) (*Site, error) {
 	}
 	s := &Site{
 		cfg: cfg, log: cfg.Logger, compressor: encoded.NewCompressor(), headers: responseHeaders(cfg),
-		ready: make(chan struct{}), meters: map[string]*meter{}, unrouted: newMeter(),
+		ready: make(chan struct{}), adapted: semaphore.NewWeighted(allRequests), meters: map[string]*meter{}, unrouted: newMeter(),
 	}
 	for _, open := range []func() error{s.openRedis, s.openLimits, s.openPageCaches, s.openViews, s.openStore, s.openCatalog, s.openFiber} {
 		if err := open(); err != nil {
@@ -196,7 +199,7 @@ func (s *Site) onClose(f func()) {
 	s.closers = append(s.closers, func() error { f(); return nil })
 }
 
-// Close releases a site that is not going to run. [Site.Run] does so itself when it returns.
+// Close releases a site that is not going to start. [Site.Shutdown] and [Site.Run] do so themselves.
 func (s *Site) Close() error {
 	s.mu.Lock()
 	closers := s.closers
@@ -209,7 +212,7 @@ func (s *Site) Close() error {
 	return errors.Join(errs...)
 }
 
-// Fiber returns the app beneath the site, for middleware and routes of your own. Add them before Run.
+// Fiber returns the app beneath the site, for middleware and routes of your own. Add them before Start or Run.
 // They run before pages and static files, and see a page's path as it was declared: without the
 // locale, and not as its translated slug.
 func (s *Site) Fiber() *fiber.App { return s.fiber }

@@ -3,13 +3,16 @@ package app
 import (
 	"net/http"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/gofiber/fiber/v2"
 	"github.com/gofiber/fiber/v2/utils"
+	"github.com/weir/weir/internal/web"
 	"github.com/weir/weir/render"
+	"github.com/valyala/fasthttp"
 )
 
 // visit is the state of one request. fasthttp closes it after writing the response, which lets the
@@ -19,6 +22,13 @@ type visit struct {
 	work *rendering
 	id   uint64
 	key  [96]byte // room for a key of the page cache
+
+	// asked is the path and query as the client sent them, and pathLength the length of the path.
+	asked      []byte
+	pathLength int
+	// hasContext says that Fiber's UserContext may hold values.
+	hasContext bool
+	passage    *passage // nil if the site has no middleware
 }
 
 type visitKey struct{}
@@ -30,53 +40,126 @@ func visitOf(c *fiber.Ctx) *visit {
 	return v
 }
 
+func newVisit(ctx *fasthttp.RequestCtx) *visit {
+	v := visits.Get().(*visit)
+	ctx.SetUserValue(visitKey{}, v)
+	v.pathLength = len(ctx.URI().PathOriginal())
+	v.asked = appendQuery(append(v.asked, ctx.URI().PathOriginal()...), ctx)
+	return v
+}
+
+func appendQuery(path []byte, ctx *fasthttp.RequestCtx) []byte {
+	if query := ctx.URI().QueryString(); len(query) > 0 {
+		return append(append(path, '?'), query...)
+	}
+	return path
+}
+
+// askedPath returns the path as the client sent it. The text is reused after the response.
+func (v *visit) askedPath() string { return utils.UnsafeString(v.asked[:v.pathLength]) }
+
+// OriginalURL returns the path and query that the visitor asked for, such as /de/konto?tab=2, for a
+// request that your own Fiber handler has received. Fiber's own methods give the declared path, /account.
+func (s *Site) OriginalURL(c *fiber.Ctx) string { return string(visitOf(c).asked) }
+
 // Close implements io.Closer for fasthttp.
 func (v *visit) Close() error {
 	if v.work != nil {
 		v.work.release()
 	}
-	*v = visit{}
+	if v.passage != nil {
+		v.passage.release()
+	}
+	*v = visit{asked: v.asked[:0]}
 	visits.Put(v)
 	return nil
 }
 
-// receive is the first handler of every public request.
-func (s *Site) receive(c *fiber.Ctx) (err error) {
-	defer s.bodies.Done(c.Request())
-	path := utils.UnsafeString(c.Context().URI().PathOriginal())
-	if s.draining.Load() {
-		c.Context().SetConnectionClose()
+// receive is the start of every public request, whichever way it came.
+func (s *Site) receive(ctx *fasthttp.RequestCtx) {
+	phase := s.phase()
+	if phase == draining {
+		ctx.SetConnectionClose()
 	}
-	if path == "/healthz" || path == "/readyz" {
-		return s.answerHealth(c, path)
+	if path := ctx.URI().PathOriginal(); phase < serving || string(path) == "/healthz" || string(path) == "/readyz" {
+		answerHealth(ctx, phase)
+		s.bodies.Done(&ctx.Request)
+		return
 	}
-	v := visits.Get().(*visit)
-	c.Locals(visitKey{}, v)
-	v.destination = s.edition.Load().locate(path)
-	limited := v.file == nil && path != robotsPath
+	v := newVisit(ctx)
+	v.destination = s.edition.Load().locate(v.askedPath())
+	if s.middleware != nil {
+		v.passage = passages.Get().(*passage)
+	}
+	s.handle(ctx, v)
+}
+
+// answerHealth does not ask Redis or the database: pages are served without them.
+func answerHealth(ctx *fasthttp.RequestCtx, phase phase) {
+	ctx.Response.Header.Set(fiber.HeaderCacheControl, "no-store")
+	switch {
+	case phase < serving:
+		ctx.SetStatusCode(http.StatusServiceUnavailable)
+		ctx.SetBodyString("The site has not started: call Start or Run.\n")
+	case phase == draining && string(ctx.URI().PathOriginal()) == "/readyz":
+		ctx.SetStatusCode(http.StatusServiceUnavailable)
+		ctx.SetBodyString("draining\n")
+	default:
+		ctx.SetBodyString("ok\n")
+	}
+}
+
+// handle answers a request whose destination is known.
+func (s *Site) handle(ctx *fasthttp.RequestCtx, v *visit) {
+	defer s.bodies.Done(&ctx.Request)
+	if s.middleware != nil || len(s.cfg.RateLimits) > 0 {
+		v.showDeclaredPath(ctx)
+	}
+	c := s.fiber.AcquireCtx(ctx)
+	defer s.fiber.ReleaseCtx(c)
+	if outer := web.OuterContext(ctx); outer != nil {
+		c.SetUserContext(outer)
+		v.hasContext = true
+	}
 	s.setHeaders(c)
+	if err := s.route(c, v); err != nil {
+		s.handleError(c, v, err)
+	}
+	web.AllowStream(ctx, writeTimeout)
+	if s.cfg.AccessLog {
+		s.logAccess(c, v)
+	}
+}
+
+// route takes a request through the rate limits and the user's middleware, if there are any.
+func (s *Site) route(c *fiber.Ctx, v *visit) (err error) {
 	defer func() {
 		if value := recover(); value != nil {
 			err = &render.PanicError{Value: value, Stack: debug.Stack()}
 		}
-		if err != nil {
-			err = s.answerError(c, err)
-		}
-		if s.cfg.AccessLog {
-			s.logAccess(c, v)
-		}
 	}()
-
-	if s.direct {
+	switch {
+	case !c.Context().IsGet() && !slices.Contains(fiber.DefaultMethods, c.Method()):
+		return fiber.ErrBadRequest // Fiber has no routes for it
+	case v.file == nil && v.askedPath() != robotsPath && !s.beforeUser(c):
+		return nil
+	case s.middleware == nil:
 		return s.dispatch(c, v)
 	}
-	if v.path != "" {
-		c.Path(v.path)
+	return s.runMiddleware(c, v)
+}
+
+// handleError gives the error of a route to the handler of the Fiber app that it is mounted with.
+// The errors of pages and files are always the site's own to answer.
+func (s *Site) handleError(c *fiber.Ctx, v *visit, err error) {
+	if v.passage != nil && !v.passage.dispatched {
+		if err = s.fiber.ErrorHandler(c, err); err == nil {
+			return
+		}
 	}
-	if limited && !s.beforeUser(c) {
-		return nil
+	if s.answerError(c, err) != nil {
+		_ = c.SendStatus(http.StatusInternalServerError)
 	}
-	return c.Next()
 }
 
 func (s *Site) setHeaders(c *fiber.Ctx) {
@@ -85,16 +168,11 @@ func (s *Site) setHeaders(c *fiber.Ctx) {
 	}
 }
 
-// answerHealth does not ask Redis or the database: pages are served without them.
-func (s *Site) answerHealth(c *fiber.Ctx, path string) error {
-	c.Set(fiber.HeaderCacheControl, "no-store")
-	if path == "/readyz" && s.draining.Load() {
-		return c.Status(http.StatusServiceUnavailable).SendString("draining\n")
-	}
-	return c.SendString("ok\n")
+func (s *Site) logAccess(c *fiber.Ctx, v *visit) {
+	status := c.Response().StatusCode()
+	s.log.Info("request", "request_id", v.requestID(), "method", strings.Clone(c.Method()), "path", v.loggedPath(),
+		"status", status, "took", time.Since(c.Context().Time()), "client", s.throttle.ClientAddr(c))
 }
 
-func (s *Site) logAccess(c *fiber.Ctx, v *visit) {
-	s.log.Info("request", "request_id", v.requestID(), "method", strings.Clone(c.Method()), "path", loggedPath(c),
-		"status", c.Response().StatusCode(), "took", time.Since(c.Context().Time()), "client", s.throttle.ClientAddr(c))
-}
+// loggedPath leaves out the query, which may hold secrets.
+func (v *visit) loggedPath() string { return strings.Clone(v.askedPath()) }

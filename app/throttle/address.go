@@ -3,6 +3,7 @@ package throttle
 import (
 	"bytes"
 	"fmt"
+	"net"
 	"net/netip"
 	"slices"
 
@@ -12,6 +13,9 @@ import (
 // ClientAddr returns the client's address: the peer's or, if that is a trusted proxy, the last one
 // in X-Forwarded-For that is not. Entries before that one are the client's own claims.
 func (t *Throttle) ClientAddr(c *fiber.Ctx) netip.Addr { return t.proxies.clientAddr(c) }
+
+// FromProxy reports whether the request's connection comes from a trusted proxy.
+func (t *Throttle) FromProxy(c *fiber.Ctx) bool { return t.proxies.connected(c) }
 
 type proxies []netip.Prefix
 
@@ -32,6 +36,15 @@ func parseProxies(entries []string) (proxies, error) {
 
 func (p proxies) contain(addr netip.Addr) bool {
 	return slices.ContainsFunc(p, func(prefix netip.Prefix) bool { return prefix.Contains(addr) })
+}
+
+// connected asks the connection, since the request's address may have been replaced with the client's.
+func (p proxies) connected(c *fiber.Ctx) bool {
+	if len(p) == 0 {
+		return false
+	}
+	addr, ok := c.Context().Conn().RemoteAddr().(*net.TCPAddr)
+	return ok && p.contain(addr.AddrPort().Addr().Unmap().WithZone(""))
 }
 
 func (p proxies) clientAddr(c *fiber.Ctx) netip.Addr {

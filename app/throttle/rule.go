@@ -209,7 +209,7 @@ func (r *rule) quota(c *fiber.Ctx, who client, trusted proxies) *quota {
 	if q, ok := r.members[who]; ok {
 		return q
 	}
-	if r.tier.kind == fromHeader && !trusted.contain(peer(c)) {
+	if r.tier.kind == fromHeader && !trusted.connected(c) {
 		return r.base
 	}
 	if q, ok := r.tiers[r.tier.value(c)]; ok {

@@ -4,16 +4,15 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"io"
 	"log/slog"
 	"net/http"
-	"strings"
 	"sync"
 	"testing"
 	"testing/fstest"
 	"time"
 
 	"github.com/weir/weir/app"
+	"github.com/weir/weir/app/apptest"
 )
 
 // Token is the admin token of every site that Start runs.
@@ -28,24 +27,23 @@ func Files(pairs ...string) fstest.MapFS {
 	return files
 }
 
-// Site is a running site.
+// Site is a site that runs on real listeners. Its visitor keeps no cookies.
 type Site struct {
 	*app.Site
+	*apptest.Visitor
 	// Stop shuts the site down and returns what Run did. The end of the test calls it too.
 	Stop func() error
 
-	t      testing.TB
-	client *http.Client
-	log    lockedBuffer
+	log lockedBuffer
 }
+
+// Response is an answer with its body read.
+type Response = apptest.Response
 
 // Start runs a site on free ports, after declare has added its pages.
 func Start(t testing.TB, cfg app.Config, declare ...func(*app.Site)) *Site {
 	t.Helper()
-	s := &Site{t: t, client: &http.Client{
-		Transport:     &http.Transport{DisableCompression: true},
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-	}}
+	s := &Site{}
 	cfg.Addr, cfg.AdminAddr, cfg.AdminToken = "127.0.0.1:0", "127.0.0.1:0", Token
 	cfg.DataDir, cfg.DrainDelay = cmp.Or(cfg.DataDir, t.TempDir()), cmp.Or(cfg.DrainDelay, time.Nanosecond)
 	cfg.Logger = slog.New(slog.NewTextHandler(&s.log, nil))
@@ -65,9 +63,11 @@ func Start(t testing.TB, cfg app.Config, declare ...func(*app.Site)) *Site {
 		cancel()
 		t.Fatal(err)
 	}
+	s.Visitor = apptest.NewVisitor(t, "http://"+s.Addr(), &http.Transport{DisableCompression: true})
+	s.Client.Jar = nil
 	s.Stop = sync.OnceValue(func() error {
 		cancel()
-		s.client.CloseIdleConnections()
+		s.Client.CloseIdleConnections()
 		return <-done
 	})
 	t.Cleanup(func() {
@@ -78,53 +78,9 @@ func Start(t testing.TB, cfg app.Config, declare ...func(*app.Site)) *Site {
 	return s
 }
 
-// Response is an answer with its body read. Its status is 0 if the request failed.
-type Response struct {
-	Status int
-	Header http.Header
-	Body   string
-}
-
-// Get asks the public listener for a path, with headers as pairs of name and value.
-func (s *Site) Get(path string, headers ...string) Response {
-	s.t.Helper()
-	return s.Do(http.MethodGet, path, "", headers...)
-}
-
-// Do sends any request to the public listener.
-func (s *Site) Do(method, path, body string, headers ...string) Response {
-	s.t.Helper()
-	return s.send(method, s.Addr(), path, body, headers)
-}
-
 // Admin sends JSON to the admin listener, with the token.
 func (s *Site) Admin(method, path, body string) Response {
-	s.t.Helper()
-	return s.send(method, s.AdminAddr(), path, body, []string{"Authorization", "Bearer " + Token, "Content-Type", "application/json"})
-}
-
-func (s *Site) send(method, addr, path, body string, headers []string) Response {
-	s.t.Helper()
-	request, err := http.NewRequest(method, "http://"+addr+path, strings.NewReader(body))
-	if err != nil {
-		s.t.Error(err)
-		return Response{}
-	}
-	for i := 0; i < len(headers); i += 2 {
-		request.Header.Add(headers[i], headers[i+1])
-	}
-	request.Host = cmp.Or(request.Header.Get("Host"), addr)
-	response, err := s.client.Do(request)
-	if err != nil {
-		s.t.Error(err)
-		return Response{}
-	}
-	defer response.Body.Close()
-	text, err := io.ReadAll(response.Body)
-	if err != nil {
-		s.t.Error(err)
-	}
-	return Response{Status: response.StatusCode, Header: response.Header, Body: string(text)}
+	return s.Do(method, "http://"+s.AdminAddr()+path, body, "Authorization", "Bearer "+Token, "Content-Type", "application/json")
 }
 
 // Log returns what the site has logged.

@@ -1,3 +1,8 @@
-// Package web bounds what clients can make a server hold before any handler runs: connections,
-// and the memory for request bodies that have been announced but not sent.
+// Package web carries requests to a fasthttp server and bounds what clients can make it hold.
+//
+// A request arrives in one of two ways. A [Listener] accepts connections for fasthttp itself, and
+// [Handler] passes on the requests of a net/http server. Both end in the same handler, under the
+// same limits: those of the fasthttp server, and the memory for request bodies that [Bodies] allows.
+//
+// The subpackages are the parts from which package app builds that handler.
 package web

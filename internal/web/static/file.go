@@ -6,9 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"net/http"
-	"time"
 
-	"github.com/weir/weir/internal/web"
 	"github.com/weir/weir/internal/web/encoded"
 	"github.com/weir/weir/internal/web/route"
 	"github.com/valyala/fasthttp"
@@ -88,7 +86,7 @@ func (f *File) Send(ctx *fasthttp.RequestCtx) error {
 		return f.sendFromFolder(ctx)
 	}
 	plain := f.body.Plain()
-	f.setHeaders(ctx, f.fingerprint, int64(len(plain)))
+	f.setHeaders(ctx, f.fingerprint)
 	if wantsRange(ctx) {
 		if encoded.Fresh(ctx, encoded.AppendETag(nil, f.body.Hash(), encoded.Identity)) {
 			return nil
@@ -110,7 +108,7 @@ func (f *File) sendFromFolder(ctx *fasthttp.RequestCtx) error {
 	if !info.Mode().IsRegular() {
 		return fs.ErrNotExist
 	}
-	f.setHeaders(ctx, fingerprint(f.version(info)), info.Size())
+	f.setHeaders(ctx, fingerprint(f.version(info)))
 	if encoded.Fresh(ctx, encoded.AppendETag(nil, f.version(info), encoded.Identity)) {
 		return nil
 	}
@@ -123,7 +121,7 @@ func (f *File) sendFromFolder(ctx *fasthttp.RequestCtx) error {
 
 // setHeaders lets clients keep the file for good only if the URL names the version that they get:
 // during a rolling deploy a page may come from a server with other files.
-func (f *File) setHeaders(ctx *fasthttp.RequestCtx, fingerprint string, size int64) {
+func (f *File) setHeaders(ctx *fasthttp.RequestCtx, fingerprint string) {
 	h := &ctx.Response.Header
 	h.SetContentType(f.contentType)
 	h.Set(fasthttp.HeaderAcceptRanges, "bytes")
@@ -133,9 +131,6 @@ func (f *File) setHeaders(ctx *fasthttp.RequestCtx, fingerprint string, size int
 		h.Set(fasthttp.HeaderCacheControl, "max-age=31536000, immutable")
 	default:
 		h.Set(fasthttp.HeaderCacheControl, "no-cache")
-	}
-	if needed := time.Duration(size/web.SlowestClient) * time.Second; needed > 10*time.Second {
-		_ = ctx.SetWriteDeadline(time.Now().Add(30*time.Second + needed)) // a closed connection fails the write itself
 	}
 }
 
