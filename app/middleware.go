@@ -25,15 +25,18 @@ type passage struct {
 	skipping       bool           // the guard that Fiber has matched does not apply
 	dispatched     bool           // a page or a file has taken the request
 	route          fiber.Route    // what Fiber's Route gives once that has happened
+	early          earlyAnswer
 }
 
 var passages = sync.Pool{New: func() any {
-	return &passage{}
+	return &passage{early: earlyAnswer{ready: make(chan *fasthttp.Response, 1)}}
 }}
 
 func (p *passage) release() {
-	p.passed, p.unchecked, p.dispatched = p.passed[:0], p.unchecked[:0], false
-	passages.Put(p)
+	if !p.early.sent {
+		p.passed, p.unchecked, p.dispatched = p.passed[:0], p.unchecked[:0], false
+		passages.Put(p)
+	}
 }
 
 // startMiddleware checks what the user has added to the Fiber app, and puts the pages and files behind it.

@@ -30,6 +30,10 @@ type rendering struct {
 	hash    uint64 // of out
 	gzipped []byte
 
+	// running is held through Load and Render, neither of which starts once the work is abandoned.
+	running   sync.Mutex
+	abandoned bool
+
 	links view.Links
 	etag  [32]byte
 }
@@ -46,8 +50,20 @@ func (w *rendering) release() {
 	}
 }
 
+// abandon waits until work that has passed its deadline runs no more of the user's code.
+func (w *rendering) abandon() {
+	w.running.Lock()
+	defer w.running.Unlock()
+	w.abandoned = true
+}
+
 // Load implements render.Work.
 func (w *rendering) Load(ctx context.Context) (err error) {
+	w.running.Lock()
+	defer w.running.Unlock()
+	if w.abandoned {
+		return nil
+	}
 	w.data = w.handler.data
 	switch {
 	case w.request != nil && w.request.form != nil:
@@ -67,7 +83,9 @@ func (w *rendering) Load(ctx context.Context) (err error) {
 
 // Render implements render.Work.
 func (w *rendering) Render() error {
-	if w.detour != nil {
+	w.running.Lock()
+	defer w.running.Unlock()
+	if w.detour != nil || w.abandoned {
 		return nil
 	}
 	if w.handler.info.Links {

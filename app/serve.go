@@ -58,7 +58,12 @@ func (v *visit) run(ctx context.Context, c *fiber.Ctx, w *rendering) error {
 	if w.handler.info.Request {
 		w.scope.RequestID = v.requestID()
 	}
-	err := v.page.limiter.Serve(render.Ticket{Context: ctx, Request: c}, w)
+	var err error
+	if ticket := (render.Ticket{Context: ctx, Request: c}); w.request != nil && w.request.locals != nil {
+		err = w.site.serveExposed(c, v, ticket, w)
+	} else {
+		err = v.page.limiter.Serve(ticket, w)
+	}
 	if err == nil {
 		v.work = w
 	} else if _, refused := errors.AsType[*render.Refusal](err); refused {

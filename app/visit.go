@@ -88,10 +88,11 @@ func (s *Site) receive(ctx *fasthttp.RequestCtx) {
 	}
 	v := newVisit(ctx)
 	v.destination = s.edition.Load().locate(v.askedPath())
-	if s.middleware != nil {
-		v.passage = passages.Get().(*passage)
+	if s.middleware == nil {
+		s.handle(ctx, v)
+	} else {
+		s.handleAside(ctx, v)
 	}
-	s.handle(ctx, v)
 }
 
 // answerHealth does not ask Redis or the database: pages are served without them.
@@ -122,10 +123,12 @@ func (s *Site) handle(ctx *fasthttp.RequestCtx, v *visit) {
 		v.hasContext = true
 	}
 	s.setHeaders(c)
-	if err := s.route(c, v); err != nil {
+	if err := s.route(c, v); err != nil && !v.answeredEarly() {
 		s.handleError(c, v, err)
 	}
-	web.AllowStream(ctx, writeTimeout)
+	if !v.answeredEarly() {
+		web.AllowStream(ctx, writeTimeout)
+	}
 	if s.cfg.AccessLog {
 		s.logAccess(c, v)
 	}
@@ -170,6 +173,9 @@ func (s *Site) setHeaders(c *fiber.Ctx) {
 
 func (s *Site) logAccess(c *fiber.Ctx, v *visit) {
 	status := c.Response().StatusCode()
+	if v.answeredEarly() {
+		status = http.StatusServiceUnavailable
+	}
 	s.log.Info("request", "request_id", v.requestID(), "method", strings.Clone(c.Method()), "path", v.loggedPath(),
 		"status", status, "took", time.Since(c.Context().Time()), "client", s.throttle.ClientAddr(c))
 }
