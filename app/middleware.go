@@ -14,7 +14,10 @@ import (
 )
 
 // middleware is what the user has added to the Fiber app. A site without any skips Fiber's router.
-type middleware struct{}
+type middleware struct {
+	// guards holds the middleware that is mounted on a path, for a request's other addresses.
+	guards *fiber.App
+}
 
 // passage is one request's way through the user's middleware.
 type passage struct {
@@ -47,7 +50,7 @@ func (s *Site) startMiddleware() error {
 		return err
 	}
 	if len(routes) > 0 {
-		s.middleware = &middleware{}
+		s.middleware = &middleware{guards: s.newGuards(routes)}
 	}
 	for _, route := range routes {
 		notePassing := func(c *fiber.Ctx) error {
@@ -105,11 +108,16 @@ func (s *Site) afterMiddleware(c *fiber.Ctx) error {
 		return errors.New("app: serve a site with its Run or Handler, not with the Handler of its Fiber app")
 	}
 	p := v.passage
-	s.followRewrite(c, v)
+	if s.followRewrite(c, v) && v.path != "" {
+		p.unchecked = append(p.unchecked, v.path)
+	}
+	if v.file != nil {
+		p.unchecked = append(p.unchecked, strings.TrimPrefix(v.file.Path, "/static"))
+	}
 	if p.dispatched = v.page != nil || v.file != nil; p.dispatched {
 		defer v.showRoute(c)
 	}
-	return s.dispatch(c, v)
+	return s.passGuards(c)
 }
 
 // keepCookiesPrivate stops a proxy from keeping a shared page or file together with the cookie

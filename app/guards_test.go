@@ -1,0 +1,47 @@
+package app_test
+
+import (
+	"net/http"
+	"testing"
+
+	"github.com/gofiber/fiber/v2"
+	"github.com/weir/weir/app"
+	"github.com/weir/weir/app/apptest"
+)
+
+func TestAGuardOnEitherAddressOfAFileHoldsForBoth(t *testing.T) {
+	t.Parallel()
+	guarded := []string{"/members/a.txt", "/inner/a.txt", "/group/a.txt", "/users/7/files/a.txt", "/mounted/a.txt", "/plan.pdf"}
+	files := []string{"static/members.css", "open", "static/cdn/a.css", "open", "views/asset.html", `{{asset .}}`}
+	for _, path := range guarded {
+		files = append(files, "static"+path, "secret")
+	}
+	guard := func(c *fiber.Ctx) error {
+		if c.Append("X-Guards", c.Path()); c.Get("X-Key") == "" {
+			return fiber.ErrUnauthorized
+		}
+		return c.Next()
+	}
+	site := apptest.Start(t, app.Config{Files: shop(files...)}, func(s *app.Site) {
+		s.Fiber().Use([]string{"/members", "/static/inner", "/users/:id/files", "/plan.pdf"}, guard)
+		s.Fiber().Group("/group", guard)
+		mounted := fiber.New()
+		mounted.Use(guard)
+		s.Fiber().Mount("/mounted", mounted)
+		s.Fiber().Use("/cdn", func(c *fiber.Ctx) error { c.Set(fiber.HeaderCacheControl, "public"); return c.Next() })
+		s.Fiber().Get("/:name", func(c *fiber.Ctx) error { return c.SendString("a profile") })
+		echoIn("/asset/*", "asset", func(r *app.Request) (any, error) { return r.Param("*"), nil })(s)
+	})
+	address := func(path string) string { return site.Get("/en/asset" + path).Body }
+	for _, path := range guarded {
+		for _, path := range []string{path, "/static" + path, address(path)} {
+			site.Get(path).Expect(http.StatusUnauthorized)
+			site.Do(http.MethodHead, path, "").Expect(http.StatusUnauthorized)
+			site.Get(path, "X-Key", "1").Expect(http.StatusOK, "secret")
+		}
+		expectHeaders(t, site.Get(address(path), "X-Key", "1"), "Cache-Control", "private, max-age=31536000, immutable")
+	}
+	for _, path := range []string{"/members.css", "/cdn/a.css"} {
+		expectHeaders(t, site.Get(address(path)).Expect(http.StatusOK, "open"), "Cache-Control", "max-age=31536000, immutable")
+	}
+}
