@@ -21,7 +21,6 @@ func (*backupCmd) Help() string {
 }
 
 func (c *backupCmd) Run(ctx context.Context, con *console) error {
-	c.mustExist = true
 	return c.withStore(ctx, con, func(db *store.Store, _ app.Config) error {
 		if err := c.checkTarget(); err != nil {
 			return err
@@ -73,6 +72,7 @@ func (c *restoreCmd) Run(ctx context.Context, con *console) error {
 		return err
 	}
 	defer file.Close()
+	c.ifAbsent = absenceCreates
 	return c.withStore(ctx, con, func(db *store.Store, _ app.Config) error {
 		summary, err := db.Restore(ctx, file, store.RestoreOptions{Replace: c.Replace})
 		if errors.Is(err, store.ErrNotEmpty) {

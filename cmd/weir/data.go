@@ -24,34 +24,74 @@ type siteData struct {
 
 	source folder // set by withStore
 
-	mustExist  bool // an empty new database would be a wrong answer
-	needsFiles bool // and so would the demo's catalogs over another site's edits
+	ifAbsent   absence
+	needsFiles bool // the demo's catalogs over another site's edits would be a wrong answer
 }
 
+// An absence says what a command does when the site has no database yet.
+type absence int
+
+const (
+	absenceFails   absence = iota
+	absenceCreates         // and says so
+	absenceIsEmpty         // the command only reads, and the site's files give the answer
+)
+
 func (d *siteData) withStore(ctx context.Context, con *console, use func(*store.Store, app.Config) error) error {
-	source, err := folderOrDemo(d.Site)
+	config, err := d.locate(con)
 	if err != nil {
 		return err
 	}
-	d.source = source
-	config, err := d.resolve(source, con.logger(slog.LevelWarn))
+	where := store.Config{URL: config.Database, Dir: config.DataDir, Logger: config.Logger}
+	found, err := database.Exists(ctx, where.URL, where.Dir)
 	if err != nil {
 		return err
 	}
-	if d.needsFiles && source.dir == "" && (config.Database != "" || d.namesDataDir()) {
+	named := config.Database != "" || d.namesDataDir()
+	place := "in " + where.Dir
+	if where.URL != "" {
+		place = "at that URL"
+	}
+	switch {
+	case !found && (d.ifAbsent == absenceFails || !named && d.source.dir == ""):
+		return fmt.Errorf("no database was found %s: name the site with --site, or its data with --data-dir or --database", place)
+	case d.needsFiles && d.source.dir == "" && (named || !exists(where.Dir, demoMark)):
 		return errors.New("the current folder holds no site, and the catalogs are needed too: name the site with --site")
-	}
-	if config.Database == "" {
-		guessed := source.dir == "" && !d.namesDataDir()
-		if _, err := os.Stat(database.File(config.DataDir)); err != nil && (d.mustExist || guessed) {
-			return fmt.Errorf("no database was found in %s: name the site with --site, or its data with --data-dir or --database", config.DataDir)
+	case !found && d.ifAbsent == absenceIsEmpty:
+		fmt.Fprintf(con.err, "There is no database %s, and so no live edits.\n", place)
+		if where.Dir, err = os.MkdirTemp("", "weir-"); err != nil {
+			return err
 		}
+		defer os.RemoveAll(where.Dir)
+		where.URL, config.Redis = "", ""
+	case !found:
+		fmt.Fprintf(con.err, "Creating a database %s.\n", place)
 	}
-	db, err := store.Open(ctx, store.Config{URL: config.Database, Dir: config.DataDir, Logger: config.Logger})
+	db, err := store.Open(ctx, where)
 	if err != nil {
 		return err
 	}
 	return errors.Join(use(db, config), db.Close())
+}
+
+// locate finds the site and its settings.
+func (d *siteData) locate(con *console) (config app.Config, err error) {
+	dir := d.Site
+	if dir == "" && (holdsProgram(".") || !exists(".weir", demoMark)) {
+		dir = projectSite(".")
+	}
+	if d.source, err = folderOrDemo(dir); err != nil {
+		return config, err
+	}
+	if config, err = d.resolveAsWritten(d.source, con.logger(slog.LevelWarn)); err != nil {
+		return config, err
+	}
+	if config.Database == "" && d.placesDataDir(config) {
+		if err := d.source.checkOneDatabase(config.DataDir); err != nil {
+			return config, err
+		}
+	}
+	return d.placeDataDir(d.source, config)
 }
 
 // withCatalog joins the site's servers for the length of use: they hear of its edits through Redis, or else from the database.

@@ -148,7 +148,7 @@ func leaveDeadLetters(t *testing.T, dir string, n int) (dead []jobs.DeadLetter) 
 func TestExportOutsideASiteDoesNotUseTheDemosCatalogs(t *testing.T) {
 	t.Parallel()
 	dir := smallSite(t)
-	weir(t, "", "export", "de", "-C", dir).want(t, 0)
+	weir(t, "", "token", "create", "ci", "-C", dir).want(t, 0)
 	weir(t, "", "export", "de", "--data-dir", filepath.Join(dir, ".weir")).want(t, exitFailed, "--site")
 }
 
@@ -200,5 +200,48 @@ func TestNoCommandWritesOverStoredData(t *testing.T) {
 	}
 	for _, file := range []string{"empty", ".weir/site.backup", ".weir/site.backup"} {
 		weir(t, "", "backup", file).want(t, 0, "edits: 1")
+	}
+}
+
+func TestCommandsFindAGoProgramsDatabase(t *testing.T) {
+	root := writeFiles(t, t.TempDir(), map[string]string{"main.go": "package main"})
+	if err := os.CopyFS(filepath.Join(root, "site"), os.DirFS(smallSite(t))); err != nil {
+		t.Fatal(err)
+	}
+	t.Chdir(root)
+	weir(t, "", "export", "de").want(t, 0, "Hallo", "no live edits")
+	weir(t, "{}", "import", "-", "--locale", "de", "--dry-run").want(t, 0)
+	weir(t, "", "backup", "-", "-C", "site").want(t, exitFailed, "no database")
+	if exists(".weir") || exists("site/.weir") {
+		t.Fatal("a command that reads created a data folder")
+	}
+	weir(t, `{"hello": "Moin"}`, "import", "-", "--locale", "de", "-C", "site").want(t, 0, "Creating a database in .weir.")
+	weir(t, "", "export", "de", "site/locales/de.json").want(t, 0)
+	if got := readFile(t, "site/locales/de.json"); !strings.Contains(got, "Moin") {
+		t.Errorf("the catalog is now %.80s", got)
+	}
+	_ = os.Remove("main.go") // as on a server, which has only the binary
+	weir(t, "", "token", "create", "ci", "-C", filepath.Join(root, "site")).want(t, 0)
+	t.Chdir("site")
+	weir(t, "", "backup", "-").want(t, 0, "edits: 1", "tokens: 1")
+
+	writeFiles(t, root, map[string]string{"go.mod": "module shop"})
+	weir(t, "", "token", "create", "other", "--data-dir", ".weir").want(t, 0)
+	weir(t, "", "backup", "-").want(t, exitFailed, "two databases")
+}
+
+func TestANewSiteDoesNotTakeTheDemosDatabase(t *testing.T) {
+	t.Chdir(t.TempDir())
+	start(t, "serve").stop()
+	writeFiles(t, ".", map[string]string{"site/locales/en.json": "{}"})
+	weir(t, "", "token", "create", "ci", "-C", "site").want(t, 0, filepath.Join("site", ".weir"))
+}
+
+func TestReadingCreatesNoTablesInPostgreSQL(t *testing.T) {
+	t.Parallel()
+	dir, url := smallSite(t), testenv.Postgres(t)
+	weir(t, "", "export", "de", "-C", dir, "--database", url).want(t, 0, "Hallo")
+	for range 2 {
+		weir(t, "", "backup", "-", "-C", dir, "--database", url).want(t, exitFailed, "no database")
 	}
 }

@@ -35,6 +35,7 @@ func (c *exportCmd) Run(ctx context.Context, con *console) error {
 	if err != nil {
 		return err
 	}
+	c.ifAbsent = absenceIsEmpty
 	return c.withCatalog(ctx, con, func(catalog *i18n.Catalog) error {
 		if err := c.checkTarget(catalog, codec); err != nil {
 			return err

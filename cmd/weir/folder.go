@@ -38,10 +38,17 @@ func folderOrDemo(dir string) (folder, error) {
 }
 
 func isSite(dir string) bool {
-	return slices.ContainsFunc([]string{"views/pages", "locales", "weir.yaml"}, func(name string) bool {
-		_, err := os.Stat(filepath.Join(dir, name))
-		return err == nil
-	})
+	return slices.ContainsFunc([]string{"views/pages", "locales", "weir.yaml"}, func(name string) bool { return exists(dir, name) })
+}
+
+// projectSite returns the site's folder in a Go project, which is dir itself or dir/site, or else "".
+func projectSite(dir string) string {
+	for _, site := range []string{dir, filepath.Join(dir, "site")} {
+		if isSite(site) {
+			return site
+		}
+	}
+	return ""
 }
 
 // siteParts are the names in a site's folder that Weir reads.

@@ -35,6 +35,9 @@ func (c *importCmd) Run(ctx context.Context, con *console) error {
 		return err
 	}
 	defer file.Close()
+	if c.ifAbsent = absenceCreates; c.DryRun {
+		c.ifAbsent = absenceIsEmpty
+	}
 	return c.withCatalog(ctx, con, func(catalog *i18n.Catalog) error {
 		options := i18n.ImportOptions{Locale: c.Locale, Format: string(codec), Author: c.Author, DryRun: c.DryRun, Overwrite: c.Overwrite}
 		if options.Locale == "" {

@@ -20,7 +20,6 @@ type jobsCmd struct {
 
 // withRunner opens the queues without working them: the site's servers do that.
 func (c *jobsCmd) withRunner(ctx context.Context, con *console, use func(*jobs.Runner) error) error {
-	c.mustExist = true
 	return c.withStore(ctx, con, func(db *store.Store, config app.Config) error {
 		runner, err := jobs.New(jobs.Config{Store: db, Logger: config.Logger})
 		if err != nil {

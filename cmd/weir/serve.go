@@ -36,6 +36,11 @@ func (c *serveCmd) Run(ctx context.Context, con *console) error {
 	if err != nil {
 		return err
 	}
+	if source.dir == "" {
+		if err := markDemo(config.DataDir); err != nil {
+			return fmt.Errorf("the data folder must be writable: %w", err)
+		}
+	}
 	site, err := app.New(config)
 	if err != nil {
 		return err

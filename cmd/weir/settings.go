@@ -72,18 +72,31 @@ func (s *settings) namesDataDir() bool {
 	return offered && !flag.IsNil() || os.Getenv("WEIR_DATA_DIR") != ""
 }
 
-// resolve returns a site's whole Config. A data folder that weir.yaml or the default names lies
-// in the site's folder, so that commands agree on it wherever they are run.
+// resolve returns a site's whole Config. A data folder that weir.yaml or the default names is
+// found from the site's folder, so that commands agree on it wherever they are run.
 func (s *settings) resolve(site folder, log *slog.Logger) (app.Config, error) {
+	config, err := s.resolveAsWritten(site, log)
+	if err != nil {
+		return config, err
+	}
+	return s.placeDataDir(site, config)
+}
+
+func (s *settings) resolveAsWritten(site folder, log *slog.Logger) (app.Config, error) {
 	config, err := s.config(site.files, log)
 	if err != nil {
 		return config, err
 	}
-	if config, err = config.Resolve(); err != nil {
-		return config, err
-	}
-	if !s.namesDataDir() && !filepath.IsAbs(config.DataDir) {
-		err = config.Set("data-dir", filepath.Join(site.dir, config.DataDir))
+	return config.Resolve()
+}
+
+func (s *settings) placesDataDir(config app.Config) bool {
+	return !s.namesDataDir() && !filepath.IsAbs(config.DataDir)
+}
+
+func (s *settings) placeDataDir(site folder, config app.Config) (_ app.Config, err error) {
+	if s.placesDataDir(config) {
+		err = config.Set("data-dir", site.dataFolder(config.DataDir))
 	}
 	return config, err
 }

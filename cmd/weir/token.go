@@ -29,6 +29,7 @@ type tokenCreateCmd struct {
 }
 
 func (c *tokenCreateCmd) Run(ctx context.Context, con *console, site *tokenCmd) error {
+	site.ifAbsent = absenceCreates
 	return site.withStore(ctx, con, func(db *store.Store, _ app.Config) error {
 		secret, err := keyring(db).Create(ctx, access.Token{Name: c.Name, Role: c.Role, Locales: c.Locales})
 		if err != nil {
@@ -45,7 +46,6 @@ type tokenListCmd struct {
 }
 
 func (c *tokenListCmd) Run(ctx context.Context, con *console, site *tokenCmd) error {
-	site.mustExist = true
 	return site.withStore(ctx, con, func(db *store.Store, _ app.Config) error {
 		tokens, err := keyring(db).List(ctx)
 		if err != nil {
@@ -67,7 +67,6 @@ type tokenRevokeCmd struct {
 }
 
 func (c *tokenRevokeCmd) Run(ctx context.Context, con *console, site *tokenCmd) error {
-	site.mustExist = true
 	return site.withStore(ctx, con, func(db *store.Store, _ app.Config) error {
 		if err := keyring(db).Revoke(ctx, c.Name); err != nil {
 			return err
