@@ -2,6 +2,7 @@ package cache
 
 import (
 	"context"
+	"database/sql"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -186,6 +187,23 @@ func TestSizeFollowsReferencesOnce(t *testing.T) {
 	n.next = n
 	if size := sizeOf(n); size < 20000 || size > 21000 {
 		t.Errorf("two values of 10,000 bytes weigh %d", size)
+	}
+}
+
+func TestWeighingStaysOutOfWhatOthersChange(t *testing.T) {
+	type locked struct {
+		sync.Mutex
+		Rows map[int]string
+	}
+	type unlocked struct{ rows map[int]string }
+	rows := map[int]string{0: strings.Repeat("x", 1<<20)}
+	if size := sizeOf(struct {
+		Name string
+		Pool *locked
+		db   *sql.DB
+		repo *unlocked
+	}{"kettle", &locked{Rows: rows}, new(sql.DB), &unlocked{rows}}); size > 2000 {
+		t.Errorf("it weighs %d, so the map was walked", size)
 	}
 }
 

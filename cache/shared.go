@@ -1,6 +1,7 @@
 package cache
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/json"
@@ -32,6 +33,11 @@ return {ARGV[1], '', 0}`
 if redis.call('HGET', KEYS[1], 'lease') ~= ARGV[1] then return 0 end
 redis.call('HSET', KEYS[1], 'lease', '', 'value', ARGV[2])
 return redis.call('PEXPIRE', KEYS[1], ARGV[3])`
+
+	// KEYS: era. ARGV: the new era. A full Redis refuses a SET, but lets a script go on once it has written.
+	eraScript = `
+redis.call('DEL', KEYS[1])
+return redis.call('SET', KEYS[1], ARGV[1])`
 )
 
 // shared is the Redis tier, and the cache's end of the bus.
@@ -59,6 +65,8 @@ type sharedEntry struct {
 type invalidation struct {
 	From string   `json:"from"`
 	Keys [][]byte `json:"keys,omitempty"` // as bytes, because a key need not be UTF-8
+	// Uncleared says that Redis still holds the old values.
+	Uncleared bool `json:"uncleared,omitempty"`
 }
 
 func newShared(config Config, forget func(keys []string), expireAll func()) *shared {
@@ -111,20 +119,20 @@ func (s *shared) write(ctx context.Context, key, lease string, data []byte, life
 
 func (s *shared) invalidate(ctx context.Context, keys []string) error {
 	err := s.clear(ctx, keys)
-	if err == nil {
-		err = s.announce(ctx, keys)
+	if answered(err) { // a Redis that refuses writes still carries messages
+		err = cmp.Or(s.announce(ctx, keys, err != nil), err)
 	}
 	if err != nil {
 		s.unannounced.Store(true)
 		s.doubt()
-		return fmt.Errorf("cache: invalidated on this server only, until Redis is back: %w", err)
+		return fmt.Errorf("cache: invalidated on this server, and on the others at the latest when Redis is back: %w", err)
 	}
 	return nil
 }
 
 func (s *shared) clear(ctx context.Context, keys []string) error {
 	if len(keys) == 0 {
-		return s.redis.client.Set(ctx, s.eraKey(), rand.Text(), 0).Err()
+		return s.redis.client.Eval(ctx, eraScript, []string{s.eraKey()}, rand.Text()).Err()
 	}
 	names := make([]string, len(keys))
 	for i, key := range keys {
@@ -133,8 +141,8 @@ func (s *shared) clear(ctx context.Context, keys []string) error {
 	return s.redis.client.Del(ctx, names...).Err()
 }
 
-func (s *shared) announce(ctx context.Context, keys []string) error {
-	news := invalidation{From: s.id}
+func (s *shared) announce(ctx context.Context, keys []string, uncleared bool) error {
+	news := invalidation{From: s.id, Uncleared: uncleared}
 	for _, key := range keys {
 		news.Keys = append(news.Keys, []byte(key))
 	}
@@ -149,6 +157,9 @@ func (s *shared) hear(payload []byte, forget func(keys []string)) {
 	var news invalidation
 	if json.Unmarshal(payload, &news) != nil || news.From == s.id {
 		return
+	}
+	if news.Uncleared {
+		s.doubt()
 	}
 	var keys []string
 	for _, key := range news.Keys {
@@ -187,7 +198,7 @@ func (s *shared) repairOnce(ctx context.Context) bool {
 	if s.clear(ctx, nil) != nil {
 		return false
 	}
-	if s.unannounced.Swap(false) && s.announce(ctx, nil) != nil {
+	if s.unannounced.Swap(false) && s.announce(ctx, nil, false) != nil {
 		s.unannounced.Store(true)
 		return false
 	}

@@ -98,7 +98,7 @@ func (t target) client() (redis.UniversalClient, error) {
 			t.limit(&o.DialTimeout, &o.ReadTimeout, &o.WriteTimeout, &o.PoolTimeout)
 			o.TLSConfig, o.ContextTimeoutEnabled, o.MaxRetries, o.DialerRetries = t.tls, true, -1, 1
 			o.DisableIdentity, o.MaintNotificationsConfig = true, quiet
-			return redis.NewClusterClient(o), nil
+			return sendingOnce(redis.NewClusterClient(o)), nil
 		}
 	}
 	return nil, errURL

@@ -3,12 +3,14 @@ package cache
 import (
 	"crypto/x509"
 	"encoding/pem"
+	"fmt"
 	"net"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/redis/go-redis/v9"
 
@@ -113,5 +115,55 @@ func TestCluster(t *testing.T) {
 	// Namespaces move the channels from node to node.
 	for _, namespace := range []string{"a", "b", "c", "d"} {
 		sharesAndInvalidates(t, "redis+cluster://"+first+"?namespace="+namespace)
+	}
+}
+
+func TestAClusterIsSentACommandOnce(t *testing.T) {
+	t.Parallel()
+	ctx := t.Context()
+	process := testenv.Redis(t, "--cluster-enabled", "yes", "--cluster-port", port(testenv.FreeAddr(t)))
+	node := connect(t, RedisConfig{URL: process.URL}).Client()
+	equal(t, "slots", node.ClusterAddSlotsRange(ctx, 0, 16383).Err(), nil)
+	testenv.Eventually(t, "the cluster is whole", func() bool { return strings.Contains(node.ClusterInfo(ctx).Val(), "cluster_state:ok") })
+	for name, incr := range map[string]func(redis.UniversalClient, string) error{
+		"alone": func(c redis.UniversalClient, key string) error { return c.Incr(ctx, key).Err() },
+		"pipeline": func(c redis.UniversalClient, key string) error {
+			_, err := c.Pipelined(ctx, func(p redis.Pipeliner) error { return p.Incr(ctx, key).Err() })
+			return err
+		},
+	} {
+		cluster := connect(t, RedisConfig{URL: "redis+cluster://" + process.Addr, Timeout: 200 * time.Millisecond}).Client()
+		testenv.Eventually(t, "it is connected", func() bool { return incr(cluster, "warm") == nil })
+		equal(t, "pause", node.Do(ctx, "client", "pause", 60000, "write").Err(), nil)
+		before := connections(t, node)
+		if incr(cluster, name) == nil {
+			t.Errorf("%s: no error", name)
+		}
+		equal(t, name+": new connections, of which a retry needs one", connections(t, node)-before, 0)
+		equal(t, "unpause", node.Do(ctx, "client", "unpause").Err(), nil)
+	}
+}
+
+func connections(t *testing.T, node redis.UniversalClient) (n int) {
+	_, count, _ := strings.Cut(node.Info(t.Context(), "stats").Val(), "total_connections_received:")
+	if _, err := fmt.Sscan(count, &n); err != nil {
+		t.Fatal(err)
+	}
+	return n
+}
+
+func TestInvalidationsGetPastARedisThatRefusesWrites(t *testing.T) {
+	t.Parallel()
+	for setting, wantError := range map[string]bool{"maxmemory": false, "min-replicas-to-write": true} {
+		var o origin
+		url := testenv.Redis(t).URL
+		a, b := o.server(t, url), o.server(t, url)
+		o.set("old", nil, nil)
+		equal(t, "before", get(b), "old")
+		testenv.Eventually(t, "Redis has the value", func() bool { return len(a.shared.read(t.Context(), "k").data) > 0 })
+		equal(t, "config", a.config.Redis.Client().ConfigSet(t.Context(), setting, "1").Err(), nil)
+		o.set("new", nil, nil)
+		equal(t, setting+": an error", a.InvalidateAll(t.Context()) != nil, wantError)
+		testenv.Eventually(t, "B hears of it", func() bool { return get(b) == "new" })
 	}
 }
