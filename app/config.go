@@ -14,6 +14,7 @@ import (
 	"github.com/weir/weir/app/jobs"
 	"github.com/weir/weir/app/throttle"
 	"github.com/weir/weir/i18n"
+	"github.com/weir/weir/internal/admin"
 	"github.com/weir/weir/render"
 	"golang.org/x/net/http/httpguts"
 )
@@ -86,7 +87,8 @@ type Config struct {
 	// Dev offers a pseudo-locale, shows the causes of errors, and neither caches nor compresses pages.
 	Dev bool
 
-	given map[string]bool // the settings that came from Set or a variable
+	given  map[string]bool // the settings that came from Set or a variable
+	zeroed map[string]bool // the numbers that were written as zero
 }
 
 // Resolve returns c with the variables, weir.yaml and the defaults applied, as [New] will use it.
@@ -123,6 +125,13 @@ func (c *Config) validate() error {
 	for _, s := range settings {
 		if field := s.value(c); field.CanInt() && field.Int() < 0 {
 			errs = append(errs, fmt.Errorf("%s must not be negative", s.Name))
+		} else if c.zeroed[s.Name] && field.IsZero() && !s.takesZero {
+			errs = append(errs, fmt.Errorf("%s must be above zero; leave it out for the default", s.Name))
+		}
+	}
+	if c.AdminToken != "" {
+		if err := admin.CheckOwnerToken(c.AdminToken); err != nil {
+			errs = append(errs, fmt.Errorf("admin-token (WEIR_ADMIN_TOKEN) %w", err))
 		}
 	}
 	return errors.Join(errs...)

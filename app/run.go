@@ -74,8 +74,7 @@ func (s *Site) openAdmin() (*fiber.App, error) {
 			return nil, err
 		}
 		if token = generated; created {
-			// Not through the logger, whose output is often shipped elsewhere.
-			fmt.Fprintf(os.Stderr, "Admin token, shown this once: %s\nSign in: %s\n", token, admin.SignInLink(s.adminAddr, token))
+			admin.AnnounceToken(os.Stderr, s.cfg.DataDir, s.adminAddr, token)
 		}
 	}
 	return admin.New(admin.Config{

@@ -28,7 +28,8 @@ type Setting struct {
 	// Switch settings are true or false.
 	Switch bool
 
-	field string // its path in Config
+	field     string // its path in Config
+	takesZero bool   // it is a number for which zero makes sense
 }
 
 var settings = []Setting{
@@ -38,7 +39,7 @@ var settings = []Setting{
 	{Name: "data-dir", field: "DataDir", Default: ".weir", Help: "Folder for the SQLite database and the generated admin token"},
 	{Name: "redis", field: "Redis", Help: "URL of a Redis that connects several servers"},
 	{Name: "database", field: "Database", Help: "URL of a PostgreSQL database to use in place of SQLite"},
-	{Name: "admin-token", field: "AdminToken", Secret: true, Help: "Token with every admin right; generated if unset"},
+	{Name: "admin-token", field: "AdminToken", Secret: true, Help: "Token with every admin right, of 16 characters or more; generated if unset"},
 	{Name: "webhook-secret", field: "WebhookSecret", Secret: true, Help: "Standard Webhooks secret that turns on /hooks/messages"},
 	{Name: "default-locale", field: "DefaultLocale", Default: "en", Help: "Locale that ends every fallback chain"},
 	{Name: "bare-default", field: "BareDefault", Switch: true, Help: "Serve the default locale without a prefix"},
@@ -56,8 +57,8 @@ var settings = []Setting{
 	{Name: "resources", field: "Resources", Help: "Percent of CPU or memory above which pages are refused, such as {cpu: 80}"},
 	{Name: "fleet-caps", field: "FleetCaps", Help: "Limits of lanes across all servers, such as {search: 20}"},
 	{Name: "queues", field: "Queues", Help: "Job queues by name, such as {default: {workers: 10}}"},
-	{Name: "drain-delay", field: "DrainDelay", Default: "500ms", Help: "How long /readyz fails before the listeners close"},
-	{Name: "shutdown-timeout", field: "ShutdownTimeout", Default: "20s", Help: "How long requests and jobs get to finish at shutdown"},
+	{Name: "drain-delay", field: "DrainDelay", takesZero: true, Default: "500ms", Help: "How long /readyz fails before the listeners close"},
+	{Name: "shutdown-timeout", field: "ShutdownTimeout", takesZero: true, Default: "20s", Help: "How long requests and jobs get to finish at shutdown"},
 	{Name: "access-log", field: "AccessLog", Switch: true, Help: "Log every public request"},
 }
 
@@ -113,16 +114,31 @@ func (c *Config) Set(name, text string) error {
 	if err != nil {
 		return err
 	}
-	s.value(c).Set(value)
-	c.markGiven(name)
+	s.value(c).SetZero()
+	c.zeroed = withFlag(c.zeroed, name, false)
+	c.take(s, value, text)
+	c.given = withFlag(c.given, name, true)
 	return nil
 }
 
-// markGiven replaces the map, which copies of a Config share.
-func (c *Config) markGiven(name string) {
-	given := map[string]bool{name: true}
-	maps.Copy(given, c.given)
-	c.given = given
+// take fills a setting in, unless an earlier source has. A number that is written as zero stays zero.
+func (c *Config) take(s Setting, value reflect.Value, text string) {
+	if c.zeroed[s.Name] {
+		return
+	}
+	field := s.value(c)
+	fillIn(field, value)
+	if text = strings.TrimSpace(text); field.CanInt() && field.Int() == 0 && strings.Contains(text, "0") {
+		c.zeroed = withFlag(c.zeroed, s.Name, true)
+	}
+}
+
+// withFlag returns a new map, because copies of a Config share the old one.
+func withFlag(flags map[string]bool, name string, value bool) map[string]bool {
+	changed := map[string]bool{}
+	maps.Copy(changed, flags)
+	changed[name] = value
+	return changed
 }
 
 func (c *Config) applyVariables() error {
@@ -135,8 +151,8 @@ func (c *Config) applyVariables() error {
 		if err != nil {
 			return fmt.Errorf("%s: %w", s.Variable(), err)
 		}
-		fillIn(s.value(c), value)
-		c.markGiven(s.Name)
+		c.take(s, value, text)
+		c.given = withFlag(c.given, s.Name, true)
 	}
 	return nil
 }
@@ -144,7 +160,7 @@ func (c *Config) applyVariables() error {
 func (c *Config) applyDefaults() {
 	for _, s := range settings {
 		value, _ := s.parse(s.Default) // a test parses every default
-		fillIn(s.value(c), value)
+		c.take(s, value, "")
 	}
 }
 
@@ -207,7 +223,7 @@ func (c *Config) applyKey(name string, node *yaml.Node) error {
 	}
 	value, err := s.parse(text)
 	if err == nil && !c.given[name] {
-		fillIn(s.value(c), value)
+		c.take(s, value, text)
 	}
 	return err
 }

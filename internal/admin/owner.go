@@ -17,6 +17,28 @@ import (
 // tokenFile is the name of the file in the data folder that holds a generated token.
 const tokenFile = "admin-token"
 
+// minTokenLength keeps a token that is chosen at random beyond guessing.
+const minTokenLength = 16
+
+// CheckOwnerToken refuses a token that is short enough to guess. The error reads on from the token's name.
+func CheckOwnerToken(token string) error {
+	if len(strings.TrimSpace(token)) < minTokenLength {
+		return fmt.Errorf("must have at least %d characters; make one with: openssl rand -hex 24", minTokenLength)
+	}
+	return nil
+}
+
+// AnnounceToken tells of a token that [OwnerToken] has just made. Only a terminal is shown the
+// token itself: a file, a pipe or a journal keeps it, and others read those.
+func AnnounceToken(out *os.File, dataDir, addr, token string) {
+	if info, err := out.Stat(); err == nil && info.Mode()&fs.ModeCharDevice != 0 {
+		fmt.Fprintf(out, "Admin token, shown this once: %s\nSign in: %s\n", token, SignInLink(addr, token))
+		return
+	}
+	path, _ := filepath.Abs(filepath.Join(dataDir, tokenFile))
+	fmt.Fprintf(out, "A new admin token is in %s\n", path)
+}
+
 // OwnerToken returns the token that is kept in the data folder. If there is none it makes one,
 // readable only by this user, and reports that, so that the caller prints it this once.
 func OwnerToken(dataDir string) (token string, created bool, err error) {
@@ -31,8 +53,8 @@ func OwnerToken(dataDir string) (token string, created bool, err error) {
 	if err != nil {
 		return "", false, fmt.Errorf("admin token: %w", err)
 	}
-	if token = strings.TrimSpace(string(text)); token == "" {
-		return "", false, fmt.Errorf("admin token: %s is empty; delete it to get a new token", path)
+	if token = strings.TrimSpace(string(text)); len(token) < minTokenLength {
+		return "", false, fmt.Errorf("admin token: %s is empty or under %d characters; delete it to get a new token", path, minTokenLength)
 	}
 	return token, created, nil
 }
