@@ -47,7 +47,10 @@ type request struct {
 	key     string
 	window  time.Duration
 	due     time.Time
-	refusal error
+	// lastChance marks a job that nobody will offer again. A full backlog does not stop it.
+	lastChance bool
+	anySize    bool // its caller has a limit of its own
+	refusal    error
 }
 
 // Enqueue stores a job. When it returns nil, the job is on disk. Inside a transaction use
@@ -75,12 +78,12 @@ func (k *Kind[T]) request(args T, opts []EnqueueOption) (*request, error) {
 	if err != nil {
 		return nil, fmt.Errorf("jobs: encode the arguments: %w", err)
 	}
-	if len(encoded) > maxArgs {
-		return nil, fmt.Errorf("jobs: the arguments take %d bytes, and the limit is %d", len(encoded), maxArgs)
-	}
 	req := &request{workers: k.workers, args: string(encoded)}
 	for _, opt := range opts {
 		opt(req)
+	}
+	if len(encoded) > maxArgs && !req.anySize {
+		return nil, fmt.Errorf("jobs: the arguments take %d bytes, and the limit is %d", len(encoded), maxArgs)
 	}
 	return req, nil
 }
@@ -108,7 +111,7 @@ func (r *Runner) insert(ctx context.Context, tx *sql.Tx, requests []*request) er
 	var jobs []river.InsertManyParams
 	for _, req := range requests {
 		fresh := keys.fresh(req)
-		if req.refusal = admit(fresh); req.refusal != nil {
+		if req.refusal = admit(fresh, req.lastChance); req.refusal != nil {
 			continue
 		}
 		keys.use(req)

@@ -28,6 +28,8 @@ const (
 
 	// recountAfter is how long a server goes without seeing what the others have enqueued.
 	recountAfter = 250 * time.Millisecond
+	// lastChanceRoom is how many jobs may wait beyond the backlog because refusing them would lose them.
+	lastChanceRoom = 100_000
 )
 
 var queueName = regexp.MustCompile(`^[a-z0-9]+([_-][a-z0-9]+)*$`)
@@ -102,11 +104,11 @@ func (q *queue) measure(ctx context.Context, tx *sql.Tx, table string, wanted in
 }
 
 // admit takes a place in each worker's queue, or in none.
-func admit(workers []*worker) error {
+func admit(workers []*worker, lastChance bool) error {
 	for i, w := range workers {
-		if !w.queue.reserve(1) {
+		if !w.queue.reserve(1, lastChance) {
 			for _, earlier := range workers[:i] {
-				earlier.queue.reserve(-1)
+				earlier.queue.reserve(-1, lastChance)
 			}
 			w.queue.warn("depth", w.queue.Backlog, "refusing", true)
 			return fmt.Errorf("%w: %d wait in %s", ErrFull, w.queue.Backlog, w.Queue)
@@ -116,11 +118,15 @@ func admit(workers []*worker) error {
 }
 
 // reserve takes places, or gives them back. A refused job counts as an arrival: it is part of the load.
-func (q *queue) reserve(places int) bool {
+func (q *queue) reserve(places int, lastChance bool) bool {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	q.recent.at(time.Now()).arrivals += places
-	if places > 0 && q.counted+q.admitted+places > q.Backlog {
+	room := q.Backlog
+	if lastChance {
+		room += lastChanceRoom
+	}
+	if places > 0 && q.counted+q.admitted+places > room {
 		q.totals.Refused++
 		return false
 	}

@@ -19,7 +19,7 @@ func TestNeededWorkersAndWarnings(t *testing.T) {
 		q, _ := newQueue("q", QueueConfig{}, slog.New(slog.NewTextHandler(&log, nil)))
 		for range 150 {
 			time.Sleep(time.Second)
-			q.reserve(6)
+			q.reserve(6, false)
 			q.ran(1500*time.Millisecond, nil)
 			q.warn()
 		}

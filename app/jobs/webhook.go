@@ -98,9 +98,14 @@ func (h *webhook) serve(c *fiber.Ctx) error {
 }
 
 func (h *webhook) store(c *fiber.Ctx, d Delivery) error {
-	err := h.kind.Enqueue(c.UserContext(), d, KeyFor(cmp.Or(d.ID, "body:"+d.Body), h.Window))
+	fromGitHub := h.Signature == HubSignature && d.ID != "" // which never resends by itself
+	err := h.kind.Enqueue(c.UserContext(), d, KeyFor(cmp.Or(d.ID, "body:"+d.Body), h.Window),
+		func(r *request) { r.anySize, r.lastChance = true, fromGitHub })
 	if err == nil {
 		return c.SendStatus(h.accepted)
+	}
+	if fromGitHub {
+		h.log.Error("a GitHub delivery was not stored; redeliver it from GitHub", "delivery", fmt.Sprintf("%.80s", d.ID), "error", err)
 	}
 	c.Set(fiber.HeaderRetryAfter, "5")
 	if errors.Is(err, ErrFull) {

@@ -131,3 +131,16 @@ func TestHubSignature(t *testing.T) {
 		t.Errorf("ran %v", got)
 	}
 }
+
+func TestAGitHubDeliveryIsStoredDespiteItsSizeAndTheBacklog(t *testing.T) {
+	r := newRunner(storetest.Open(t, store.Config{Dir: t.TempDir()}), jobs.QueueConfig{Backlog: 1})
+	kind, _ := recording[jobs.Delivery](r, "hook")
+	exchanges(t, must(jobs.Webhook(kind, jobs.WebhookConfig{Secret: "app secret", Signature: jobs.HubSignature, MaxBody: 2 << 20})),
+		exchange{"9 MB as JSON", with(hubSigned(strings.Repeat("<", 3<<19)), "X-GitHub-Delivery", "1"), 200, ""},
+		exchange{"GitHub, when full", with(hubSigned("{}"), "X-GitHub-Delivery", "2"), 200, ""},
+		exchange{"Meta, which resends", hubSigned("{}"), 503, "waiting"},
+	)
+	if depth := defaultQueue(t, r).Depth; depth != 2 {
+		t.Errorf("%d stored", depth)
+	}
+}
