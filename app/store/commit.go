@@ -161,6 +161,9 @@ func (c *commit) save(ctx context.Context, tx *sql.Tx) error {
 	if err := c.db.Bulk(ctx, tx, nil, upsert, messages); err != nil {
 		return err
 	}
+	if err := c.prune(ctx, tx); err != nil {
+		return err
+	}
 	_, err := tx.ExecContext(ctx, `UPDATE weir_head SET revision = $1`, c.revision)
 	return err
 }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -98,4 +99,16 @@ func TestABackupCanHoldEveryColumn(t *testing.T) {
 	if len(odd) > 0 {
 		t.Errorf("these are neither TEXT nor BIGINT: %v", odd)
 	}
+}
+
+func TestOldPurgesArePrunedAndEditsStay(t *testing.T) {
+	storetest.Engines(t, func(t *testing.T, config store.Config) {
+		ctx, s := t.Context(), storetest.Open(t, config)
+		must(s.Commit(ctx, []i18n.Change{save("de", "k", "first"), save("de", "k", "second")}))
+		must(s.Commit(ctx, slices.Repeat([]i18n.Change{{Event: i18n.Event{Kind: i18n.Purged}}}, 2100)))
+		events := must(s.Events(ctx, i18n.EventQuery{}))
+		if len(events) != 2002 || events[1].Previous.Text != "first" || events[2].Revision != 103 || must(s.Head(ctx)).Revision != 2102 {
+			t.Errorf("%d events, the third of them %+v", len(events), events[2])
+		}
+	})
 }

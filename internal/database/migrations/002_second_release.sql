@@ -7,6 +7,8 @@
 ALTER TABLE weir_head ADD COLUMN shared_jobs BIGINT NOT NULL DEFAULT 0;
 UPDATE weir_head SET shared_jobs = 1;
 
+CREATE INDEX weir_events_to_prune ON weir_events (revision) WHERE kind IN ('purge', 'invalidate');
+
 -- Random keys that all servers share. Rotating a secret adds a generation.
 CREATE TABLE weir_secrets (
     name       TEXT   NOT NULL,
