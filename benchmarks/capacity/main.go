@@ -3,7 +3,7 @@
 package main
 
 import (
-	"context"
+	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
@@ -11,12 +11,13 @@ import (
 	"math"
 	"net"
 	"os"
+	"os/exec"
 	"strings"
 	"time"
 
 	"github.com/gofiber/fiber/v2"
 
-	"github.com/weir/weir/internal/capacity"
+	"github.com/weir/weir/internal/testenv/fleet"
 	"github.com/weir/weir/render"
 )
 
@@ -40,6 +41,15 @@ func main() {
 }
 
 func run() error {
+	dir, err := os.MkdirTemp("", "weir-capacity-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	weir, err := fleet.Build(dir)
+	if err != nil {
+		return err
+	}
 	limiter, err := render.NewLimiter(render.LimiterConfig{Slots: *slots})
 	if err != nil {
 		return err
@@ -57,7 +67,7 @@ func run() error {
 		if !strings.Contains(server.name, *only) {
 			continue
 		}
-		result, err := measure(server.gate)
+		result, err := measure(weir, server.gate)
 		if err != nil {
 			return err
 		}
@@ -79,7 +89,13 @@ func semaphore(size int) fiber.Handler {
 	}
 }
 
-func measure(gate fiber.Handler) (*capacity.Result, error) {
+// result is the part of the command's JSON that is checked.
+type result struct {
+	MaxSafeRate int     `json:"max_safe_rate"`
+	Seconds     float64 `json:"seconds"`
+}
+
+func measure(weir fleet.Binary, gate fiber.Handler) (*result, error) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return nil, err
@@ -91,10 +107,14 @@ func measure(gate fiber.Handler) (*capacity.Result, error) {
 	})
 	go func() { _ = server.Listener(listener) }() // if it fails, so does the measurement
 
-	cfg := capacity.Config{Source: "http://" + listener.Addr().String()}
+	command := exec.Command(string(weir), "capacity", "--json", "http://"+listener.Addr().String())
 	if *verbose {
-		cfg.Progress = func(t capacity.Trial) { fmt.Fprintln(os.Stderr, t) }
+		command.Stderr = os.Stderr
 	}
-	result, err := capacity.Measure(context.Background(), cfg)
-	return result, errors.Join(err, server.Shutdown())
+	var found result
+	printed, err := command.Output()
+	if err == nil {
+		err = json.Unmarshal(printed, &found)
+	}
+	return &found, errors.Join(err, server.Shutdown())
 }

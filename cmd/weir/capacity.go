@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
-	"github.com/weir/weir/internal/capacity"
+	"github.com/weir/weir/cmd/weir/internal/capacity"
 )
 
 type capacityCmd struct {

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"log"
 
-	"github.com/weir/weir/internal/capacity"
+	"github.com/weir/weir/cmd/weir/internal/capacity"
 )
 
 func Example() {
