@@ -7,12 +7,16 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/gofiber/fiber/v2/utils"
 	"github.com/weir/weir/app"
 	"github.com/weir/weir/internal/sitetest"
 	"github.com/weir/weir/internal/testenv"
 )
 
-func TestMain(m *testing.M) { testenv.RunWithoutLeaks(m) }
+func TestMain(m *testing.M) {
+	utils.StartTimeStampUpdater() // Fiber's sessions would start it, and never stop it
+	testenv.RunWithoutLeaks(m)
+}
 
 // shop is a small site folder, with more files as pairs of name and content.
 func shop(more ...string) fstest.MapFS {
