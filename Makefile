@@ -16,6 +16,7 @@ build: ## Build bin/weir
 
 test: ## Run every test with the race detector; most wait for a server, so three packages run at once
 	@set -e; for module in $(MODULES); do (cd $$module && go test -race -vet off -p 3 ./...); done
+	go test -vet off -tags purego ./render/view/...
 
 lint: $(LINTER) ## Type-check and lint all code, tests too
 	@set -e; for module in $(MODULES); do (cd $$module && go vet -tags chaos ./... && $(LINTER) run --build-tags chaos); done

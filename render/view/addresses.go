@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"net/url"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -39,7 +40,15 @@ func appendURL(e *env, dst []byte, args []reflect.Value) ([]byte, error) {
 	}
 	end := len(dst)
 	dst = e.site.AppendURL(dst, e.Table.Locale(), value.Borrow(dst[start:]))
-	return append(dst[:start], dst[end:]...), nil
+	return e.absolute(append(dst[:start], dst[end:]...), start), nil
+}
+
+// absolute puts the scope's origin, if it has one, before the address at dst[start:], unless that has a host.
+func (e *env) absolute(dst []byte, start int) []byte {
+	if address := dst[start:]; e.Origin == "" || !bytes.HasPrefix(address, []byte("/")) || bytes.HasPrefix(address, []byte("//")) {
+		return dst
+	}
+	return slices.Insert(dst, start, []byte(strings.TrimSuffix(e.Origin, "/"))...)
 }
 
 // disarmDots keeps a value such as ".." from leading to another page. Browsers resolve
@@ -57,7 +66,7 @@ func disarmDots(address string) string {
 
 func appendAsset(e *env, dst []byte, args []reflect.Value) ([]byte, error) {
 	address, err := e.site.Asset(strings.Clone(textOf(args[0])))
-	return append(dst, address...), err
+	return e.absolute(append(dst, address...), len(dst)), err
 }
 
 var (

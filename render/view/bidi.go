@@ -7,15 +7,29 @@ import (
 
 	"golang.org/x/text/unicode/bidi"
 
+	"github.com/weir/weir/i18n/message"
 	"github.com/weir/weir/render/view/internal/value"
 )
 
 // The isolates of Unicode Standard Annex #9. Unlike <bdi>, they are text, and so also work inside <option>.
 const (
-	firstIsolate = '\u2066' // left-to-right, then right-to-left
+	ltrIsolate   = '\u2066'
+	rtlIsolate   = '\u2067'
 	openIsolate  = '\u2068' // direction from the first strong character
 	closeIsolate = '\u2069'
 )
+
+// fallbackIsolates returns what to put around a message that runs against the page's direction, as an
+// English fallback does on a Hebrew page. Without them, its full stop would stand at its start.
+func fallbackIsolates(m *message.Message, rtl, pageRTL bool) (start, end string) {
+	if text, constant := m.Constant(); rtl == pageRTL || constant && text == "" {
+		return "", ""
+	}
+	if rtl {
+		return string(rtlIsolate), string(closeIsolate)
+	}
+	return string(ltrIsolate), string(closeIsolate)
+}
 
 // isolate wraps the value at buf[from:] so that it cannot reorder the sentence around it.
 // In left-to-right text, most values cannot, and stay as they are.
@@ -32,7 +46,7 @@ func isolate(buf []byte, from int, rtl bool) []byte {
 			copy(buf[at:], "\u2060") // a word joiner: as long, and as invisible
 		case r == closeIsolate:
 			open--
-		case firstIsolate <= r && r <= openIsolate:
+		case ltrIsolate <= r && r <= openIsolate:
 			open++
 		}
 		at += size

@@ -3,6 +3,7 @@ package view
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"sync"
 	"text/template"
 	"text/template/parse"
@@ -23,8 +24,12 @@ var printers = map[string]*value.Func{
 
 func (c *compiler) function(n *parse.IdentifierNode, args []expr) expr {
 	name := n.Ident
-	if fn := c.view.set.callees[name]; fn != nil {
-		return funcCall(n, fn, args)
+	if fn := c.view.funcs.callees[name]; fn != nil {
+		return c.userCall(n, fn, args)
+	}
+	if name == "shared" {
+		i := slices.Index(c.view.info.Shared, textOf(args[0].value))
+		return expr{opened: true, eval: func(f *frame) reflect.Value { return reflect.ValueOf(f.env.shared(i)) }}
 	}
 	if fn := functions[name]; fn != nil {
 		return c.viewCall(&call{n, fn, args})
@@ -43,10 +48,23 @@ func (c *compiler) function(n *parse.IdentifierNode, args []expr) expr {
 		test := args[0].truth()
 		e = expr{eval: func(f *frame) reflect.Value { return reflect.ValueOf(!test(f)) }}
 	default:
-		e = builtinCall(n, args)
+		e = c.builtinCall(n, args)
 	}
 	if allConstant(args) {
 		return c.fold(e)
+	}
+	return e
+}
+
+// userCall folds a pure function's result only if that has no methods and nothing can change it.
+func (c *compiler) userCall(n *parse.IdentifierNode, fn *value.Func, args []expr) expr {
+	e := funcCall(n, fn, args)
+	if !c.view.funcs.pure[n.Ident] || !allConstant(args) {
+		return e
+	}
+	folded := c.fold(e)
+	if v := folded.value; (v.Kind() == reflect.String || v.Kind() == reflect.Bool || v.CanInt() || v.CanFloat()) && value.Plain(v) {
+		return folded
 	}
 	return e
 }
@@ -66,12 +84,15 @@ func (args evaluators) push(f *frame) []reflect.Value {
 	return values
 }
 
-func builtinCall(n *parse.IdentifierNode, args []expr) expr {
+func (c *compiler) builtinCall(n *parse.IdentifierNode, args []expr) expr {
 	builtin := value.NewBuiltin(n.Ident, len(args))
 	var operands evaluators
 	for _, arg := range args {
 		if n.Ident == "slice" { // it alone refuses an index that is in an interface
 			arg = arg.exact()
+		}
+		if arg.write != nil && (n.Ident == "eq" || n.Ident == "ne") { // they keep nothing of their operands
+			arg.eval = c.borrow(arg)
 		}
 		operands = append(operands, arg.eval)
 	}
@@ -218,7 +239,7 @@ func (c *compiler) viewCall(call *call) expr {
 		}}
 	}
 	e.call = call
-	if allConstant(call.args) && (fn.needs == needsNothing || fn.needs == needsLinks && c.program.links != nil) {
+	if allConstant(call.args) && c.canFold(fn.needs) {
 		return c.fold(e)
 	}
 	return e

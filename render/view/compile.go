@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 	"text/template/parse"
-	"weak"
 
 	"github.com/weir/weir/i18n"
 	"github.com/weir/weir/i18n/cldr"
@@ -19,6 +18,8 @@ type compiler struct {
 	routines map[string]*routine
 	known    map[[2]string]lookedUp // by context and key
 	binding  *binding
+	tested   map[string]bool // the fields that the view tests for; nil unless it is strict
+	closures int
 	nodes    int // compiled so far, which limits inlining and unrolling
 
 	builder
@@ -41,15 +42,51 @@ type lookedUp struct {
 	miss    int // an index into a binding's misses, or -1
 }
 
-func (v *View) compile(table *i18n.Table, locale *cldr.Locale, links *Links) *binding {
-	v.set.compiles.Add(1)
-	p := &program{root: v.trees[v.name].Root, site: v.set.site, locale: locale, links: links}
-	c := &compiler{view: v, program: p, routines: map[string]*routine{}, known: map[[2]string]lookedUp{}}
-	c.folder.env.enter(&Scope{Table: table, Links: links}, p.site, locale)
-	c.folder.env.peek = c.depend
-	c.binding = &binding{table: weak.Make(table), program: p}
-	p.main = c.subroutine(v.name)
+func newCompiler(v *View) *compiler {
+	p := &program{root: v.trees[v.linked.entry].Root}
+	return &compiler{view: v, program: p, binding: &binding{program: p}, routines: map[string]*routine{}}
+}
+
+// compileGeneral folds only what no table or Site can change.
+func (v *View) compileGeneral(strict bool) *binding {
+	c := newCompiler(v)
+	if strict {
+		c.tested = testedNames(v.linked.trees)
+	}
+	c.program.main = c.subroutine(v.linked.entry)
 	return c.binding
+}
+
+// compileFor specializes the view for a table, and for links unless they are nil.
+func (v *View) compileFor(table *i18n.Table, locale *cldr.Locale, links *Links) *binding {
+	c := newCompiler(v)
+	p := c.program
+	p.folded.links, c.known = links.clone(), map[[2]string]lookedUp{}
+	c.binding.generation, c.binding.links = table.Generation(), links
+	c.folder.env.enter(v, &Scope{Table: table, Links: p.folded.links}, locale)
+	c.folder.env.site, c.folder.env.folding = recordingSite{v.set.site, &p.folded}, c
+	p.main = c.subroutine(v.linked.entry)
+	p.keys, p.size = p.folded.keys(), c.size()
+	return c.binding
+}
+
+// size estimates the program's memory. TestTheBudgetCountsWhatProgramsHold keeps the weights honest.
+func (c *compiler) size() int64 {
+	const perClosure, perDependency, perLanguage = 400, 64, 200
+	folded := &c.program.folded
+	size := c.program.dictionary.Size() + perClosure*c.closures + perDependency*(len(folded.messages)+len(folded.addresses))
+	if folded.links != nil {
+		size += perLanguage * len(folded.links.Languages)
+	}
+	return int64(size)
+}
+
+// specialized reports whether the compiler has a table to fold with.
+func (c *compiler) specialized() bool { return c.folder.env.folding != nil }
+
+// canFold reports whether the compiler knows what a function needs.
+func (c *compiler) canFold(n need) bool {
+	return n == needsNothing || n == needsLocale && c.specialized() || n == needsLinks && c.program.folded.links != nil
 }
 
 // depend looks up a message and notes that the program is right only while it stays the same.
@@ -62,9 +99,9 @@ func (c *compiler) depend(context, key string) *message.Message {
 			found.miss = len(c.binding.misses)
 			c.binding.misses = append(c.binding.misses, miss)
 		}
-		d := dependency{strings.Clone(context), strings.Clone(key), m, miss != nil}
+		d := foldedMessage{strings.Clone(context), strings.Clone(key), m, miss != nil}
 		c.known[[2]string{d.context, d.key}] = found
-		c.program.dependencies = append(c.program.dependencies, d)
+		c.program.folded.messages = append(c.program.folded.messages, d)
 	}
 	if found.miss >= 0 {
 		c.misses = append(c.misses, found.miss)
@@ -84,6 +121,7 @@ func (c *compiler) flush() {
 
 // emit adds code.
 func (c *compiler) emit(code func(*frame)) {
+	c.closures++
 	c.flush()
 	if last := len(c.steps) - 1; last >= 0 && c.steps[last].code == nil {
 		c.steps[last].code = code

@@ -1,7 +1,6 @@
 package view
 
 import (
-	"fmt"
 	"html/template"
 	"io/fs"
 	"log/slog"
@@ -10,20 +9,27 @@ import (
 
 // Config says where views are and what they can call. Every field is optional.
 type Config struct {
-	// Files is the views folder. Every .html file in it is a view, named by its path without the extension.
+	// Files is the views folder. Every .html file in it is a view, named by its path without the extension,
+	// and so is every .txt and .xml file, named by its whole path.
 	// For an embed.FS, use [fs.Sub] to leave the folder's own name out.
 	Files fs.FS
 	// Builtin holds views that stand in for those that Files lacks.
 	Builtin fs.FS
-	// Funcs are added to the view functions, and must be safe for concurrent use.
+	// Funcs are added to the view functions, and must be safe for concurrent use. See also [Pure].
 	Funcs template.FuncMap
 	// Site backs url and asset. The default gives /{locale}{path} and /static/{path}.
 	Site Site
+	// Previous is the Set that this one replaces, and must have had the same Funcs. What it parsed, escaped and
+	// compiled is used again wherever files, messages and addresses are unchanged. It stays usable, and is not kept alive.
+	Previous *Set
+	// MaxCompiled bounds the bytes of the programs that are specialized for one locale. The default is 32 MiB.
+	// Views past it run a slower program that all locales share.
+	MaxCompiled int64
 	// Logger is told which views cannot be compiled. The default is slog.Default().
 	Logger *slog.Logger
 }
 
-// A Site knows a site's addresses. Its answers must never change, since they are folded into views.
+// A Site knows a site's addresses. Its answers must not change while a Set uses it, since they are folded into views.
 type Site interface {
 	// AppendURL appends the address of a page in a locale. path is percent-encoded and may have a
 	// query. It must not be kept, since its memory is reused.
@@ -50,20 +56,8 @@ func (c Config) withDefaults() Config {
 	if c.Logger == nil {
 		c.Logger = slog.Default()
 	}
-	return c
-}
-
-func (c Config) validate() (err error) {
-	for name := range c.Funcs {
-		if functions[name] != nil {
-			return fmt.Errorf("view: Config.Funcs: %q is already a view function", name)
-		}
+	if c.MaxCompiled == 0 {
+		c.MaxCompiled = 32 << 20
 	}
-	defer func() {
-		if fault := recover(); fault != nil {
-			err = fmt.Errorf("view: Config.Funcs: %v", fault)
-		}
-	}()
-	template.New("").Funcs(c.Funcs) // its only way to refuse one is to panic
-	return nil
+	return c
 }

@@ -8,13 +8,19 @@ import (
 	"github.com/weir/weir/render/view/internal/value"
 )
 
-func makeDict(_ *env, args []reflect.Value) (any, error) {
+func makeDict(e *env, args []reflect.Value) (any, error) {
 	if len(args)%2 != 0 {
 		return nil, errPairs
 	}
 	dict := make(map[string]any, len(args)/2)
 	for pair := range slices.Chunk(args, 2) {
 		dict[textOf(pair[0])] = value.Any(pair[1])
+	}
+	if e.Strict {
+		if e.dicts == nil {
+			e.dicts = map[uintptr]any{}
+		}
+		e.dicts[reflect.ValueOf(dict).Pointer()] = dict
 	}
 	return dict, nil
 }

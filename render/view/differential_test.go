@@ -29,7 +29,7 @@ func (n *tally) compare(t *testing.T, messages *i18n.Catalog, seed uint64) {
 	if n.views++; v.Info().Slow == "" {
 		n.compiled++
 	}
-	oracle := v.renderStock
+	oracle := v.interpret
 	if g.portable {
 		untouched := template.Must(template.New("page").Funcs(sampleFuncs(&ticks)).Parse(text))
 		oracle = func(out *Output, _ *Scope, data any) error {
@@ -47,6 +47,7 @@ func (n *tally) compare(t *testing.T, messages *i18n.Catalog, seed uint64) {
 			Table: messages.Table(locale), Links: testLinks(locale, r.IntN(2) == 0), now: time.Unix(1e9, 0),
 			RequestID: "r<1>", Form: &Form{Values: url.Values{"q": {randomString(r)}}},
 		}
+		scope.Preview, scope.Strict = r.IntN(4) == 0, r.IntN(8) == 0 // these take the general programs
 		ticks = 0
 		wantErr := oracle(&want, scope, data)
 		ticks = 0

@@ -1,10 +1,9 @@
 // Package view renders html/template files with translations, quickly.
 //
 // [Load] parses a folder of views and has html/template work out their
-// escaping. On a view's first render for a translation table, everything that
-// depends only on the table is folded into static bytes, and the rest is
-// compiled to closures. The result is what html/template would have written;
-// html/template itself runs the few views that the compiler does not take.
+// escaping. The escaped trees are then compiled to closures, which write what
+// html/template would have written; html/template itself runs the few views
+// that the compiler does not take.
 //
 // # Without the framework
 //
@@ -15,13 +14,38 @@
 // Besides those of html/template, views have these functions, which
 // docs/views.md in the repository describes:
 //
-//	t tc rich tag locale dir                          from Scope.Table
+//	t tc rich tag messages locale dir                 from Scope.Table
 //	number percent currency date time list relative   in the table's locale
 //	url asset                                         from Config.Site
-//	canonical alternates languages                    from Scope.Links
-//	field fieldError                                  from Scope.Form
-//	requestID                                         from Scope.RequestID
+//	path canonical alternates languages               from Scope.Links
+//	field fieldError checked selected                 from Scope.Form
+//	shared flashes nonce requestID                    from the Scope's fields of those names
 //	dict                                              a map, for a partial
+//
+// # Programs
+//
+// A view has one general program, which looks up messages and addresses as it
+// runs and so serves every locale. A view and locale that are in demand also get a
+// specialized program, in which all that does not depend on the data is folded
+// into static text. [Config.MaxCompiled] bounds those (budget.go); whatever has
+// none runs the general program (variants.go).
+//
+// A specialized program lists what it has folded (dependencies.go). When it
+// meets a new table, or a new Set inherits it through [Config.Previous], it
+// asks the same questions again, and is replaced only if an answer differs.
+//
+// # Spliced gzip
+//
+// A program's static text is compressed once, into strings of DEFLATE bits.
+// A render notes where it wrote which piece of that text. [Output.AppendGzip]
+// then copies the prepared bits, and searches only the dynamic text between them
+// for matches. Package internal/splice has the details.
+//
+// # Unsafe code
+//
+// The engine uses package unsafe to read fields and to avoid copies, all of it
+// in internal/value/unsafe.go. The build tag purego swaps that file for one that
+// uses only reflect. Pages come out the same, more slowly.
 //
 // # Security model
 //

@@ -64,11 +64,30 @@ func templateError(err error, fallback string) *Error {
 	return &Error{file, line, reworded{strings.ReplaceAll(rest, isolating, ""), err}}
 }
 
+// parseError is templateError for a file that does not parse.
+func parseError(err error, f *file) *Error {
+	if text := err.Error(); strings.HasSuffix(text, "unexpected EOF") || strings.Contains(text, "unexpected <define>") {
+		if keyword, line := unclosedAction(f.text); keyword != "" {
+			return &Error{f.path, line, reworded{fmt.Sprintf("this {{%s}} has no {{end}}", keyword), err}}
+		}
+	}
+	return templateError(err, f.path)
+}
+
 var quoted = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
 
 // escapeError places an error of html/template's analysis. files starts with the view's own.
 func escapeError(err *template.Error, files []*file) *Error {
-	cause := reworded{err.Description, err}
+	cause := reworded{inPlainWords(err.Description), err}
+	if err.ErrorCode == template.ErrEndContext {
+		place := placeOf(contextDump.FindString(err.Description))
+		cause.text = place.problem()
+		for _, f := range files {
+			if at := place.opening(f.text); at >= 0 {
+				return &Error{f.path, lineAt(f.text, at), cause}
+			}
+		}
+	}
 	if err.Node != nil {
 		return errorAt(err.Node, cause)
 	}
@@ -80,9 +99,6 @@ func escapeError(err *template.Error, files []*file) *Error {
 				return &Error{f.path, 1 + strings.Count(before, "\n"), cause}
 			}
 		}
-	}
-	if err.ErrorCode == template.ErrEndContext {
-		cause.text = "a tag, quote, comment, script or style is left open: " + cause.text
 	}
 	return &Error{files[0].path, 1 + strings.Count(strings.TrimSpace(files[0].text), "\n"), cause}
 }

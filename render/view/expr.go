@@ -205,6 +205,9 @@ func (c *compiler) members(at parse.Node, receiver expr, names []string, args []
 		if i == len(names)-1 && len(args) > 0 {
 			return methodCall(at, receiver, member, name, args)
 		}
+		if c.tested != nil && !c.tested[name] {
+			receiver = watch(at, receiver, name)
+		}
 		e := memberOf(at, receiver, member)
 		if receiver.constant { // no constant has a method with effects
 			e = c.fold(e)

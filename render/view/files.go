@@ -1,6 +1,7 @@
 package view
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,21 +12,22 @@ import (
 	"text/template/parse"
 )
 
-// A file is one parsed .html file. Its trees are never changed: views work on copies.
+// A file is one parsed file. Its trees are never changed: views work on copies.
 type file struct {
 	name, path, text string
+	contentType      string
 	trees            map[string]*parse.Tree // its body under its name, and what it defines
 }
 
-// readFiles parses the views of each folder, the earlier ones hiding the later.
-func readFiles(funcs template.FuncMap, folders ...fs.FS) (map[string]*file, error) {
+// readFiles parses the views of each folder, the earlier ones hiding the later. It keeps the previous files that are unchanged.
+func readFiles(funcs template.FuncMap, previous map[string]*file, folders ...fs.FS) (map[string]*file, error) {
 	files := map[string]*file{}
 	var faults []error
 	for _, folder := range folders {
 		if folder == nil {
 			continue
 		}
-		err := walkViews(folder, func(name, path string) error {
+		err := walkViews(folder, func(name, path, contentType string) error {
 			if files[name] != nil {
 				return nil
 			}
@@ -33,7 +35,12 @@ func readFiles(funcs template.FuncMap, folders ...fs.FS) (map[string]*file, erro
 			if err != nil {
 				return err
 			}
-			files[name] = &file{name: name, path: path, text: strings.TrimPrefix(string(text), "\ufeff")}
+			text = bytes.TrimPrefix(text, []byte("\ufeff"))
+			if old := previous[name]; old != nil && old.path == path && old.text == string(text) {
+				files[name] = old
+				return nil
+			}
+			files[name] = &file{name: name, path: path, text: string(text), contentType: contentType}
 			faults = append(faults, files[name].parse(funcs))
 			return nil
 		})
@@ -44,10 +51,11 @@ func readFiles(funcs template.FuncMap, folders ...fs.FS) (map[string]*file, erro
 	return files, errors.Join(faults...)
 }
 
-// walkViews visits the .html files that are not hidden. A folder that does not exist has none.
-func walkViews(folder fs.FS, visit func(name, path string) error) error {
+// walkViews visits the views that are not hidden. A folder that does not exist has none.
+func walkViews(folder fs.FS, visit func(name, path, contentType string) error) error {
 	return fs.WalkDir(folder, ".", func(at string, entry fs.DirEntry, err error) error {
-		switch extension := path.Ext(at); {
+		extension := path.Ext(at)
+		switch contentType := contentTypes[strings.ToLower(extension)]; {
 		case at == "." && errors.Is(err, fs.ErrNotExist):
 			return nil
 		case err != nil || at == ".":
@@ -56,8 +64,11 @@ func walkViews(folder fs.FS, visit func(name, path string) error) error {
 			if entry.IsDir() {
 				return fs.SkipDir
 			}
-		case !entry.IsDir() && strings.EqualFold(extension, ".html"):
-			return visit(strings.TrimSuffix(at, extension), at)
+		case entry.IsDir():
+		case contentType == HTML:
+			return visit(strings.TrimSuffix(at, extension), at, contentType)
+		case contentType != "":
+			return visit(at, at, contentType)
 		}
 		return nil
 	})
@@ -66,7 +77,7 @@ func walkViews(folder fs.FS, visit func(name, path string) error) error {
 func (f *file) parse(funcs template.FuncMap) error {
 	parsed, err := template.New(f.path).Funcs(funcs).Parse(f.text)
 	if err != nil {
-		return templateError(err, f.path)
+		return parseError(err, f)
 	}
 	f.trees = map[string]*parse.Tree{f.name: parsed.Tree}
 	defined := map[string]*parse.Tree{}

@@ -55,7 +55,7 @@ func numberOf(v reflect.Value) (n cldr.Number, err error) {
 		}
 	}
 	if !ok {
-		err = fmt.Errorf("%s is not a number", describe(v))
+		err = fmt.Errorf("%s is not a number; write it like 1234.5, with a point and no grouping", describe(v))
 	}
 	return n, err
 }
@@ -92,16 +92,23 @@ func timeOf(v reflect.Value, zone *time.Location) (time.Time, error) {
 	case v.Kind() == reflect.Struct && v.CanConvert(timeType):
 		t = v.Convert(timeType).Interface().(time.Time)
 	case v.Kind() != reflect.String:
-		return t, fmt.Errorf("%s is not a time", describe(v))
+		return t, notATime(v)
 	case v.Len() == len(time.DateOnly):
 		t, err = time.ParseInLocation(time.DateOnly, v.String(), cmp.Or(zone, time.UTC))
 	default:
 		t, err = time.ParseInLocation(time.RFC3339, v.String(), time.UTC)
 	}
+	if err != nil {
+		return t, notATime(v)
+	}
 	if zone != nil {
 		t = t.In(zone)
 	}
-	return t, err
+	return t, nil
+}
+
+func notATime(v reflect.Value) error {
+	return fmt.Errorf("%s is not a date or time; write it like 2027-03-08 or 2027-03-08T15:04:05+01:00", describe(v))
 }
 
 var zones sync.Map // of *time.Location, by name

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"html/template"
 	"reflect"
+	"slices"
 
 	"github.com/weir/weir/render/view/internal/value"
 )
@@ -18,34 +19,44 @@ type function struct {
 	text     func(e *env, dst []byte, args []reflect.Value) ([]byte, error)
 	markup   bool // the text is HTML
 	value    func(e *env, args []reflect.Value) (any, error)
-	wording  *wording // set if the function shows a message
+	style    *messageStyle // set if the function shows a message
+	// replaceable lets a function of the user's take the name. Every new function must, so as to break no program.
+	replaceable bool
 }
 
-// A need is what a function's result depends on, besides its arguments and the table.
+// A need is what a function's result depends on, besides its arguments.
 type need uint8
 
 const (
-	needsNothing need = iota
+	needsLocale need = iota // the table and the Site
+	needsNothing
 	needsLinks
 	needsRequest
+	needsShared
+	needsFlashes
+	needsNonce
 	needsClock
 	needsMemory // the result can be changed, so each call must make its own
 )
 
-// Functions that isolateMessages and specialize write into a view's tree.
+// Functions that prepare writes into a view's tree.
 const (
-	isolating = "_isolating_" // before the name of a function whose message lands in HTML text
-	verbatim  = "_verbatim"
+	isolating           = "_isolating_" // before the name of a function whose message lands in HTML text
+	verbatim            = "_verbatim"
+	printText, printXML = "_text", "_xml"
+	richAsText          = "_rich_text"
 )
 
 var functions = withIsolating(map[string]*function{
-	"t":    wordingFunction("t KEY [NAME VALUE]...", wording{}),
-	"tc":   wordingFunction("tc CONTEXT KEY [NAME VALUE]...", wording{context: true}),
-	"rich": wordingFunction("rich KEY [NAME VALUE]...", wording{rich: true}),
-	"tag":  {usage: "tag ELEMENT [ATTRIBUTE VALUE]...", min: 1, max: -1, value: makeTag},
+	"t":    messageFunction("t KEY [NAME VALUE]...", messageStyle{}),
+	"tc":   messageFunction("tc CONTEXT KEY [NAME VALUE]...", messageStyle{context: true}),
+	"rich": messageFunction("rich KEY [NAME VALUE]...", messageStyle{rich: true}),
+	"tag":  {usage: "tag ELEMENT [ATTRIBUTE VALUE]...", min: 1, max: -1, needs: needsNothing, value: makeTag},
 
-	"locale": property("locale", needsNothing, func(e *env) string { return e.Table.Locale() }),
-	"dir":    property("dir", needsNothing, func(e *env) string { return e.locale.Direction() }),
+	"messages": {usage: "messages PREFIX", min: 1, max: 1, value: bundleOf, replaceable: true},
+
+	"locale": property("locale", needsLocale, func(e *env) string { return e.Table.Locale() }),
+	"dir":    property("dir", needsLocale, func(e *env) string { return e.locale.Direction() }),
 
 	"number":   formatter("number VALUE", 1, 1, appendNumber),
 	"percent":  formatter("percent VALUE", 1, 1, appendPercent),
@@ -56,24 +67,35 @@ var functions = withIsolating(map[string]*function{
 	"relative": {usage: "relative TIME, or relative NUMBER UNIT", min: 1, max: 2, needs: needsClock, text: unlessAbsent(appendRelative)},
 
 	"url":        {usage: "url PATH [PART]...", min: 1, max: -1, text: appendURL},
-	verbatim:     {min: 1, max: 1, value: func(_ *env, args []reflect.Value) (any, error) { return pathText(args[0].String()), nil }},
+	verbatim:     {min: 1, max: 1, needs: needsNothing, value: func(_ *env, args []reflect.Value) (any, error) { return pathText(args[0].String()), nil }},
 	"asset":      {usage: "asset PATH", min: 1, max: 1, text: appendAsset},
+	"path":       replaceable(property("path", needsLinks, func(e *env) string { return e.Links.Path })),
 	"canonical":  property("canonical", needsLinks, func(e *env) string { return e.Links.Canonical }),
 	"alternates": {usage: "alternates", needs: needsLinks, text: appendAlternates, markup: true},
 	"languages":  {usage: "languages", needs: needsLinks, value: func(e *env, _ []reflect.Value) (any, error) { return e.Links.Languages, nil }},
 
-	"field":      formLookup("field NAME", func(f *Form, name string) string { return f.Values.Get(name) }),
-	"fieldError": formLookup("fieldError NAME", func(f *Form, name string) string { return f.Errors[name] }),
-	"requestID":  property("requestID", needsRequest, func(e *env) string { return e.RequestID }),
+	"field":      {usage: "field NAME [DEFAULT]", min: 1, max: 2, needs: needsRequest, text: appendField},
+	"fieldError": {usage: "fieldError NAME", min: 1, max: 1, needs: needsRequest, text: appendFieldError},
+	"checked":    replaceable(choiceFunction("checked")),
+	"selected":   replaceable(choiceFunction("selected")),
+
+	"shared":    {usage: "shared NAME", min: 1, max: 1, needs: needsShared, value: sharedValue, replaceable: true},
+	"flashes":   {usage: "flashes", needs: needsFlashes, value: func(e *env, _ []reflect.Value) (any, error) { return e.Flashes, nil }, replaceable: true},
+	"nonce":     replaceable(property("nonce", needsNonce, func(e *env) string { e.nonce = e.Nonce; return e.Nonce })),
+	"requestID": property("requestID", needsRequest, func(e *env) string { return e.RequestID }),
 
 	"dict": {usage: "dict [NAME VALUE]...", max: -1, needs: needsMemory, value: makeDict},
+
+	printText:  {min: 1, max: 1, needs: needsNothing, text: appendText},
+	printXML:   {min: 1, max: 1, needs: needsNothing, text: appendXML},
+	richAsText: messageFunction("rich KEY [NAME VALUE]...", messageStyle{untagged: true}),
 })
 
 func withIsolating(all map[string]*function) map[string]*function {
 	for _, name := range []string{"t", "tc", "rich"} {
-		w := *all[name].wording
+		w := *all[name].style
 		w.isolate = true
-		all[isolating+name] = wordingFunction(all[name].usage, w)
+		all[isolating+name] = messageFunction(all[name].usage, w)
 	}
 	return all
 }
@@ -84,10 +106,13 @@ func property(name string, needs need, get func(*env) string) *function {
 	}}
 }
 
-func formLookup(usage string, get func(*Form, string) string) *function {
-	return &function{usage: usage, min: 1, max: 1, needs: needsRequest, text: func(e *env, dst []byte, args []reflect.Value) ([]byte, error) {
-		return append(dst, get(e.Form, textOf(args[0]))...), nil
-	}}
+func replaceable(fn *function) *function {
+	fn.replaceable = true
+	return fn
+}
+
+func sharedValue(e *env, args []reflect.Value) (any, error) {
+	return e.shared(slices.Index(e.view.info.Shared, textOf(args[0]))), nil
 }
 
 // call gives the function's result as a value of its own.
@@ -112,10 +137,13 @@ func textOf(v reflect.Value) string {
 	return string(messageValue(v).Append(nil))
 }
 
-// describe names a value in an error by its type, since the value may be private.
+// describe names a value in an error: text by its start, and anything else by its type, since it may be large or private.
 func describe(v reflect.Value) string {
 	if v = value.Concrete(v); !v.IsValid() {
 		return "nothing"
+	}
+	if v.Kind() == reflect.String {
+		return fmt.Sprintf("%.40q", v.String())
 	}
 	return fmt.Sprintf("this %s", v.Type())
 }

@@ -31,9 +31,9 @@ type guard struct {
 	faults  []error
 }
 
-func guardScripts(v *View) error {
-	g := &guard{trees: v.trees, visited: map[string]string{}}
-	g.template(v.name, nil)
+func guardScripts(s *source) error {
+	g := &guard{trees: s.trees, visited: map[string]string{}}
+	g.template(s.linked.entry, nil)
 	return errors.Join(g.faults...)
 }
 
@@ -58,7 +58,7 @@ func (t taint) member(path []string) taint {
 func (known taints) of(node parse.Node) taint {
 	switch n := node.(type) {
 	case *parse.IdentifierNode:
-		if fn := functions[n.Ident]; fn != nil && fn.wording != nil {
+		if fn := functions[n.Ident]; fn != nil && fn.style != nil {
 			return taint{whole}
 		}
 	case *parse.DotNode:

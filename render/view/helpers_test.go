@@ -50,20 +50,24 @@ func catalog(t testing.TB, locales map[string]texts) *i18n.Catalog {
 	return c
 }
 
-// render returns the page, once sure that both executors and both encodings agree on it.
+// render returns the page, once sure that both programs, the interpreter and both encodings agree on it.
 func render(t testing.TB, v *View, scope Scope, data any) string {
 	t.Helper()
-	var compiled, stock Output
+	var compiled, other Output
 	if err := v.Render(&compiled, &scope, data); err != nil {
 		t.Fatal(err)
 	}
-	if err := v.renderStock(&stock, &scope, data); err != nil {
+	if err := v.interpret(&other, &scope, data); err != nil {
 		t.Fatal(err)
 	}
-	if !bytes.Equal(compiled.Bytes(), stock.Bytes()) {
-		t.Fatalf("compiled: %q\n   stock: %q", compiled.Bytes(), stock.Bytes())
+	if !bytes.Equal(compiled.Bytes(), other.Bytes()) {
+		t.Fatalf("compiled: %q\n     std: %q", compiled.Bytes(), other.Bytes())
 	}
 	checkGzip(t, &compiled)
+	scope.Preview = true
+	if err := v.Render(&other, &scope, data); err != nil || !bytes.Equal(compiled.Bytes(), other.Bytes()) {
+		t.Fatalf("specialized: %q\n    general: %q (%v)", compiled.Bytes(), other.Bytes(), err)
+	}
 	return string(compiled.AppendTo(nil))
 }
 
@@ -82,7 +86,9 @@ func testLinks(locale string, fixed bool) *Links {
 	links := &Links{Canonical: "https://example.com/" + locale + "/page", Default: "https://example.com/page", Fixed: fixed}
 	for _, l := range [][3]string{{"en", "English", "ltr"}, {"de", "Deutsch", "ltr"}, {"pl", "Polski", "ltr"}, {"ar", "العربية", "rtl"}, {"ja", "日本語", "ltr"}} {
 		path := "/" + l[0] + "/page"
-		links.Languages = append(links.Languages, Language{l[0], l[1], l[2], path, "https://example.com" + path, path + "?lang", l[0] == locale})
+		links.Languages = append(links.Languages, Language{
+			Tag: l[0], Name: l[1], Dir: l[2], URL: path, Absolute: "https://example.com" + path, Switch: path + "?lang", Current: l[0] == locale,
+		})
 	}
 	return links
 }

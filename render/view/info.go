@@ -12,13 +12,28 @@ import (
 
 // Info is what a view uses, in its own file and in the layouts and partials that it reaches.
 type Info struct {
-	Uses []Use  // those with a constant key
-	Slow string // why html/template runs the view; empty if it is compiled
+	ContentType string // HTML, Text or XML
+	Slow        string // why the standard library runs the view; empty if it is compiled
 
-	UserFuncs bool // it calls one of Config.Funcs
-	Request   bool // it calls field, fieldError or requestID
+	Uses     []Use     // those with a constant key
+	Prefixes []string  // given to messages, sorted
+	Paths    []PathUse // given to url
+	Shared   []string  // the names given to shared, sorted
+
+	UserFuncs bool // it calls one of Config.Funcs that is not pure
+	Request   bool // it calls field, fieldError, checked, selected or requestID
+	Flashes   bool // it calls flashes
+	Nonce     bool // it calls nonce
 	Clock     bool // it calls relative
-	Links     bool // it calls canonical, alternates or languages
+	Links     bool // it calls path, canonical, alternates or languages
+}
+
+// A PathUse is one call of url that starts with constant text.
+type PathUse struct {
+	Path    string // as far as the view spells it out, with any query
+	Partial bool   // computed parts follow
+	File    string
+	Line    int
 }
 
 // A Use is one call that shows a message.
@@ -39,56 +54,85 @@ type assetUse struct {
 	at   parse.Node
 }
 
-// inspect fills in what v uses, and refuses calls that cannot work.
-func inspect(v *View) error {
+// inspect fills in what s uses, and refuses calls that cannot work.
+func (s *source) inspect() error {
 	var faults []error
-	for _, name := range slices.Sorted(maps.Keys(v.unit.trees)) {
-		for _, pipe := range find[*parse.PipeNode](v.unit.trees[name].Root) {
+	for _, name := range slices.Sorted(maps.Keys(s.linked.trees)) {
+		for _, pipe := range find[*parse.PipeNode](s.linked.trees[name].Root) {
 			for i, command := range pipe.Cmds {
-				faults = append(faults, v.inspectCall(command.Args[0], arguments(pipe, i)))
+				faults = append(faults, s.inspectCall(command.Args[0], arguments(pipe, i)))
 				for _, operand := range command.Args[1:] {
-					faults = append(faults, v.inspectCall(operand, nil))
+					faults = append(faults, s.inspectCall(operand, nil))
 				}
 			}
 		}
-		for _, chain := range find[*parse.ChainNode](v.unit.trees[name].Root) {
-			faults = append(faults, v.inspectCall(chain.Node, nil))
+		for _, chain := range find[*parse.ChainNode](s.linked.trees[name].Root) {
+			faults = append(faults, s.inspectCall(chain.Node, nil))
 		}
 	}
-	slices.SortStableFunc(v.info.Uses, func(a, b Use) int {
+	slices.SortStableFunc(s.info.Uses, func(a, b Use) int {
 		return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line)
 	})
-	v.info.Slow = whySlow(v.trees)
-	return errors.Join(append(faults, guardScripts(v))...)
+	slices.Sort(s.info.Shared)
+	slices.Sort(s.info.Prefixes)
+	s.info.Shared, s.info.Prefixes = slices.Compact(s.info.Shared), slices.Compact(s.info.Prefixes)
+	s.info.Slow, s.info.ContentType = whySlow(s.trees), s.linked.files[0].contentType
+	s.constantKeys = s.info.keys()
+	if s.info.ContentType == HTML {
+		faults = append(faults, guardScripts(s))
+	}
+	return errors.Join(faults...)
+}
+
+func (i *Info) keys() keyList {
+	var keys []byte
+	for _, use := range i.Uses {
+		keys = appendKey(keys, use.Context, use.Key)
+	}
+	for _, prefix := range i.Prefixes {
+		keys = appendKey(keys, prefixContext, prefix)
+	}
+	return newKeyList(string(keys))
 }
 
 // inspectCall notes a node if it names a function.
-func (v *View) inspectCall(node parse.Node, args []parse.Node) error {
+func (s *source) inspectCall(node parse.Node, args []parse.Node) error {
 	id, ok := node.(*parse.IdentifierNode)
 	if !ok {
 		return nil
 	}
+	if s.funcs.callees[id.Ident] != nil {
+		s.info.UserFuncs = s.info.UserFuncs || !s.funcs.pure[id.Ident]
+		return nil
+	}
 	fn := functions[id.Ident]
 	if fn == nil {
-		v.info.UserFuncs = v.info.UserFuncs || v.set.callees[id.Ident] != nil
 		return nil
 	}
 	if len(args) < fn.min || fn.max >= 0 && len(args) > fn.max {
 		return errorAt(id, fmt.Errorf("wrong number of arguments: write %s", fn.usage))
 	}
-	v.info.Links = v.info.Links || fn.needs == needsLinks
-	v.info.Request = v.info.Request || fn.needs == needsRequest
-	v.info.Clock = v.info.Clock || fn.needs == needsClock && len(args) == 1
+	s.info.Links = s.info.Links || fn.needs == needsLinks
+	s.info.Request = s.info.Request || fn.needs == needsRequest
+	s.info.Flashes = s.info.Flashes || fn.needs == needsFlashes
+	s.info.Nonce = s.info.Nonce || fn.needs == needsNonce
+	s.info.Clock = s.info.Clock || fn.needs == needsClock && len(args) == 1
 
 	var err error
 	switch {
-	case fn.wording != nil:
-		err = v.inspectWording(id, *fn.wording, args)
+	case fn.style != nil:
+		err = s.inspectMessage(id, *fn.style, args)
 	case id.Ident == "tag":
 		err = inspectTag(args)
+	case id.Ident == "shared":
+		s.info.Shared, err = appendQuoted(s.info.Shared, args[0])
+	case id.Ident == "messages":
+		s.info.Prefixes, err = appendQuoted(s.info.Prefixes, args[0])
+	case id.Ident == "url":
+		s.inspectURL(id, args)
 	case id.Ident == "asset":
 		if path, ok := constantText(args[0]); ok {
-			v.assets = append(v.assets, assetUse{path, id})
+			s.assets = append(s.assets, assetUse{path, id})
 		}
 	}
 	if err != nil {
@@ -97,7 +141,30 @@ func (v *View) inspectCall(node parse.Node, args []parse.Node) error {
 	return nil
 }
 
-func (v *View) inspectWording(at parse.Node, w wording, args []parse.Node) error {
+// appendQuoted appends an argument that has to be known before the view runs.
+func appendQuoted(names []string, arg parse.Node) ([]string, error) {
+	name, ok := arg.(*parse.StringNode)
+	if !ok {
+		return names, errors.New("the argument must be written in quotes")
+	}
+	return append(names, name.Text), nil
+}
+
+func (s *source) inspectURL(at parse.Node, args []parse.Node) {
+	var use PathUse
+	for _, arg := range args {
+		text, constant := constantText(arg)
+		if use.Partial = !constant; use.Partial {
+			break
+		}
+		use.Path += text
+	}
+	if use.File, use.Line = position(at); use.Path != "" {
+		s.info.Paths = append(s.info.Paths, use)
+	}
+}
+
+func (s *source) inspectMessage(at parse.Node, w messageStyle, args []parse.Node) error {
 	use := Use{Rich: w.rich}
 	use.File, use.Line = position(at)
 	pairs := args[w.leading():]
@@ -115,7 +182,7 @@ func (v *View) inspectWording(at parse.Node, w wording, args []parse.Node) error
 		use.Context, known = constantText(args[0])
 	}
 	if known {
-		v.info.Uses = append(v.info.Uses, use)
+		s.info.Uses = append(s.info.Uses, use)
 	}
 	return nil
 }

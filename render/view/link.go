@@ -12,58 +12,76 @@ import (
 
 var errNoTemplate = errors.New("no such template")
 
-// A unit is a view's file with the templates that it reaches.
-type unit struct {
+// linked is a view's file with the templates that it reaches.
+type linked struct {
+	entry string  // the template that runs first: the file's body, or one of its blocks
 	files []*file // the view's own first
 	trees map[string]*parse.Tree
 }
 
 // link gathers what root reaches. A name keeps the first definition found, which is the nearest to root.
-func link(root *file, files map[string]*file) (*unit, error) {
-	u := &unit{trees: map[string]*parse.Tree{}}
-	u.add(root)
-	visited := map[string]bool{root.name: true}
-	for calls := find[*parse.TemplateNode](u.trees[root.name].Root); len(calls) > 0; {
+func link(root *file, files map[string]*file) (*linked, error) {
+	l := &linked{entry: root.name, trees: map[string]*parse.Tree{}}
+	l.add(root)
+	return l, l.resolve(files)
+}
+
+// from returns the same files, to be resolved from another entry, or nil if none of them defines it.
+func (l *linked) from(entry string) *linked {
+	if !slices.ContainsFunc(l.files, func(f *file) bool { return f.trees[entry] != nil }) {
+		return nil
+	}
+	part := &linked{entry: entry, trees: map[string]*parse.Tree{}}
+	for _, f := range l.files {
+		part.add(f)
+	}
+	return part
+}
+
+// resolve adds the files that the entry needs, and drops the templates that it does not reach.
+func (l *linked) resolve(files map[string]*file) error {
+	visited := map[string]bool{l.entry: true}
+	for calls := find[*parse.TemplateNode](l.trees[l.entry].Root); len(calls) > 0; {
 		// A name that is not known yet waits, since another call may bring in its file.
 		next := max(0, slices.IndexFunc(calls, func(call *parse.TemplateNode) bool {
-			return u.trees[call.Name] != nil || files[call.Name] != nil
+			return l.trees[call.Name] != nil || files[call.Name] != nil
 		}))
 		call := calls[next]
 		calls = slices.Delete(calls, next, next+1)
-		if u.trees[call.Name] == nil {
-			f, err := provider(call.Name, files)
+		if l.trees[call.Name] == nil {
+			f, err := provider(call.Name, l.files[0].contentType, files)
 			if err != nil {
-				return u, errorAt(call, err)
+				return errorAt(call, err)
 			}
-			u.add(f)
+			l.add(f)
 		}
 		if !visited[call.Name] {
 			visited[call.Name] = true
-			calls = append(calls, find[*parse.TemplateNode](u.trees[call.Name].Root)...)
+			calls = append(calls, find[*parse.TemplateNode](l.trees[call.Name].Root)...)
 		}
 	}
-	maps.DeleteFunc(u.trees, func(name string, _ *parse.Tree) bool { return !visited[name] })
-	return u, nil
+	maps.DeleteFunc(l.trees, func(name string, _ *parse.Tree) bool { return !visited[name] })
+	return nil
 }
 
-func (u *unit) add(f *file) {
-	u.files = append(u.files, f)
+func (l *linked) add(f *file) {
+	l.files = append(l.files, f)
 	for name, tree := range f.trees {
-		if u.trees[name] == nil {
-			u.trees[name] = tree
+		if l.trees[name] == nil {
+			l.trees[name] = tree
 		}
 	}
 }
 
-// provider finds the file with that name, or else the only one that defines
+// provider finds the file with that name, or else the only one of that type that defines
 // it. What a file defines for its own layout is not on offer.
-func provider(name string, files map[string]*file) (*file, error) {
+func provider(name, contentType string, files map[string]*file) (*file, error) {
 	if f := files[name]; f != nil {
 		return f, nil
 	}
 	var found []*file
 	for _, f := range files {
-		if f.trees[name] != nil && !f.hasLayout(files) {
+		if f.trees[name] != nil && f.contentType == contentType && !f.hasLayout(files) {
 			found = append(found, f)
 		}
 	}
@@ -93,29 +111,29 @@ func (f *file) hasLayout(files map[string]*file) bool {
 // derivedMark is in the name that html/template gives its copy of a template for a context other than HTML text.
 const derivedMark = "$htmltemplate_"
 
-// escape returns the unit as an html/template that is ready to execute, and its trees as escaped.
-func (u *unit) escape(funcs template.FuncMap) (*template.Template, map[string]*parse.Tree, error) {
+// prepare returns the view as a template that is ready to execute, and its trees as escaped.
+func (l *linked) prepare(funcs template.FuncMap) (executor, map[string]*parse.Tree, error) {
+	if l.files[0].contentType != HTML {
+		return l.prepareText(funcs)
+	}
 	// The copies that html/template derives cannot be looked up, but it uses
 	// ours if they have the right names, which each round of analysis reveals.
-	sources := maps.Clone(u.trees)
+	sources := maps.Clone(l.trees)
 	for {
-		t, trees, err := u.analyse(sources, funcs)
+		t, trees, err := l.analyse(sources, funcs)
 		if err != nil {
 			return nil, nil, err
 		}
 		for _, tree := range trees {
 			for _, call := range find[*parse.TemplateNode](tree.Root) {
 				original, _, _ := strings.Cut(call.Name, derivedMark)
-				sources[call.Name] = u.trees[original]
+				sources[call.Name] = l.trees[original]
 			}
 		}
 		if len(sources) == len(trees) {
 			for _, tree := range trees {
 				isolateMessages(tree.Root)
-				walk(tree.Root, specialize)
-				for _, id := range find[*parse.IdentifierNode](tree.Root) {
-					id.SetTree(tree) // those added since parsing have none, and so no position
-				}
+				finish(tree)
 			}
 			return t, trees, nil
 		}
@@ -130,14 +148,14 @@ func (refusingWriter) Write([]byte) (int, error) { return 0, errStop }
 
 // analyse has html/template escape copies of the trees. It does that only on
 // execution, which an empty first write and a refusing writer cut short.
-func (u *unit) analyse(sources map[string]*parse.Tree, funcs template.FuncMap) (*template.Template, map[string]*parse.Tree, error) {
-	name := u.files[0].name
+func (l *linked) analyse(sources map[string]*parse.Tree, funcs template.FuncMap) (*template.Template, map[string]*parse.Tree, error) {
+	name := l.entry
 	set := template.New("").Funcs(funcs)
 	trees := make(map[string]*parse.Tree, len(sources))
 	for name, source := range sources {
 		trees[name] = source.Copy()
 		if _, err := set.AddParseTree(name, trees[name]); err != nil {
-			return nil, nil, templateError(err, u.files[0].path)
+			return nil, nil, templateError(err, l.files[0].path)
 		}
 	}
 	root := trees[name].Root
@@ -146,16 +164,24 @@ func (u *unit) analyse(sources map[string]*parse.Tree, funcs template.FuncMap) (
 	t := set.Lookup(name)
 	err := t.Execute(refusingWriter{}, nil)
 	if fault, ok := errors.AsType[*template.Error](err); ok {
-		return nil, nil, escapeError(fault, u.files)
+		return nil, nil, escapeError(fault, l.files)
 	}
 	if !errors.Is(err, errStop) {
-		return nil, nil, templateError(err, u.files[0].path)
+		return nil, nil, templateError(err, l.files[0].path)
 	}
 	return t, trees, nil
 }
 
-// specialize tells url which parts of an address the view itself spells out.
-func specialize(node parse.Node) bool {
+// finish makes the last changes to an escaped tree.
+func finish(tree *parse.Tree) {
+	walk(tree.Root, markVerbatim)
+	for _, id := range find[*parse.IdentifierNode](tree.Root) {
+		id.SetTree(tree) // those added since parsing have none, and so no position
+	}
+}
+
+// markVerbatim tells url which parts of an address the view itself spells out.
+func markVerbatim(node parse.Node) bool {
 	if n, ok := node.(*parse.CommandNode); ok {
 		for i := 2; i < len(n.Args) && callee(n) == "url"; i++ {
 			if literal, ok := n.Args[i].(*parse.StringNode); ok {

@@ -15,10 +15,15 @@ func NewOutput() *Output { return outputs.Get().(*Output) }
 
 // Release gives o back to the pool. Neither o nor its Bytes may be used afterwards.
 func (o *Output) Release() {
-	o.frame.page.Reset(nil)
-	if cap(o.frame.page.Bytes)+cap(o.frame.arena) <= maxPooled {
+	o.reset()
+	if cap(o.frame.page.Bytes)+cap(o.frame.arena)+cap(o.frame.env.keys) <= maxPooled {
 		outputs.Put(o)
 	}
+}
+
+func (o *Output) reset() {
+	o.frame.page.Reset(nil)
+	o.frame.env.report = report{keys: o.frame.env.keys[:0]}
 }
 
 // Len returns the size of the plain page.

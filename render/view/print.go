@@ -24,7 +24,7 @@ func (c *compiler) print(at parse.Node, e expr, chain *escape.Chain) {
 			return
 		}
 	}
-	if e.call != nil && e.call.fn.wording != nil && c.sentence(e.call, chain) {
+	if e.call != nil && e.call.fn.style != nil && c.printMessage(e.call, chain) {
 		return
 	}
 	if e.call != nil && e.call.fn.markup && chain == htmlChain() {

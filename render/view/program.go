@@ -5,47 +5,24 @@ import (
 	"reflect"
 	"slices"
 	"text/template/parse"
-	"weak"
 
 	"github.com/weir/weir/i18n"
-	"github.com/weir/weir/i18n/cldr"
 	"github.com/weir/weir/i18n/message"
 	"github.com/weir/weir/render/view/internal/splice"
 	"github.com/weir/weir/render/view/internal/value"
 )
 
-// A program is a view compiled for one locale's messages. It is immutable.
+// A program is a compiled view. It is immutable. A general program looks up messages and addresses
+// as it runs, and so serves any locale; a specialized one has folded them into its text.
 type program struct {
-	main         *routine
-	root         parse.Node
-	site         Site
-	locale       *cldr.Locale
-	links        *Links // folded into it, or nil
-	dependencies []dependency
-	dictionary   splice.Dictionary
-	temporaries  int
-}
+	main        *routine
+	root        parse.Node
+	dictionary  splice.Dictionary
+	temporaries int
 
-// A dependency is a message that was folded into a program.
-type dependency struct {
-	context, key string
-	message      *message.Message
-	missed       bool
-}
-
-// bind returns nil if the table differs in a message that p has folded.
-func (p *program) bind(table *i18n.Table) *binding {
-	b := &binding{table: weak.Make(table), program: p}
-	for _, d := range p.dependencies {
-		m, miss := table.Peek(d.context, d.key)
-		if m != d.message || miss != nil && !d.missed {
-			return nil
-		}
-		if d.missed {
-			b.misses = append(b.misses, miss)
-		}
-	}
-	return b
+	folded dependencies
+	keys   keyList // of the folded messages
+	size   int64   // an estimate of its bytes
 }
 
 // A routine is a template that is called rather than inlined. Its dot is variable 0.
@@ -102,9 +79,10 @@ type frame struct {
 	arena   []byte
 }
 
-func (f *frame) run(b *binding, scope *Scope, dot reflect.Value) (err error) {
+// run renders with the env that the caller has entered.
+func (f *frame) run(b *binding, dot reflect.Value) (err error) {
 	p := b.program
-	f.env.enter(scope, p.site, p.locale)
+	f.env.folded = p.keys
 	f.page.Reset(&p.dictionary)
 	f.reserve(p.main.variables, p.temporaries)
 	f.at, f.misses = p.root, b.misses
@@ -137,7 +115,8 @@ func (f *frame) forget() {
 	clear(f.values)
 	clear(f.strings)
 	f.stack, f.arena = f.stack[:0], f.arena[:0]
-	f.jump, f.depth, f.at, f.misses, f.env = noJump, 0, nil, nil, env{timed: f.env.timed}
+	f.jump, f.depth, f.at, f.misses = noJump, 0, nil, nil
+	f.env.leave()
 }
 
 func asError(fault any) error {

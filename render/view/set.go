@@ -2,42 +2,44 @@ package view
 
 import (
 	"errors"
-	"html/template"
 	"maps"
 	"slices"
 	"strings"
 	"sync/atomic"
-
-	"github.com/weir/weir/render/view/internal/value"
 )
 
 // A Set is the views of a site. It is safe for concurrent use; to change a view, load a new Set.
-// It stays compiled for only three tables of a locale, so give each catalog a Set of its own.
+// It stays specialized for one table of each locale, so give each catalog a Set of its own.
 type Set struct {
-	site    Site
-	funcs   template.FuncMap
-	callees map[string]*value.Func // funcs, for the compiler
-	views   map[string]*View
+	site  Site
+	funcs *userFuncs
+	files map[string]*file
+	views map[string]*View
 
+	budget                budget
 	compiles, slowRenders atomic.Uint64
 }
 
 // Load reads and checks every view. Faults in views come back joined, each as an [*Error].
+// It never calls [Config.Site], which may therefore be completed afterwards.
 func Load(config Config) (*Set, error) {
 	config = config.withDefaults()
-	if err := config.validate(); err != nil {
-		return nil, err
+	if config.MaxCompiled < 0 {
+		return nil, errors.New("view: Config.MaxCompiled is negative")
 	}
-	s := &Set{site: config.Site, funcs: maps.Clone(config.Funcs), callees: map[string]*value.Func{}, views: map[string]*View{}}
-	for name, fn := range s.funcs {
-		s.callees[name] = value.NewFunc(name, fn)
-	}
-	funcs := s.stockFuncs(new(env))
-	files, err := readFiles(funcs, config.Files, config.Builtin)
+	funcs, err := newUserFuncs(config.Funcs)
 	if err != nil {
 		return nil, err
 	}
-	if err := s.build(files, funcs); err != nil {
+	previous := config.Previous
+	if previous == nil || !previous.funcs.same(funcs) {
+		previous = new(Set)
+	}
+	s := &Set{site: config.Site, funcs: funcs, views: map[string]*View{}, budget: budget{limit: config.MaxCompiled}}
+	if s.files, err = readFiles(funcs.withViewFunctions(nil), previous.files, config.Files, config.Builtin); err != nil {
+		return nil, err
+	}
+	if err := s.build(previous); err != nil {
 		return nil, err
 	}
 	for _, v := range s.Views() {
@@ -49,16 +51,19 @@ func Load(config Config) (*Set, error) {
 }
 
 // build makes a view of each file. A layout or partial need not make sense on its own: it is then no view.
-func (s *Set) build(files map[string]*file, funcs template.FuncMap) error {
-	names := slices.Sorted(maps.Keys(files))
-	units, faults := map[string]*unit{}, map[string]error{}
+func (s *Set) build(previous *Set) error {
+	names := slices.Sorted(maps.Keys(s.files))
+	links, faults := map[string]*linked{}, map[string]error{}
 	for _, name := range names {
-		units[name], faults[name] = link(files[name], files)
-		if faults[name] == nil {
-			faults[name] = s.add(units[name], funcs)
+		if links[name], faults[name] = link(s.files[name], s.files); faults[name] != nil {
+			continue
+		}
+		var v *View
+		if v, faults[name] = s.newView(links[name], previous.views[name]); v != nil {
+			s.views[name] = v
 		}
 	}
-	reaches := func(from, to string) bool { return slices.Contains(units[from].files, files[to]) }
+	reaches := func(from, to string) bool { return slices.Contains(links[from].files, s.files[to]) }
 	var errs []error
 	for _, name := range names {
 		if faults[name] == nil || strings.HasPrefix(name, "layouts/") && errors.Is(faults[name], errNoTemplate) {
@@ -71,16 +76,21 @@ func (s *Set) build(files map[string]*file, funcs template.FuncMap) error {
 	return joinDistinct(errs)
 }
 
-func (s *Set) add(u *unit, funcs template.FuncMap) (err error) {
-	v := &View{set: s, name: u.files[0].name, unit: u}
-	if _, v.trees, err = u.escape(funcs); err != nil {
-		return err
+// newView makes a view, from what the previous one of that name has built if their files are the same.
+func (s *Set) newView(l *linked, previous *View) (_ *View, err error) {
+	v := &View{set: s, name: l.files[0].name}
+	if previous == nil || !slices.Equal(previous.linked.files, l.files) || !maps.Equal(previous.linked.trees, l.trees) {
+		if v.source, err = newSource(l, s.funcs); err != nil {
+			return nil, err
+		}
+		return v, nil
 	}
-	if err := inspect(v); err != nil {
-		return err
+	v.source = previous.source
+	v.inherit(previous)
+	for name, block := range previous.blocks.Range {
+		_, _ = v.addBlock(name.(string), block.(*View)) // if it is broken now, Block will say so
 	}
-	s.views[v.name] = v
-	return nil
+	return v, nil
 }
 
 // View returns the view with a name such as "pages/index", or nil, whose Render fails.
@@ -94,16 +104,22 @@ func (s *Set) Views() []*View {
 // Stats are the numbers of a [Set].
 type Stats struct {
 	Views       int    `json:"views"`
-	Programs    int    `json:"programs"` // compiled views in memory
-	Compiles    uint64 `json:"compiles"`
+	Programs    int    `json:"programs"`     // compiled views in memory, general and specialized
+	Bytes       int64  `json:"bytes"`        // an estimate for the specialized ones, which Config.MaxCompiled bounds
+	Compiles    uint64 `json:"compiles"`     // by this Set
 	SlowRenders uint64 `json:"slow_renders"` // by html/template
 }
 
 // Stats returns the current numbers.
 func (s *Set) Stats() Stats {
-	stats := Stats{Views: len(s.views), Compiles: s.compiles.Load(), SlowRenders: s.slowRenders.Load()}
+	stats := Stats{
+		Views: len(s.views), Programs: s.budget.programs(), Bytes: s.budget.bytes.Load(),
+		Compiles: s.compiles.Load(), SlowRenders: s.slowRenders.Load(),
+	}
 	for _, v := range s.views {
-		stats.Programs += v.programs()
+		if v.generalProgram.Load() != nil {
+			stats.Programs++
+		}
 	}
 	return stats
 }

@@ -24,7 +24,7 @@ func TestLayoutsAndPartials(t *testing.T) {
 		"errors/404.html":     "ours",
 		"pages/.#home.html":   "{{",
 		"pages/empty.html":    "",
-		"notes.txt":           "{{",
+		"notes.md":            "{{",
 	})
 	scope := Scope{Table: catalog(t, sampleMessages).Table("en")}
 	for name, want := range (texts{
@@ -51,14 +51,22 @@ func TestMissingFolderHasNoViews(t *testing.T) {
 func TestLoadErrors(t *testing.T) {
 	const script = "page.html:2: a message must not supply a script's URL"
 	for view, want := range (texts{
-		`{{if}}`:                          "page.html:2: missing value for if",
-		`{{nope}}`:                        `page.html:2: function "nope" not defined`,
-		`{{template "nope"}}`:             `page.html:2: no such template "nope"`,
-		`{{template "sidebar"}}`:          `page.html:2: no such template "sidebar"`,
-		`{{template "twice"}}`:            "both a.html and b.html define it",
-		`{{if .}}<a href="{{end}}`:        "page.html:2: {{if}} branches end in different contexts",
-		"<a b=c'd>\n\n":                   `page.html:2: "'" in unquoted attr`,
-		`<script>`:                        "page.html:2: a tag, quote, comment, script or style is left open",
+		`{{if}}`:                                "page.html:2: missing value for if",
+		`{{nope}}`:                              `page.html:2: function "nope" not defined`,
+		`{{template "nope"}}`:                   `page.html:2: no such template "nope"`,
+		`{{template "sidebar"}}`:                `page.html:2: no such template "sidebar"`,
+		`{{template "twice"}}`:                  "both a.html and b.html define it",
+		`{{if .}}<a href="{{end}}`:              "page.html:2: {{if}} branches end in different contexts: in an attribute's quotes, in text",
+		"<a b=c'd>\n\n":                         `page.html:2: "'" in unquoted attr`,
+		`<script>`:                              "page.html:2: a <script> starts here and is never closed with </script>",
+		"<!-- a -->\n<!-- b\n\n<p>":             "page.html:3: a comment starts here and is never closed with -->",
+		"<a href=\"{{url \"/\"}}>a</a>\n<p>\n":  "page.html:2: an attribute's quotes must be closed",
+		"{{/* a\n\n":                            "page.html:2: unclosed comment",
+		"{{if .}}\n{{with .}}{{end}}\n\n":       "page.html:2: this {{if}} has no {{end}}",
+		"{{define \"x\"}}\n{{if .}}\n{{end}}\n": "page.html:3: this {{if}} has no {{end}}",
+		"{{define \"x\"}}\n  {{if .}}\n  {{end}}\n{{define \"y\"}}{{end}}":  "page.html:2: this {{define}} has no {{end}}",
+		"{{range .}}\n  {{if \"}}\"}}\n  {{/* {{end}} */}}\n{{- end}}\n<p>": "page.html:3: this {{if}} has no {{end}}",
+		`{{shared .Name}}`:                "page.html:2: the argument must be written in quotes: write shared NAME",
 		`{{template "broken" .}}`:         "broken.html:3: wrong number of arguments: write currency VALUE CODE",
 		`{{t "k" "name"}}`:                "page.html:2: names and values must come in pairs",
 		`{{rich "k" "a" (tag "script")}}`: "page.html:2: a message cannot go inside <script>",
@@ -102,17 +110,17 @@ func TestInfo(t *testing.T) {
 	set := load(t, Config{Funcs: template.FuncMap{"upper": strings.ToUpper}}, texts{
 		"base.html":    "\n" + `{{tc "menu" "open"}}{{block "content" .}}{{t "hidden"}}{{end}}`,
 		"page.html":    `{{template "base" .}}{{define "content"}}{{.N | rich "terms" "link" (tag "a") "n"}}{{relative 1 "day"}}{{end}}`,
-		"dynamic.html": `{{t .Key | upper}}{{print requestID}}{{relative .When}}{{range languages}}{{end}}`,
+		"dynamic.html": `{{url "/a" "/b"}}{{url "/c/" .ID "/d"}}{{url .Path}}{{t .Key | upper}}{{print requestID}}{{relative .When}}{{range languages}}{{end}}`,
 		"slow.html":    "\n{{urlquery .A .B}}",
 	})
-	want := Info{Uses: []Use{
+	want := Info{ContentType: HTML, Uses: []Use{
 		{Context: "menu", Key: "open", File: "base.html", Line: 2},
 		{Key: "terms", Args: []string{"n"}, tags: []string{"link"}, Rich: true, File: "page.html", Line: 1},
 	}}
 	if got := set.View("page").Info(); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v", got)
 	}
-	want = Info{UserFuncs: true, Request: true, Clock: true, Links: true}
+	want = Info{ContentType: HTML, Paths: []PathUse{{"/a/b", false, "dynamic.html", 1}, {"/c/", true, "dynamic.html", 1}}, UserFuncs: true, Request: true, Clock: true, Links: true}
 	if got := set.View("dynamic").Info(); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v", got)
 	}

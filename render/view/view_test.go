@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"html/template"
-	"runtime"
 	"strings"
 	"sync"
 	"testing"
@@ -13,7 +12,6 @@ import (
 
 	"github.com/weir/weir/i18n"
 	"github.com/weir/weir/i18n/message"
-	"github.com/weir/weir/internal/testenv"
 )
 
 // edited returns a new table in which one key has other text, as after an edit.
@@ -48,28 +46,22 @@ func TestAnEditRecompilesOnlyViewsThatUseTheKey(t *testing.T) {
 	if got := all(edited(table, "a", "X")); got != "XBnew" || set.Stats().Compiles != 4 {
 		t.Errorf("got %q after %d compiles, want 4", got, set.Stats().Compiles)
 	}
-	if got := all(table); got != "ABnew" || set.Stats().Compiles != 4 {
-		t.Errorf("the first table gives %q after %d compiles; its programs should have stayed", got, set.Stats().Compiles)
+	if got := all(table); got != "ABnew" {
+		t.Errorf("the first table gives %q", got)
 	}
 }
 
-func TestOldProgramsAreFreed(t *testing.T) {
+func TestEditsAndPreviewsLeaveNoProgramsBehind(t *testing.T) {
 	set := load(t, Config{}, texts{"a.html": `{{t "a"}}`})
 	public := catalog(t, map[string]texts{"en": {"a": "A"}}).Table("en")
-	page(t, set.View("a"), Scope{Table: public})
-	if got := page(t, set.View("a"), Scope{Table: edited(public, "a", "P"), Preview: true}); got != "P" || set.Stats().Programs != 1 {
-		t.Errorf("a preview gave %q and left %d programs", got, set.Stats().Programs)
-	}
 	for i := range 50 {
-		page(t, set.View("a"), Scope{Table: edited(public, "a", fmt.Sprint(i))})
+		text := fmt.Sprint(i)
+		if got := page(t, set.View("a"), Scope{Table: edited(public, "a", text), Preview: i%2 == 0}); got != text {
+			t.Errorf("got %q, want %q", got, text)
+		}
 	}
-	testenv.Eventually(t, "only the public and the newest program are left", func() bool {
-		runtime.GC()
-		return set.Stats().Programs == 2
-	})
-	compiles := set.Stats().Compiles
-	if page(t, set.View("a"), Scope{Table: public}); set.Stats().Compiles != compiles {
-		t.Error("the public program was evicted")
+	if got := set.Stats(); got.Programs != 2 || got.Compiles != 26 {
+		t.Errorf("got %+v, want the general program and the last of 25 specialized ones", got)
 	}
 }
 
@@ -153,14 +145,16 @@ func TestRenderErrors(t *testing.T) {
 		`{{range .Seq}}{{crash}}{{end}}`:       "crashed",
 		`{{range .Text}}{{end}}`:               "range can't iterate over",
 		`{{index .Texts 9}}`:                   "index out of range: 9",
-		`{{number .Text}}`:                     "this string is not a number",
+		`{{number .Text}}`:                     `"" is not a number; write it like 1234.5`,
+		`{{number "12,50"}}`:                   `"12,50" is not a number; write it like 1234.5`,
+		`{{date "08.03.2027"}}`:                `"08.03.2027" is not a date or time; write it like 2027-03-08`,
 		`{{currency 1 .Text}}`:                 "not a three-letter code",
 		`{{date .When "tall"}}`:                `style "tall"`,
 		`{{date .When "long" "Mars/Tharsis"}}`: "unknown time zone",
 	}) {
 		v := load(t, Config{Funcs: funcs}, texts{"page.html": `text{{template "parts/a" .}}`, "parts/a.html": "\n\n" + view}).View("page")
 		out, data := NewOutput(), sample{Texts: []string{"a"}}
-		for _, err := range []error{v.renderStock(out, scope, data), v.Render(out, scope, data)} {
+		for _, err := range []error{v.interpret(out, scope, data), v.Render(out, scope, data)} {
 			if fault, ok := errors.AsType[*Error](err); !ok || fault.File != "parts/a.html" || fault.Line != 3 || !strings.Contains(err.Error(), want) {
 				t.Errorf("%s: got %v", view, err)
 			}

@@ -15,7 +15,7 @@ type Chain struct {
 	first   string
 	single  bool
 	known   bool // every escaper goes by single bytes or characters
-	stock   *template.Template
+	std     *template.Template
 	trusted func() *Chain // for a template.URL, if this chain is for URLs
 
 	changes      [256]uint8  // 1 for a byte that may not stand as it is
@@ -43,7 +43,7 @@ func For(escapers ...string) *Chain {
 }
 
 func newChain(escapers []string) *Chain {
-	c := &Chain{stock: stockChain(escapers), single: len(escapers) == 1}
+	c := &Chain{std: stdChain(escapers), single: len(escapers) == 1}
 	has := func(names ...string) bool {
 		return slices.ContainsFunc(escapers, func(name string) bool { return slices.Contains(names, name) })
 	}

@@ -14,6 +14,7 @@ import (
 var (
 	htmlType     = reflect.TypeFor[template.HTML]()
 	urlType      = reflect.TypeFor[template.URL]()
+	attrType     = reflect.TypeFor[template.HTMLAttr]()
 	jsType       = reflect.TypeFor[template.JS]()
 	stringerType = reflect.TypeFor[fmt.Stringer]()
 )
@@ -95,7 +96,7 @@ func (c *Chain) appendCommon(dst []byte, v reflect.Value) ([]byte, bool) {
 // appendTyped appends a string whose type may vouch for its content.
 func (c *Chain) appendTyped(dst []byte, v reflect.Value) ([]byte, bool) {
 	switch t := v.Type(); {
-	case t == htmlType && c.single && c.first == HTML, t == jsType && c.single && c.first == jsValue:
+	case t == htmlType && c.single && c.first == HTML, t == jsType && c.single && c.first == jsValue, t == attrType && c.single && c.first == attrName:
 		return append(dst, v.String()...), true
 	case t == urlType && c.trusted != nil:
 		return c.trusted().Append(dst, v.String()), true

@@ -32,14 +32,14 @@ func distanceSymbol(distance int) (uint, word) {
 	return (2*extra + n>>extra) & 31, word(n&(1<<extra-1)<<8 | extra)
 }
 
-// A census counts what a block holds.
-type census struct {
+// A histogram counts what a block holds.
+type histogram struct {
 	literals  [literalSymbols]uint32 // bytes, and the length symbols after foldLengths
 	lengths   [256]uint32            // by length less minMatch
 	distances [32]uint32
 }
 
-func (c *census) foldLengths() {
+func (c *histogram) foldLengths() {
 	for i, n := range &c.lengths {
 		if n > 0 {
 			symbol, _ := lengthSymbol(i + minMatch)
@@ -51,7 +51,7 @@ func (c *census) foldLengths() {
 
 // expectFartherMatches adds the distances that the start of a page, so far
 // only done bytes long, cannot have shown and the rest of it will.
-func (c *census) expectFartherMatches(done, size int) {
+func (c *histogram) expectFartherMatches(done, size int) {
 	var total uint32
 	for _, n := range c.distances {
 		total += n
@@ -71,8 +71,8 @@ type code struct {
 	header    []word
 }
 
-// fit makes c suit the census.
-func (c *code) fit(counts *census) {
+// fit makes c suit the histogram.
+func (c *code) fit(counts *histogram) {
 	counts.foldLengths()
 	fitAlphabet(c.literals[:], counts.literals[:])
 	fitAlphabet(c.distances[:distanceSymbols], counts.distances[:])
@@ -97,8 +97,8 @@ func fitAlphabet(codes []word, counts []uint32) {
 	huffman(codes, weights[:len(codes)], maxCodeSize)
 }
 
-// waste estimates how many bits a fitted code would have saved on the census.
-func (c *code) waste(counts *census) float64 {
+// waste estimates how many bits a fitted code would have saved on the histogram.
+func (c *code) waste(counts *histogram) float64 {
 	counts.foldLengths()
 	return wasted(c.literals[:], counts.literals[:]) + wasted(c.distances[:], counts.distances[:])
 }

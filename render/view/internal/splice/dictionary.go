@@ -63,7 +63,7 @@ func (d *Dictionary) Repeated(add func()) {
 // encode fits the code to the runs and turns each into steps.
 func (d *Dictionary) encode() {
 	tokens := tokenize(d.runs)
-	var counts census
+	var counts histogram
 	total := 0
 	for _, run := range tokens {
 		total += len(run)
@@ -84,8 +84,8 @@ func (d *Dictionary) encode() {
 	}
 }
 
-// expectDynamicText adds a guess at the text between runs to a census of that many static tokens.
-func (d *Dictionary) expectDynamicText(counts *census, tokens int) {
+// expectDynamicText adds a guess at the text between runs to a histogram of that many static tokens.
+func (d *Dictionary) expectDynamicText(counts *histogram, tokens int) {
 	looped := 0
 	for _, run := range d.runs {
 		if !run.looped || len(run.text) < minMatch {
@@ -134,4 +134,14 @@ func (d *Dictionary) steps(run *Run, tokens []token) []step {
 		at += int32(max(t.length, 1))
 	}
 	return append(steps, step{bits: pending})
+}
+
+// Size estimates the bytes that d holds once it has compressed a page.
+func (d *Dictionary) Size() int {
+	const code, perRun, perByte = 5 << 10, 128, 4 // a byte of text takes about three more as steps
+	size := code
+	for _, run := range d.runs {
+		size += perRun + perByte*len(run.text)
+	}
+	return size
 }

@@ -31,9 +31,9 @@ type encoder struct {
 	code   *code
 	fitted code
 
-	counts   census // of the text searched since the last review
-	searched int    // how much that is
-	reviewed int    // how much was searched before it
+	counts   histogram // of the text searched since the last review
+	searched int       // how much that is
+	reviewed int       // how much was searched before it
 	interval int
 
 	// The tables hold positions plus base, which grows so that a page never sees an earlier one's.
@@ -91,7 +91,7 @@ func (e *encoder) start(d *Dictionary, text []byte) {
 		e.latest[i] = -1 << 30 // out of reach, whatever offset is added
 	}
 	e.dictionary, e.text, e.size, e.done, e.cursor = d, text[:len(text)+slack], len(text), 0, cursor{}
-	e.counts, e.searched, e.reviewed, e.interval = census{}, 0, 0, firstReview
+	e.counts, e.searched, e.reviewed, e.interval = histogram{}, 0, 0, firstReview
 	e.openBlock(&d.code)
 }
 
@@ -151,5 +151,5 @@ func (e *encoder) review(end int) {
 		e.fitted.fit(&e.counts)
 		e.openBlock(&e.fitted)
 	}
-	e.counts, e.searched, e.interval = census{}, 0, min(4*e.interval, lastReview)
+	e.counts, e.searched, e.interval = histogram{}, 0, min(4*e.interval, lastReview)
 }

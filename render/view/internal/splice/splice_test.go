@@ -5,7 +5,9 @@ import (
 	"compress/gzip"
 	"fmt"
 	"io"
+	"maps"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -115,7 +117,7 @@ func TestMatchesAtTheEdgeOfTheWindow(t *testing.T) {
 func TestSizeIsNearTheStandardLibrarys(t *testing.T) {
 	var d Dictionary
 	row, cell := d.Add("</td></tr>\n<tr><td class=\"id\">"), d.Add(`</td><td class="state">`)
-	r := rand.New(rand.NewPCG(1, 0))
+	var r *rand.Rand
 	pages := map[string]func(*Page){
 		"table": func(p *Page) {
 			for i := range 1000 {
@@ -136,16 +138,15 @@ func TestSizeIsNearTheStandardLibrarys(t *testing.T) {
 			}
 		},
 	}
-	for name, write := range pages {
+	// What Go 1.26 gives at level 6, with zlib's algorithm. Later versions of compress/flate give other sizes.
+	level6 := map[string]int{"another script": 37234, "noise": 50043, "table": 4201}
+	for _, name := range slices.Sorted(maps.Keys(pages)) {
 		var page Page
 		page.Reset(&d)
-		write(&page)
-		var standard bytes.Buffer
-		w := gzip.NewWriter(&standard)
-		_, _ = w.Write(page.Bytes)
-		w.Close()
-		if got := len(page.AppendGzip(nil)); got > standard.Len()*115/100 {
-			t.Errorf("%s: %d bytes, against %d at level 6", name, got, standard.Len())
+		r = rand.New(rand.NewPCG(1, 0))
+		pages[name](&page)
+		if got := len(page.AppendGzip(nil)); got > level6[name]*115/100 {
+			t.Errorf("%s: %d bytes, against %d at level 6", name, got, level6[name])
 		}
 	}
 }

@@ -10,7 +10,7 @@ type Builtin func(args []reflect.Value) (reflect.Value, error)
 
 // NewBuiltin returns the predefined function with that name, for calls with n arguments.
 func NewBuiltin(name string, n int) Builtin {
-	stock := stockBuiltin(name, n)
+	std := stdBuiltin(name, n)
 	var quick func([]reflect.Value) (reflect.Value, bool)
 	switch {
 	case name == "len" && n == 1:
@@ -22,13 +22,13 @@ func NewBuiltin(name string, n int) Builtin {
 	case name == "eq" && n >= 2, orders[name] != 0 && n == 2:
 		quick = comparison(orders[name])
 	default:
-		return stock
+		return std
 	}
 	return func(args []reflect.Value) (reflect.Value, error) {
 		if result, ok := quick(args); ok {
 			return result, nil
 		}
-		return stock(args)
+		return std(args)
 	}
 }
 

@@ -37,7 +37,7 @@ func (x *exchange) run(t *template.Template) error {
 	return errors.New(cause)
 }
 
-func stockBuiltin(name string, n int) Builtin {
+func stdBuiltin(name string, n int) Builtin {
 	call := name
 	for i := range n {
 		call += fmt.Sprintf(" (.Arg %d)", i)
@@ -57,8 +57,8 @@ func stockBuiltin(name string, n int) Builtin {
 }
 
 var (
-	stockRange        = oneLiner("{{range .Arg 0}}{{if not ($.Yield 0 .)}}{{break}}{{end}}{{end}}")
-	stockIndexedRange = oneLiner("{{range $i, $_ := .Arg 0}}{{if not ($.Yield $i .)}}{{break}}{{end}}{{end}}")
+	stdRange        = oneLiner("{{range .Arg 0}}{{if not ($.Yield 0 .)}}{{break}}{{end}}{{end}}")
+	stdIndexedRange = oneLiner("{{range $i, $_ := .Arg 0}}{{if not ($.Yield $i .)}}{{break}}{{end}}{{end}}")
 )
 
 // Range calls yield for each element of anything that a template can range
@@ -75,9 +75,9 @@ func Range(v reflect.Value, indexed bool, yield func(index, element reflect.Valu
 		for i := 0; i < len(keys) && yield(keys[i], v.MapIndex(keys[i])); i++ {
 		}
 	case indexed:
-		return (&exchange{[]reflect.Value{v}, yield}).run(stockIndexedRange())
+		return (&exchange{[]reflect.Value{v}, yield}).run(stdIndexedRange())
 	default:
-		return (&exchange{[]reflect.Value{v}, yield}).run(stockRange())
+		return (&exchange{[]reflect.Value{v}, yield}).run(stdRange())
 	}
 	return nil
 }

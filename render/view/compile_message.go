@@ -10,12 +10,12 @@ import (
 	"github.com/weir/weir/render/view/internal/value"
 )
 
-// A sentence is a message being compiled into a view: its literal runs become
+// A messageCompiler compiles one message into a view: its literal runs become
 // static text, escaped already, and only its values are left to each render.
-// It must write what a reader would.
-type sentence struct {
+// It must write what a messageWriter would.
+type messageCompiler struct {
 	*compiler
-	wording
+	messageStyle
 	message  *message.Message
 	chain    *escape.Chain
 	rtl      bool
@@ -26,14 +26,14 @@ type sentence struct {
 	first    int                              // of the frame's values
 }
 
-// sentence compiles a call that prints a message, if its key, names and elements are known now.
-func (c *compiler) sentence(call *call, chain *escape.Chain) bool {
-	w := *call.fn.wording
+// printMessage compiles a call that prints a message, if its key, names and elements are known now.
+func (c *compiler) printMessage(call *call, chain *escape.Chain) bool {
+	w := *call.fn.style
 	leading, pairs := call.args[:w.leading()], call.args[w.leading():]
-	if w.rich && chain != htmlChain() || !allConstant(leading) || len(pairs)%2 != 0 {
+	if !c.specialized() || w.untagged || w.rich && chain != htmlChain() || !allConstant(leading) || len(pairs)%2 != 0 {
 		return false
 	}
-	s := &sentence{compiler: c, wording: w, chain: chain, tags: map[string]func() string{}}
+	s := &messageCompiler{compiler: c, messageStyle: w, chain: chain, tags: map[string]func() string{}}
 	for i := 0; i < len(pairs); i += 2 {
 		if !pairs[i].constant || slices.Contains(s.names, textOf(pairs[i].value)) {
 			return false
@@ -52,7 +52,7 @@ func (c *compiler) sentence(call *call, chain *escape.Chain) bool {
 	}
 	misses := c.misses
 	if s.message = c.depend(context, key); s.message == nil || !s.plain() {
-		c.misses = misses // the reader will count it
+		c.misses = misses // the messageWriter will count it
 		return false
 	}
 	s.rtl = c.folder.env.rightToLeft(s.message)
@@ -61,7 +61,13 @@ func (c *compiler) sentence(call *call, chain *escape.Chain) bool {
 	}
 	s.bind()
 	if chain.Piecewise() {
+		var start, end string
+		if w.isolate {
+			start, end = fallbackIsolates(s.message, s.rtl, c.folder.env.rtl)
+		}
+		s.text(start)
 		s.nodes(s.message.Nodes())
+		s.text(end)
 		return true
 	}
 	// In a script or a URL, the message is written as it is and then escaped whole.
@@ -72,7 +78,7 @@ func (c *compiler) sentence(call *call, chain *escape.Chain) bool {
 }
 
 // plain reports whether every name that the message uses can be settled without the data.
-func (s *sentence) plain() bool {
+func (s *messageCompiler) plain() bool {
 	for _, arg := range s.message.Args() {
 		i := slices.Index(s.names, arg.Name)
 		if i < 0 && strings.Contains(arg.Name, ".") || i >= 0 && isTagCall(s.args[i]) {
@@ -91,7 +97,7 @@ func (s *sentence) plain() bool {
 func isTagCall(e expr) bool { return e.call != nil && e.call.fn == functions["tag"] }
 
 // bind emits the evaluation of every argument, in order, whether the message uses it or not.
-func (s *sentence) bind() {
+func (s *messageCompiler) bind() {
 	wanted := s.message.Args()
 	s.first = s.temporary(len(wanted))
 	for i, arg := range wanted {
@@ -152,7 +158,7 @@ func setValue(at int, field field, eval func(*frame) reflect.Value, inserted boo
 	}
 }
 
-func (s *sentence) knownTag(t tag) func() string {
+func (s *messageCompiler) knownTag(t tag) func() string {
 	return func() string {
 		s.text(t.open)
 		return t.close
@@ -160,7 +166,7 @@ func (s *sentence) knownTag(t tag) func() string {
 }
 
 // tagCall evaluates the attributes of a tag now, and returns what emits it later.
-func (s *sentence) tagCall(call *call) func() string {
+func (s *messageCompiler) tagCall(call *call) func() string {
 	element, attributes := textOf(call.args[0].value), slices.Clone(call.args[1:])
 	for i := 1; i < len(attributes); i += 2 {
 		if !attributes[i].constant {
@@ -180,7 +186,7 @@ func (s *sentence) tagCall(call *call) func() string {
 	}
 }
 
-func (s *sentence) literal(text string) {
+func (s *messageCompiler) literal(text string) {
 	if s.chain.Piecewise() {
 		s.pending = s.chain.Append(s.pending, text)
 	} else { // static text must stay as it was written, and this will not
@@ -188,7 +194,7 @@ func (s *sentence) literal(text string) {
 	}
 }
 
-func (s *sentence) nodes(nodes []message.Node) {
+func (s *messageCompiler) nodes(nodes []message.Node) {
 	for i := range nodes {
 		switch n := &nodes[i]; n.Kind {
 		case message.Text:
@@ -203,7 +209,7 @@ func (s *sentence) nodes(nodes []message.Node) {
 	}
 }
 
-func (s *sentence) insert(n *message.Node) {
+func (s *messageCompiler) insert(n *message.Node) {
 	m, first, chain, inserted := s.message, s.first, s.chain, s.inserted[n.Arg]
 	isolated, rtl := s.isolate && !n.Numeric(), s.rtl
 	s.emit(func(f *frame) {
@@ -223,7 +229,7 @@ func (s *sentence) insert(n *message.Node) {
 	})
 }
 
-func (s *sentence) choice(n *message.Node) {
+func (s *messageCompiler) choice(n *message.Node) {
 	m, first := s.message, s.first
 	var cases []block
 	for _, c := range n.Cases() {
@@ -232,7 +238,7 @@ func (s *sentence) choice(n *message.Node) {
 	s.emit(func(f *frame) { cases[m.Choose(n, f.values[first:])].run(f) })
 }
 
-func (s *sentence) tag(n *message.Node) {
+func (s *messageCompiler) tag(n *message.Node) {
 	open := s.tags[n.Text]
 	if bare, ok := bareTag(n.Text); ok && open == nil {
 		open = s.knownTag(bare)

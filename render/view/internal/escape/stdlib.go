@@ -17,6 +17,7 @@ const (
 	HTML          = prefix + "htmlescaper"
 	Attr          = prefix + "attrescaper"
 	URLQuery      = prefix + "urlescaper"
+	attrName      = prefix + "htmlnamefilter"
 	rcdata        = prefix + "rcdataescaper"
 	unquoted      = prefix + "nospaceescaper"
 	urlFilter     = prefix + "urlfilter"
@@ -59,9 +60,9 @@ func ForAttribute(element, attribute string) (*Chain, error) {
 	return For(escapers...), nil
 }
 
-// stockChain returns a template that passes its dot through the escapers. They
+// stdChain returns a template that passes its dot through the escapers. They
 // are not exported, but a template that has been executed can call them by name.
-func stockChain(escapers []string) *template.Template {
+func stdChain(escapers []string) *template.Template {
 	t := template.Must(template.New("").Parse("{{.}}"))
 	if err := t.Execute(io.Discard, ""); err != nil {
 		panic(err)
@@ -77,7 +78,7 @@ func stockChain(escapers []string) *template.Template {
 // ask returns what the real escapers make of v. It fails only if a method of v panics.
 func (c *Chain) ask(v any) (string, error) {
 	var out strings.Builder
-	err := c.stock.Execute(&out, v)
+	err := c.std.Execute(&out, v)
 	if cause := errors.Unwrap(errors.Unwrap(err)); cause != nil {
 		err = cause
 	}

@@ -18,19 +18,20 @@ import (
 // contextArg is the argument that selects a context in i18next catalogs.
 const contextArg = "context"
 
-// A wording is a way to show a message.
-type wording struct {
-	context bool // the first argument is a context
-	rich    bool // the result is HTML, with tags as elements
-	isolate bool // inserted values get bidi isolation
+// A messageStyle is a way to show a message.
+type messageStyle struct {
+	context  bool // the first argument is a context
+	rich     bool // the result is HTML, with tags as elements
+	untagged bool // tags are left out, and what they enclose stays
+	isolate  bool // inserted values get bidi isolation, and so does a fallback in the other direction
 }
 
-func wordingFunction(usage string, w wording) *function {
-	return &function{usage: usage, min: w.leading(), max: -1, text: w.append, markup: w.rich, wording: &w}
+func messageFunction(usage string, w messageStyle) *function {
+	return &function{usage: usage, min: w.leading(), max: -1, text: w.append, markup: w.rich, style: &w}
 }
 
 // leading counts the arguments before the names and values.
-func (w wording) leading() int {
+func (w messageStyle) leading() int {
 	if w.context {
 		return 2
 	}
@@ -40,7 +41,7 @@ func (w wording) leading() int {
 var htmlChain = sync.OnceValue(func() *escape.Chain { return escape.For(escape.HTML) })
 
 // append interprets a message. The compiler has a faster way for most calls with a constant key.
-func (w wording) append(e *env, dst []byte, args []reflect.Value) ([]byte, error) {
+func (w messageStyle) append(e *env, dst []byte, args []reflect.Value) ([]byte, error) {
 	context, key := "", textOf(args[w.leading()-1])
 	if w.context {
 		context = textOf(args[0])
@@ -48,20 +49,25 @@ func (w wording) append(e *env, dst []byte, args []reflect.Value) ([]byte, error
 	if context == "" && e.Table.TakesContextArgument() {
 		context = textOf(argument(args[w.leading():], contextArg))
 	}
-	r := reader{wording: w, message: e.lookup(context, key), pairs: args[w.leading():]}
+	r := messageWriter{messageStyle: w, message: e.lookup(context, key), pairs: args[w.leading():]}
 	if r.message == nil {
 		return r.text(dst, key), nil
 	}
+	var start, end string
+	if w.isolate {
+		r.rtl = e.rightToLeft(r.message)
+		start, end = fallbackIsolates(r.message, r.rtl, e.rtl)
+	}
+	dst = append(dst, start...)
 	if text, ok := r.message.Constant(); ok && len(r.message.Tags()) == 0 {
-		return r.text(dst, decodeEntities(text)), nil
+		return append(r.text(dst, decodeEntities(text)), end...), nil
 	}
 	e.timed = e.timed || takesTime(r.message)
 	values := make([]message.Value, 0, 4)
 	for _, arg := range r.message.Args() {
 		values = append(values, messageValue(argument(r.pairs, arg.Name)))
 	}
-	r.rtl = w.isolate && e.rightToLeft(r.message)
-	return r.nodes(dst, r.message.Nodes(), values), nil
+	return append(r.nodes(dst, r.message.Nodes(), values), end...), nil
 }
 
 // takesTime reports whether a message has a time among its arguments, which it may show relative to now.
@@ -69,9 +75,12 @@ func takesTime(m *message.Message) bool {
 	return slices.ContainsFunc(m.Args(), func(arg message.Arg) bool { return arg.Kind == message.ArgTime })
 }
 
-// rightToLeft reports whether the page or the message, which may be a fallback, is written right to left.
+// rightToLeft reports whether the message, which may be a fallback, is written right to left.
 func (e *env) rightToLeft(m *message.Message) bool {
-	return e.rtl || m.Locale() != e.Table.Locale() && cldr.For(m.Locale()).Direction() == "rtl"
+	if m.Locale() == e.Table.Locale() {
+		return e.rtl
+	}
+	return cldr.For(m.Locale()).Direction() == "rtl"
 }
 
 // argument finds a name among names and values, or in one map. A dotted name reaches into maps.
@@ -133,22 +142,22 @@ func decodeEntities(text string) string {
 	})
 }
 
-// A reader writes out one message for one call.
-type reader struct {
-	wording
+// A messageWriter writes out one message for one call.
+type messageWriter struct {
+	messageStyle
 	message *message.Message
 	pairs   []reflect.Value
 	rtl     bool
 }
 
-func (r *reader) text(dst []byte, text string) []byte {
+func (r *messageWriter) text(dst []byte, text string) []byte {
 	if r.rich {
 		return htmlChain().Append(dst, text)
 	}
 	return append(dst, text...)
 }
 
-func (r *reader) nodes(dst []byte, nodes []message.Node, values []message.Value) []byte {
+func (r *messageWriter) nodes(dst []byte, nodes []message.Node, values []message.Value) []byte {
 	for i := range nodes {
 		switch n := &nodes[i]; n.Kind {
 		case message.Text:
@@ -171,7 +180,7 @@ func (r *reader) nodes(dst []byte, nodes []message.Node, values []message.Value)
 }
 
 // tag writes an element if there is one for the tag, and else the tag as text.
-func (r *reader) tag(dst []byte, n *message.Node, values []message.Value) []byte {
+func (r *messageWriter) tag(dst []byte, n *message.Node, values []message.Value) []byte {
 	if element, ok := r.element(n.Text); ok {
 		return append(r.nodes(append(dst, element.open...), n.Children(), values), element.close...)
 	}
@@ -182,12 +191,20 @@ func (r *reader) tag(dst []byte, n *message.Node, values []message.Value) []byte
 	return r.text(r.nodes(dst, n.Children(), values), "</"+n.Text+">")
 }
 
-func (r *reader) element(name string) (tag, bool) {
-	if !r.rich {
+func (r *messageWriter) element(name string) (element tag, ok bool) {
+	if r.untagged && strings.EqualFold(name, "br") {
+		return tag{open: "\n"}, true
+	}
+	if !r.rich && !r.untagged {
 		return tag{}, false
 	}
 	if v := value.Concrete(argument(r.pairs, name)); v.IsValid() && v.Type() == tagType {
-		return reflect.TypeAssert[tag](v)
+		element, ok = reflect.TypeAssert[tag](v)
+	} else {
+		element, ok = bareTag(name)
 	}
-	return bareTag(name)
+	if r.untagged {
+		element = tag{}
+	}
+	return element, ok
 }

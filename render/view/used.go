@@ -1,0 +1,128 @@
+package view
+
+import (
+	"hash/maphash"
+	"iter"
+	"maps"
+	"slices"
+	"strings"
+	"unique"
+
+	"github.com/weir/weir/i18n"
+)
+
+// Messages records which messages a page was made from, and what they said. It is small, keeps no table
+// alive and is safe to share. The zero value records none.
+//
+// It may include a message that the view names in a branch that the page did not take.
+type Messages struct {
+	constant, computed keyList
+	digest             uint64
+}
+
+// Messages returns those of the page in o, whether the view names their keys or computes them.
+func (o *Output) Messages() Messages {
+	r := &o.frame.env.report
+	if r.table == nil {
+		return Messages{}
+	}
+	return Messages{constant: r.folded, computed: newKeyList(string(r.keys))}.in(r.table)
+}
+
+// Messages returns those that the view names by constant keys, without rendering it.
+func (v *View) Messages(table *i18n.Table) Messages {
+	return Messages{constant: v.constantKeys}.in(table)
+}
+
+// With returns m and one more message, such as one that a loader read. The table must give the same messages as m's.
+func (m Messages) With(table *i18n.Table, context, key string) Messages {
+	m.computed = newKeyList(m.computed.text() + string(appendKey(nil, context, key)))
+	return m.in(table)
+}
+
+// Same reports whether another table of the locale gives the same messages, so that the page is still right.
+// It looks each of them up: keep the answer for as long as [i18n.Table.Generation] stays the same.
+func (m Messages) Same(table *i18n.Table) bool { return m.in(table).digest == m.digest }
+
+// Translated reports whether the table has any of the messages in its own language, not only as a fallback.
+func (m Messages) Translated(table *i18n.Table) bool {
+	for context, key := range m.all() {
+		if context == prefixContext {
+			continue
+		}
+		if found, miss := table.Peek(context, key); found != nil && miss == nil {
+			return true
+		}
+	}
+	return false
+}
+
+// Empty reports whether there are no messages, as on a page that is the same in every language.
+func (m Messages) Empty() bool { return m.constant == keyList{} && m.computed == keyList{} }
+
+var digestSeed = maphash.MakeSeed()
+
+// in returns m with the digest of what its keys give in a table.
+func (m Messages) in(table *i18n.Table) Messages {
+	type entry struct {
+		before       uint64
+		locale, text string
+	}
+	m.digest = 0
+	for context, key := range m.all() {
+		next := entry{before: m.digest}
+		if context == prefixContext {
+			next.text = bundle(table, key)
+		} else if found, _ := table.Peek(context, key); found != nil {
+			next.locale, next.text = found.Locale(), found.ICU()
+		}
+		m.digest = maphash.Comparable(digestSeed, next)
+	}
+	return m
+}
+
+// all yields each context and key.
+func (m Messages) all() iter.Seq2[string, string] {
+	return func(yield func(context, key string) bool) {
+		for _, list := range [...]keyList{m.constant, m.computed} {
+			for entry := range strings.SplitSeq(list.text(), keyEnd) {
+				if context, key, ok := strings.Cut(entry, contextEnd); ok && !yield(context, key) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// A keyList is a sorted set of contexts and keys in one interned string, so that all the pages that use
+// the same messages, in whatever locale, share it. The zero value is empty.
+type keyList struct{ handle unique.Handle[string] }
+
+const (
+	contextEnd, keyEnd = "\x04", "\x00"
+	// prefixContext marks a key as the prefix given to the view function messages.
+	prefixContext = "\x01"
+)
+
+func appendKey(dst []byte, context, key string) []byte {
+	return append(append(append(append(dst, context...), contextEnd...), key...), keyEnd...)
+}
+
+// newKeyList takes what appendKey wrote, in any order and with repeats.
+func newKeyList(keys string) keyList {
+	if keys == "" {
+		return keyList{}
+	}
+	distinct := map[string]bool{}
+	for entry := range strings.SplitAfterSeq(keys, keyEnd) {
+		distinct[entry] = true
+	}
+	return keyList{unique.Make(strings.Join(slices.Sorted(maps.Keys(distinct)), ""))}
+}
+
+func (l keyList) text() string {
+	if l == (keyList{}) {
+		return ""
+	}
+	return l.handle.Value()
+}
