@@ -2,7 +2,6 @@ package cache
 
 import (
 	"context"
-	"database/sql"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -173,37 +172,6 @@ func TestRandomKeysStayWithinMaxBytes(t *testing.T) {
 	}
 	if held == 0 || held > 100 {
 		t.Errorf("100 KiB hold %d values of 1 KiB", held)
-	}
-}
-
-func TestSizeFollowsReferencesOnce(t *testing.T) {
-	type node struct {
-		next  *node
-		texts map[string][]string
-		extra any
-	}
-	big := strings.Repeat("x", 10000)
-	n := &node{texts: map[string][]string{"a": {big}}, extra: []byte(big)}
-	n.next = n
-	if size := sizeOf(n); size < 20000 || size > 21000 {
-		t.Errorf("two values of 10,000 bytes weigh %d", size)
-	}
-}
-
-func TestWeighingStaysOutOfWhatOthersChange(t *testing.T) {
-	type locked struct {
-		sync.Mutex
-		Rows map[int]string
-	}
-	type unlocked struct{ rows map[int]string }
-	rows := map[int]string{0: strings.Repeat("x", 1<<20)}
-	if size := sizeOf(struct {
-		Name string
-		Pool *locked
-		db   *sql.DB
-		repo *unlocked
-	}{"kettle", &locked{Rows: rows}, new(sql.DB), &unlocked{rows}}); size > 2000 {
-		t.Errorf("it weighs %d, so the map was walked", size)
 	}
 }
 

@@ -2,11 +2,14 @@ package cache
 
 import (
 	"hash/maphash"
+	"math"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/dgraph-io/ristretto/v2"
+
+	"github.com/weir/weir/internal/metrics"
 )
 
 const (
@@ -87,7 +90,7 @@ func (m *memory[V]) expired(e *entry[V], now time.Time) bool {
 
 // put stores an item unless an invalidation came after its load began.
 func (m *memory[V]) put(key string, item Item[V], began fence) {
-	cost := entryOverhead + int64(len(key)) + sizeOf(item.Value)
+	cost := entryOverhead + int64(len(key)) + metrics.Weigh(item.Value, math.MaxInt64).Bytes
 	m.change(key, func(*stripe) {
 		if m.fence(key) == began {
 			m.store.SetWithTTL(key, &entry[V]{Item: item, fence: began}, cost, max(time.Until(item.Expires)+m.stale, 1))
