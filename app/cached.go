@@ -58,8 +58,10 @@ var authorization = []byte(fiber.HeaderAuthorization)
 
 func (s *Site) serveCacheable(c *fiber.Ctx, v *visit, table *i18n.Table) error {
 	query := v.page.keyQuery(c.Context().URI().QueryString())
-	if v.page.caching == isolated || c.Request().Header.PeekCanonical(authorization) != nil {
+	withFlashes := s.sessionWithFlashes(c, v, v.page.get, table)
+	if v.page.caching == isolated || withFlashes != nil || c.Request().Header.PeekCanonical(authorization) != nil {
 		w := s.prepareShared(c, v, table, query)
+		w.session = withFlashes
 		if err := v.run(v.page.meter.ctx, c, w); err != nil {
 			return err
 		}

@@ -56,6 +56,8 @@ type Config struct {
 	Funcs template.FuncMap
 	// Headers are added to every public response. An empty value removes one of the defaults.
 	Headers map[string]string
+	// SessionLifetime is how long a visitor's session lasts without being used.
+	SessionLifetime time.Duration
 	// PageCacheMB and BodyLimitMB bound the page cache and a request's body, in MiB.
 	PageCacheMB, BodyLimitMB int
 	// MaxConnections bounds the public listener. At the limit, the oldest connection makes room for a new one.

@@ -20,6 +20,7 @@ type rendering struct {
 	origin   int
 	handler  *handler
 	request  *Request // nil if there is no loader
+	session  *Session // the visitor's own copy, or nil if the page is for anyone
 	scope    view.Scope
 	wantGzip bool
 
@@ -90,6 +91,9 @@ func (w *rendering) Render() error {
 	}
 	if w.handler.info.Links {
 		w.scope.Links = w.site.linksOf(&w.destination, w.origin, &w.links)
+	}
+	if w.handler.info.Flashes {
+		w.scope.Flashes = w.session.takeFlashes(w.scope.Table)
 	}
 	w.out = view.NewOutput()
 	if err := w.handler.view.Render(w.out, &w.scope, w.data); err != nil {

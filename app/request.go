@@ -28,6 +28,7 @@ type Request struct {
 	locals  map[any]any
 	client  netip.Addr
 	form    *submission // nil unless the request is a POST
+	session Session
 
 	reply
 }
@@ -58,6 +59,7 @@ func (s *Site) addVisitor(r *Request, c *fiber.Ctx) {
 	}
 	all := string(text)
 	r.query, r.headers, r.client = all[:queryLength], all[queryLength:], s.throttle.ClientAddr(c)
+	r.session = s.copySession(c, visitOf(c), r.table)
 	if s.middleware == nil {
 		return
 	}

@@ -40,9 +40,12 @@ func (s *Site) serveVisitor(c *fiber.Ctx, v *visit, w *rendering) error {
 			w.request = v.newRequest(w.scope.Table, "")
 		}
 		s.addVisitor(w.request, c)
+		w.session = &w.request.session
 		if v.hasContext && c.UserContext() != context.Background() {
 			ctx = cache.WithTally(c.UserContext(), &v.page.meter.tally)
 		}
+	} else {
+		w.session = s.sessionWithFlashes(c, v, w.handler, w.scope.Table)
 	}
 	if err := v.run(ctx, c, w); err != nil {
 		return err
@@ -64,6 +67,7 @@ func (v *visit) run(ctx context.Context, c *fiber.Ctx, w *rendering) error {
 	} else {
 		err = v.page.limiter.Serve(ticket, w)
 	}
+	v.adoptSession(w.session, err)
 	if err == nil {
 		v.work = w
 	} else if _, refused := errors.AsType[*render.Refusal](err); refused {

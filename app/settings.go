@@ -47,6 +47,7 @@ var settings = []Setting{
 	{Name: "slugs", field: "Slugs", Help: "Translated paths, such as {/pricing: {pl: /cennik}}"},
 	{Name: "cache-lifetime", field: "CacheLifetime", Default: "1m", Help: "How long translations are served before their source is asked again"},
 	{Name: "headers", field: "Headers", Help: "Headers for every public response; an empty value removes a default"},
+	{Name: "session-lifetime", field: "SessionLifetime", Default: "336h", Help: "How long a visitor's session lasts without being used"},
 	{Name: "page-cache-mb", field: "PageCacheMB", Default: "128", Help: "Memory for cached pages, in MiB"},
 	{Name: "body-limit-mb", field: "BodyLimitMB", Default: "1", Help: "Largest request body, in MiB"},
 	{Name: "max-connections", field: "MaxConnections", Default: "20000", Help: "Open connections, above which the oldest is ended"},

@@ -21,6 +21,7 @@ import (
 	"github.com/weir/weir/internal/web"
 	"github.com/weir/weir/internal/web/encoded"
 	"github.com/weir/weir/internal/web/pagecache"
+	"github.com/weir/weir/internal/web/session"
 	"github.com/weir/weir/internal/web/sitemap"
 	"github.com/weir/weir/render"
 	"github.com/weir/weir/views"
@@ -41,6 +42,7 @@ type Site struct {
 	lanes      *render.Lanes
 	pages      *pagecache.Cache[*cachedPage]
 	sitemaps   *pagecache.Cache[[]sitemap.File]
+	sessions   *session.Keeper // nil until the site starts
 	compressor *encoded.Compressor
 	fiber      *fiber.App
 	bodies     *web.Bodies

@@ -28,6 +28,7 @@ type visit struct {
 	pathLength int
 	// hasContext says that Fiber's UserContext may hold values.
 	hasContext bool
+	session    *Session // nil unless something has asked for it
 	passage    *passage // nil if the site has no middleware
 }
 
@@ -125,6 +126,11 @@ func (s *Site) handle(ctx *fasthttp.RequestCtx, v *visit) {
 	s.setHeaders(c)
 	if err := s.route(c, v); err != nil && !v.answeredEarly() {
 		s.handleError(c, v, err)
+	}
+	if v.session != nil && v.session.used && !v.answeredEarly() {
+		if err := s.sendSession(c, v.session); err != nil {
+			_ = s.answerError(c, err)
+		}
 	}
 	if !v.answeredEarly() {
 		web.AllowStream(ctx, writeTimeout)

@@ -12,7 +12,9 @@ import (
 
 	"github.com/weir/weir/app/jobs"
 	"github.com/weir/weir/app/store"
+	"github.com/weir/weir/internal/database"
 	"github.com/weir/weir/internal/testenv"
+	"github.com/weir/weir/internal/testenv/storetest"
 )
 
 func TestImportReachesARunningServer(t *testing.T) {
@@ -243,5 +245,17 @@ func TestReadingCreatesNoTablesInPostgreSQL(t *testing.T) {
 	weir(t, "", "export", "de", "-C", dir, "--database", url).want(t, 0, "Hallo")
 	for range 2 {
 		weir(t, "", "backup", "-", "-C", dir, "--database", url).want(t, exitFailed, "no database")
+	}
+}
+
+func TestSessionsRotate(t *testing.T) {
+	t.Chdir(smallSite(t))
+	start(t, "serve").stop()
+	for flag, want := range map[string]string{"--end-all=false": "stay signed in", "--end-all": "signed out"} {
+		weir(t, "", "sessions", "rotate", flag).want(t, 0, want)
+	}
+	secrets, err := database.Of(storetest.Open(t, store.Config{Dir: ".weir"})).Secrets(t.Context(), "session")
+	if err != nil || secrets[0].Generation != 3 || len(secrets) == 3 {
+		t.Errorf("%d keys are left, %v", len(secrets), err)
 	}
 }

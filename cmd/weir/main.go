@@ -28,6 +28,7 @@ type commands struct {
 	Serve    serveCmd    `cmd:"" group:"Operate" help:"Serve a site, or the demo."`
 	Capacity capacityCmd `cmd:"" group:"Operate" help:"Measure the highest request rate that a site can safely serve."`
 	Token    tokenCmd    `cmd:"" group:"Operate" help:"Create, list and revoke admin tokens."`
+	Sessions sessionsCmd `cmd:"" group:"Operate" help:"Rotate the key of visitors' sessions."`
 	Jobs     jobsCmd     `cmd:"" group:"Operate" help:"List job queues and dead letters; retry or drop them."`
 	Backup   backupCmd   `cmd:"" group:"Operate" help:"Write the site's database to a file."`
 	Restore  restoreCmd  `cmd:"" group:"Operate" help:"Fill the site's database from a backup."`
@@ -46,7 +47,7 @@ func newCommands() *commands {
 	for _, site := range []*siteData{&c.Export.siteData, &c.Import.siteData} {
 		site.offer("data-dir", "database", "redis", "default-locale", "format")
 	}
-	for _, site := range []*siteData{&c.Token.siteData, &c.Jobs.siteData, &c.Backup.siteData, &c.Restore.siteData} {
+	for _, site := range []*siteData{&c.Token.siteData, &c.Sessions.siteData, &c.Jobs.siteData, &c.Backup.siteData, &c.Restore.siteData} {
 		site.offer("data-dir", "database")
 	}
 	return &c
