@@ -3,8 +3,6 @@ package i18n
 import (
 	"context"
 	"errors"
-	"fmt"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -157,15 +155,6 @@ func (c *Catalog) Problems() []format.Problem { return c.files().Problems() }
 
 // Offered returns the catalog's spelling of tag, ignoring case and taking "_" for "-".
 func (c *Catalog) Offered(tag string) (canonical string, ok bool) { return c.files().Offered(tag) }
-
-// offered is Offered for callers that want an error.
-func (c *Catalog) offered(tag string) (string, error) {
-	locale, ok := c.Offered(tag)
-	if !ok {
-		return "", fmt.Errorf("%w %q: the site has %s", ErrUnknownLocale, clip(tag), strings.Join(c.Locales(), ", "))
-	}
-	return locale, nil
-}
 
 // Negotiate returns the offered locale that suits an Accept-Language header best, or the default.
 // It never offers one language for another, and skips entries that are malformed.

@@ -83,6 +83,7 @@ func TestStaleVersions(t *testing.T) {
 	draft := i18n.Draft{Locale: "de", Key: "trial", Text: "A", IfVersion: new(int64(0))}
 	first, _, err := a.Save(t.Context(), draft)
 	is(t, "the first editor", err, nil)
+	draft.Text = "B"
 	_, _, err = b.Save(t.Context(), draft)
 	is(t, "the second", err, i18n.ErrStale)
 	_, err = b.Revert(t.Context(), draft)
@@ -93,7 +94,7 @@ func TestStaleVersions(t *testing.T) {
 	is(t, "Revert", err, nil)
 	equal(t, "text", entry.Text, "14 Tage")
 	_, err = a.Revert(t.Context(), draft)
-	is(t, "a second revert", err, i18n.ErrStale)
+	is(t, "a second revert", err, nil)
 }
 
 func TestTheLaterDeliveryWins(t *testing.T) {

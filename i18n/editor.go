@@ -24,16 +24,21 @@ func (ed *Editor) begin(ctx context.Context) error {
 	return ed.catalog.log.CatchUp(ctx)
 }
 
+// catchUp is begin for reading, which goes on while the store is down.
+func (ed *Editor) catchUp(ctx context.Context) {
+	if !ed.catalog.log.ReadsFail() {
+		_ = ed.catalog.log.CatchUp(ctx)
+	}
+}
+
 // latestTables returns the tables of a locale, or of all if it is empty. While the store is down they are the last good ones.
 func (ed *Editor) latestTables(ctx context.Context, locale string) (tables []*Table, err error) {
 	c := ed.catalog
-	if !c.log.ReadsFail() {
-		_ = c.log.CatchUp(ctx)
-	}
+	ed.catchUp(ctx)
 	current := c.current.Load()
-	locales := current.files.Locales()
+	locales := current.files.editable.names
 	if locale != "" {
-		if locale, err = c.offered(locale); err != nil {
+		if locale, err = c.editable(locale); err != nil {
 			return nil, err
 		}
 		locales = []string{locale}

@@ -34,6 +34,8 @@ type Entry struct {
 	Statuses []Status `json:"statuses"`
 	Problem  string   `json:"problem,omitempty"` // why it is invalid
 
+	SourceHash string `json:"source_hash,omitempty"` // identifies Source, for [Draft.SourceHash]
+
 	// Of the edit, if there is one. Version is its revision.
 	Version int64     `json:"version"`
 	Author  string    `json:"author,omitempty"`
@@ -90,7 +92,7 @@ func (t *Table) entry(id int, n name) Entry {
 	entry := Entry{
 		Locale: t.locale, Context: n.context, Key: n.key,
 		Text: t.ownText(id), Source: text(t.sourceMessage(id)), File: text(own.file(id)),
-		Statuses: []Status{}, Problem: t.problem(id),
+		Statuses: []Status{}, Problem: t.problem(id), SourceHash: digest(t.sourceMessage(id)),
 	}
 	for _, status := range []Status{Missing, Edited, Outdated, Invalid, Merged, Conflict} {
 		if t.is(id, status) {

@@ -125,7 +125,7 @@ func (ed *Editor) Import(ctx context.Context, r io.Reader, options ImportOptions
 
 func (ed *Editor) decode(r io.Reader, options ImportOptions) (doc format.Document, err error) {
 	if options.Locale != "" {
-		if options.Locale, err = ed.catalog.offered(options.Locale); err != nil {
+		if options.Locale, err = ed.catalog.editable(options.Locale); err != nil {
 			return doc, err
 		}
 	}

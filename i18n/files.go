@@ -15,14 +15,17 @@ type Files struct {
 	format        format.Format
 	site, builtin *format.Catalogs
 
-	locales       *localeSet
+	languages     map[string]bool // from the store; see languageStore
+	locales       *localeSet      // those that are offered
+	editable      *localeSet      // the same by the same numbers, and then the unpublished ones
 	index         *index
-	layers        map[string]*layer // of the offered locales, without edits
+	layers        map[string]*layer // of the editable locales, without edits
 	builtinLayers map[string]*layer
 	tables        []*Table // by the locale's number, without edits
 }
 
-// ReadFiles reads and parses the files that config names, and changes nothing. What has not changed
+// ReadFiles reads and parses the files that config names, and changes nothing. It asks config.Store
+// for the locales that were added or unpublished in the editor. What has not changed
 // since previous, which may be nil, is shared with it; if nothing has, the result is previous itself.
 func ReadFiles(config Config, previous *Files) (*Files, error) {
 	config, err := config.resolve()
@@ -39,12 +42,15 @@ func ReadFiles(config Config, previous *Files) (*Files, error) {
 	if f.builtin, err = format.Load(config.Builtin, format.Options{Previous: previous.builtin}); err != nil {
 		return nil, err
 	}
-	f.locales = newLocaleSet(config.Default, slices.AppendSeq(config.Locales, maps.Keys(f.site.Locales)))
-	if f.site == previous.site && f.builtin == previous.builtin && slices.Equal(f.Locales(), previous.Locales()) {
+	if f.languages, err = readLanguages(config, previous); err != nil {
+		return nil, err
+	}
+	f.setLocales(config.Default, slices.AppendSeq(config.Locales, maps.Keys(f.site.Locales)))
+	if f.site == previous.site && f.builtin == previous.builtin && slices.Equal(f.Locales(), previous.Locales()) && maps.Equal(f.languages, previous.languages) {
 		return previous, nil
 	}
 	f.makeLayers()
-	for _, l := range f.locales.all {
+	for _, l := range f.editable.all {
 		f.tables = append(f.tables, f.newTable(l, f.index, f.layers))
 	}
 	return f, nil
@@ -53,7 +59,7 @@ func ReadFiles(config Config, previous *Files) (*Files, error) {
 func (f *Files) makeLayers() {
 	f.layers, f.builtinLayers = map[string]*layer{}, map[string]*layer{}
 	names := indexer{index: &index{}}
-	for _, locale := range f.Locales() {
+	for _, locale := range f.editable.names {
 		f.layers[locale] = newLayer(&names, f.site.Locales[locale])
 		f.layers[locale].nestings = f.site.Nestings[locale]
 	}

@@ -14,7 +14,7 @@ func (ed *Editor) History(ctx context.Context, q EventQuery) ([]Event, error) {
 	if ed.store == nil {
 		return nil, ErrReadOnly
 	}
-	if locale, ok := ed.catalog.Offered(q.Locale); ok {
+	if locale, err := ed.catalog.editable(q.Locale); err == nil {
 		q.Locale = locale
 	}
 	q.Limit = pageSize(q.Limit)
@@ -26,7 +26,7 @@ func (ed *Editor) History(ctx context.Context, q EventQuery) ([]Event, error) {
 }
 
 // Undo puts back what the event with this revision replaced, as a new event.
-// It fails with [ErrStale] if the message has changed since.
+// It fails with [ErrStale] if the message has changed to anything else since, so a repeated call does no harm.
 func (ed *Editor) Undo(ctx context.Context, revision int64, author string) (Entry, error) {
 	events, err := ed.History(ctx, EventQuery{After: revision - 1, EditsOnly: true, Limit: 1})
 	if err != nil {
@@ -43,15 +43,14 @@ func (ed *Editor) Undo(ctx context.Context, revision int64, author string) (Entr
 		if err != nil {
 			return Entry{}, err
 		}
-		if len(later) > 0 {
-			return Entry{}, ErrStale
+		if len(later) == 0 {
+			*d.IfVersion = 0
 		}
-		*d.IfVersion = 0
 	}
 	if event.Previous == nil {
 		return ed.Revert(ctx, d)
 	}
-	d.Syntax, d.Text = event.Previous.Syntax, event.Previous.Text
+	d.Syntax, d.Text, d.SourceHash = event.Previous.Syntax, event.Previous.Text, event.Previous.SourceHash
 	entry, _, err := ed.Save(ctx, d)
 	return entry, err
 }

@@ -3,17 +3,17 @@ package i18n
 import (
 	"context"
 	"fmt"
-	"strings"
 )
 
 // A Query selects messages. Zero fields select everything.
 type Query struct {
 	Locale       string
 	Context, Key string // exact
-	Search       string // part of the key, context, text or source, in any case
+	Search       string // part of the key, context, text or source, whatever its case, accents, spaces and tags
 	Status       Status
 	Offset       int
-	Limit        int // default 100, at most 1,000
+	Limit        int  // default 100, at most 1,000
+	OnlyDrafts   bool // for [Editor.ListWith]: only the messages of its drafts
 }
 
 // A Listing is one page of a query's result, in the order of the default locale's file.
@@ -61,35 +61,59 @@ func (t *Table) knows(id int) bool { return t.listed(id) || firstMessage(t.layer
 
 // List returns a page of messages.
 func (ed *Editor) List(ctx context.Context, q Query) (Listing, error) {
+	return ed.ListWith(ctx, q, nil)
+}
+
+// ListWith is List with texts that are not saved yet. Search looks in them too, and their messages are listed even if no file has them.
+func (ed *Editor) ListWith(ctx context.Context, q Query, drafts []Draft) (Listing, error) {
 	tables, err := ed.latestTables(ctx, q.Locale)
 	if err != nil {
 		return Listing{}, err
 	}
-	q.Search, q.Limit = strings.ToLower(q.Search), pageSize(q.Limit)
-	listing := Listing{Entries: []Entry{}}
+	q.Limit = pageSize(q.Limit)
+	listing, search := Listing{Entries: []Entry{}}, newSearch(q.Search)
 	for _, t := range tables {
-		for id, n := range t.index.names {
-			if !t.matches(id, n, &q) {
-				continue
+		texts, unknown := t.draftTexts(drafts)
+		consider := func(id int, n name) {
+			draft, drafted := texts[n]
+			wanted := drafted || !q.OnlyDrafts && (t.listed(id) || q.Key != "" && t.knows(id))
+			if !wanted || !t.matches(id, n, &q) || search != "" && !t.finds(search, id, n) && !search.in(draft) {
+				return
 			}
 			if listing.Total++; listing.Total > q.Offset && len(listing.Entries) < q.Limit {
 				listing.Entries = append(listing.Entries, t.entry(id, n))
 			}
 		}
+		for id, n := range t.index.names {
+			consider(id, n)
+		}
+		for _, n := range unknown {
+			consider(-1, n)
+		}
 	}
 	return listing, nil
 }
 
-func (t *Table) matches(id int, n name, q *Query) bool {
-	switch {
-	case q.Key == "" && !t.listed(id),
-		q.Key != "" && (n.key != q.Key || !t.knows(id)),
-		q.Context != "" && n.context != q.Context,
-		q.Status != "" && !t.is(id, q.Status):
-		return false
+// draftTexts returns the drafts of the table's locale, and those of their names that it has no number for.
+func (t *Table) draftTexts(drafts []Draft) (texts map[name]string, unknown []name) {
+	texts = map[name]string{}
+	for _, d := range drafts {
+		if d.Locale != t.locale {
+			continue
+		}
+		if texts[d.name()] = d.Text; t.index.id(d.name()) < 0 {
+			unknown = append(unknown, d.name())
+		}
 	}
-	has := func(s string) bool { return strings.Contains(strings.ToLower(s), q.Search) }
-	return q.Search == "" || has(n.key) || has(n.context) || has(t.ownText(id)) || has(text(t.sourceMessage(id)))
+	return texts, unknown
+}
+
+func (t *Table) matches(id int, n name, q *Query) bool {
+	return (q.Key == "" || n.key == q.Key) && (q.Context == "" || n.context == q.Context) && (q.Status == "" || t.is(id, q.Status))
+}
+
+func (t *Table) finds(s search, id int, n name) bool {
+	return s.in(n.key) || s.in(n.context) || s.in(t.ownText(id)) || s.in(text(t.sourceMessage(id)))
 }
 
 // tableCoverage remembers a count until its table is replaced.
@@ -98,7 +122,7 @@ type tableCoverage struct {
 	Coverage
 }
 
-// Coverage returns the counts of every locale, of the last good tables if edits cannot be read.
+// Coverage returns the counts of every locale, the unpublished ones last, of the last good tables if edits cannot be read.
 func (ed *Editor) Coverage(ctx context.Context) []Coverage {
 	_, _ = ed.latestTables(ctx, "")
 	var all []Coverage

@@ -203,7 +203,7 @@ func (c *Catalog) loadAgain(ctx context.Context, locales []string) (err error) {
 
 // loadedTable is Table for editing, which must not mistake edits that it could not read for none.
 func (t *Tables) loadedTable(ctx context.Context, locale string) (*Table, error) {
-	for _, e := range t.nearest(locale).edits {
+	for _, e := range t.editable(locale).edits {
 		for !e.loaded.Load() {
 			e.mu.Lock()
 			l := e.latest
@@ -222,5 +222,5 @@ func (t *Tables) loadedTable(ctx context.Context, locale string) (*Table, error)
 		}
 	}
 	t.catchUp() // edits are marked as loaded a moment before their table is published, both under mu
-	return t.Table(ctx, locale), nil
+	return t.latest(ctx, t.editable(locale)), nil
 }

@@ -30,21 +30,27 @@ type offeredLocale struct {
 func newLocaleSet(defaultLocale string, others []string) *localeSet {
 	others = slices.Compact(slices.Sorted(slices.Values(others)))
 	others = slices.DeleteFunc(others, func(name string) bool { return name == defaultLocale })
-	s := &localeSet{names: append([]string{defaultLocale}, others...), bySpelling: map[string]*offeredLocale{}}
+	s := &localeSet{bySpelling: map[string]*offeredLocale{}}
 	var tags []language.Tag
-	for i, name := range s.names {
-		l := &offeredLocale{name: name, number: i, tag: language.Make(name), chain: ancestry(name)}
-		l.native = len(l.chain)
-		for _, fallback := range ancestry(defaultLocale) {
-			if !slices.Contains(l.chain, fallback) {
-				l.chain = append(l.chain, fallback)
-			}
-		}
-		s.all, tags = append(s.all, l), append(tags, l.tag)
-		s.bySpelling[name], s.bySpelling[fold(name)] = l, l
+	for _, name := range append([]string{defaultLocale}, others...) {
+		tags = append(tags, s.add(name).tag)
 	}
 	s.matcher = language.NewMatcher(tags)
 	return s
+}
+
+// add is for building a set. The first locale to be added is the default.
+func (s *localeSet) add(name string) *offeredLocale {
+	l := &offeredLocale{name: name, number: len(s.all), tag: language.Make(name), chain: ancestry(name)}
+	s.names, s.all = append(s.names, name), append(s.all, l)
+	s.bySpelling[name], s.bySpelling[fold(name)] = l, l
+	l.native = len(l.chain)
+	for _, fallback := range ancestry(s.names[0]) {
+		if !slices.Contains(l.chain, fallback) {
+			l.chain = append(l.chain, fallback)
+		}
+	}
+	return l
 }
 
 func fold(tag string) string { return strings.ToLower(strings.ReplaceAll(tag, "_", "-")) }

@@ -39,7 +39,7 @@ func (c *Catalog) reloadFiles(context.Context) error {
 // It then waits up to a second for its edits. A Redis outage only delays the others.
 func (c *Catalog) Invalidate(ctx context.Context, locale string) (err error) {
 	if locale != "" {
-		if locale, err = c.offered(locale); err != nil {
+		if locale, err = c.editable(locale); err != nil {
 			return err
 		}
 	}

@@ -26,6 +26,8 @@ type Draft struct {
 	Author  string `json:"author,omitempty"`
 	// IfVersion, unless nil, is the [Entry.Version] that the author saw. If that has changed the edit fails with [ErrStale].
 	IfVersion *int64 `json:"if_version,omitempty"`
+	// SourceHash, unless empty, is the [Entry.SourceHash] that the text was translated from. If that has changed the edit is outdated.
+	SourceHash string `json:"source_hash,omitempty"`
 }
 
 // An InvalidError says why a draft was refused.
@@ -75,7 +77,7 @@ func (ed *Editor) Check(ctx context.Context, d Draft) (*message.Message, []messa
 
 // tableFor returns the table of a draft's locale, and resolves its key if that is an alias.
 func (ed *Editor) tableFor(ctx context.Context, d *Draft) (*Table, error) {
-	locale, err := ed.catalog.offered(d.Locale)
+	locale, err := ed.catalog.editable(d.Locale)
 	if err != nil {
 		invalid := d.invalid(fault("unknown-locale", fmt.Sprintf("the site has no locale %q", clip(d.Locale))))
 		invalid.cause = err
@@ -148,14 +150,15 @@ func (t *Table) model(id int) *message.Message {
 // change turns a valid draft into what the store needs.
 func (t *Table) change(d Draft) Change {
 	id := t.index.id(d.name())
-	return Change{IfVersion: d.IfVersion, Event: Event{Kind: Saved, Edit: Edit{
+	return Change{IfVersion: d.IfVersion, Idempotent: true, Event: Event{Kind: Saved, Edit: Edit{
 		Locale: t.locale, Context: d.Context, Key: d.Key, Syntax: cmp.Or(d.Syntax, string(message.ICU)), Text: d.Text, Author: d.Author,
-		SourceHash: digest(t.sourceMessage(id)), FileHash: digest(t.layers[0].file(id)),
+		SourceHash: cmp.Or(d.SourceHash, digest(t.sourceMessage(id))), FileHash: digest(t.layers[0].file(id)),
 	}}}
 }
 
 // Save validates and stores an edit, and returns the message's new state and any warnings.
-// This server shows the edit when Save returns without an error.
+// This server shows the edit when Save returns without an error. Saving what the message says already
+// succeeds, whatever d.IfVersion is, and makes no edit, unless it confirms an outdated translation.
 func (ed *Editor) Save(ctx context.Context, d Draft) (Entry, []message.Problem, error) {
 	warnings, err := ed.save(ctx, []Draft{d}, 0)
 	if err != nil {
@@ -181,13 +184,26 @@ func (ed *Editor) save(ctx context.Context, drafts []Draft, order int64) (warnin
 		if err != nil {
 			return nil, err
 		}
-		if _, warnings, err = t.check(d); err != nil {
+		var m *message.Message
+		if m, warnings, err = t.check(d); err != nil {
 			return nil, err
 		}
-		changes[i] = t.change(d)
+		if changes[i] = t.change(d); t.showsFromFile(d.name(), m) {
+			changes[i] = t.revert(d) // an edit would hide the file's next text
+		}
 		changes[i].Order = order
 	}
 	return warnings, ed.catalog.log.Append(ctx, changes...)
+}
+
+// showsFromFile reports whether the file's text shows, is m, and needs no confirming.
+func (t *Table) showsFromFile(n name, m *message.Message) bool {
+	id := t.index.id(n)
+	return t.layers[0].file(id) != nil && !t.is(id, Edited) && !t.is(id, Outdated) && t.ownText(id) == m.ICU()
+}
+
+func (t *Table) revert(d Draft) Change {
+	return Change{IfVersion: d.IfVersion, Idempotent: true, Event: Event{Kind: Reverted, Edit: Edit{Locale: t.locale, Context: d.Context, Key: d.Key, Author: d.Author}}}
 }
 
 // Revert removes a message's edit, if it has one, so that the file's text shows. It ignores d.Text.
@@ -199,21 +215,16 @@ func (ed *Editor) Revert(ctx context.Context, d Draft) (Entry, error) {
 	if err != nil {
 		return Entry{}, err
 	}
-	if t.layers[0].edit(t.index.id(d.name())) == nil {
-		if d.IfVersion != nil && *d.IfVersion != 0 {
-			return Entry{}, ErrStale
+	if t.is(t.index.id(d.name()), Edited) {
+		if err := ed.catalog.log.Append(ctx, t.revert(d)); err != nil {
+			return Entry{}, err
 		}
-		return ed.entryNow(d), nil
-	}
-	revert := Event{Kind: Reverted, Edit: Edit{Locale: t.locale, Context: d.Context, Key: d.Key, Author: d.Author}}
-	if err := ed.catalog.log.Append(ctx, Change{Event: revert, IfVersion: d.IfVersion}); err != nil {
-		return Entry{}, err
 	}
 	return ed.entryNow(d), nil
 }
 
 func (ed *Editor) entryNow(d Draft) Entry {
-	t := ed.catalog.Table(d.Locale)
+	t := ed.catalog.current.Load().editable(d.Locale).table.Load()
 	n := t.canonical(d.name())
 	return t.entry(t.index.id(n), n)
 }

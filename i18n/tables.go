@@ -44,8 +44,8 @@ func (c *Catalog) Use(files *Files) *Tables {
 	for _, problem := range files.Problems() {
 		c.config.Logger.Warn("part of a catalog file is left out", "problem", problem.Error())
 	}
-	t := &Tables{catalog: c, files: files, locales: make([]liveLocale, len(files.locales.all))}
-	for i, l := range files.locales.all {
+	t := &Tables{catalog: c, files: files, locales: make([]liveLocale, len(files.editable.all))}
+	for i, l := range files.editable.all {
 		for _, locale := range l.chain {
 			if files.layers[locale] == nil {
 				continue
@@ -70,7 +70,10 @@ func (t *Tables) Files() *Files { return t.files }
 // Table is [Catalog.Table] for these files. The context can end the brief wait for a load of edits,
 // and its [cache.Tally] counts that load's Redis commands.
 func (t *Tables) Table(ctx context.Context, locale string) *Table {
-	live := t.nearest(locale)
+	return t.latest(ctx, &t.locales[t.files.locales.nearest(locale).number])
+}
+
+func (t *Tables) latest(ctx context.Context, live *liveLocale) *Table {
 	for _, e := range live.edits {
 		if e.due.Load() {
 			t.catalog.refresh(ctx, live.edits)
@@ -83,8 +86,9 @@ func (t *Tables) Table(ctx context.Context, locale string) *Table {
 	return live.table.Load()
 }
 
-func (t *Tables) nearest(locale string) *liveLocale {
-	return &t.locales[t.files.locales.nearest(locale).number]
+// editable finds an unpublished locale too, which Table never does.
+func (t *Tables) editable(locale string) *liveLocale {
+	return &t.locales[t.files.editable.nearest(locale).number]
 }
 
 // catchUp brings superseded tables up to date. They do so on use, so that the catalog need not keep them.
@@ -104,7 +108,7 @@ func (t *Tables) rebuild() {
 		all[locale] = t.catalog.edits[locale].byName
 	}
 	t.lay(all)
-	for i, l := range t.files.locales.all {
+	for i, l := range t.files.editable.all {
 		t.locales[i].table.Store(t.newTable(l))
 	}
 }
@@ -112,7 +116,7 @@ func (t *Tables) rebuild() {
 // update lays changes over the layers, and makes new tables for the locales that use those. The caller holds Catalog.mu.
 func (t *Tables) update(changes editChanges) {
 	touched := t.lay(changes)
-	for i, l := range t.files.locales.all {
+	for i, l := range t.files.editable.all {
 		if !slices.ContainsFunc(l.chain, func(locale string) bool { return changes[locale] != nil }) {
 			continue
 		}
@@ -128,7 +132,7 @@ func (t *Tables) update(changes editChanges) {
 // lay puts changes in the layers, and returns by locale the numbers of the messages that may differ.
 func (t *Tables) lay(changes editChanges) (touched map[string][]int) {
 	names, numbered := indexer{index: t.index}, map[string]map[int]*edit{}
-	for _, locale := range t.files.Locales() {
+	for _, locale := range t.files.editable.names {
 		if len(changes[locale]) == 0 {
 			continue
 		}
@@ -148,7 +152,7 @@ func (t *Tables) fitted(e *edit) *edit {
 	if e == nil || e.message == nil || len(e.message.Args())+len(e.message.Tags()) == 0 {
 		return e
 	}
-	files, id := t.files.Table(e.Locale), t.files.index.id(nameOf(e.Edit))
+	files, id := t.files.tables[t.files.editable.nearest(e.Locale).number], t.files.index.id(nameOf(e.Edit))
 	source := files.sourceMessage(id)
 	if source == nil {
 		return e

@@ -108,10 +108,14 @@ func (c *commit) apply(changes []i18n.Change) (events []i18n.Event, err error) {
 			if !again {
 				m = c.messages[id]
 			}
-			if change.IfVersion != nil && *change.IfVersion != m.edit.Revision {
+			switch {
+			case change.Idempotent && m.reflects(event):
+				m.order, logged = max(m.order, change.Order), false
+			case change.IfVersion != nil && *change.IfVersion != m.edit.Revision:
 				return nil, i18n.ErrStale
+			default:
+				logged = m.take(&event, change.Order)
 			}
-			logged = m.take(&event, change.Order)
 			touched[id] = m
 		}
 		if logged {
@@ -122,6 +126,14 @@ func (c *commit) apply(changes []i18n.Change) (events []i18n.Event, err error) {
 	c.revision += int64(len(events))
 	c.events = append(c.events, events...)
 	return events, nil
+}
+
+// reflects reports whether the message already stands as the event would leave it.
+func (m *standing) reflects(event i18n.Event) bool {
+	if m.edit.Revision == 0 || event.Kind == i18n.Reverted {
+		return m.edit.Revision == 0 && event.Kind == i18n.Reverted
+	}
+	return m.edit.Syntax == event.Syntax && m.edit.Text == event.Text && m.edit.SourceHash == event.SourceHash && m.edit.FileHash == event.FileHash
 }
 
 // take applies an edit or a revert and fills in its Previous, unless it is out of turn or has nothing to do.

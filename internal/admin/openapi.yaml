@@ -396,6 +396,7 @@ components:
         file: { type: string, description: What this locale's file says }
         statuses: { type: array, items: { $ref: "#/components/schemas/Status" } }
         problem: *string
+        source_hash: { type: string, description: Changes when the source does }
         version: { type: integer, description: "The revision of its edit, or 0" }
         author: *string
         time: &time { type: string, format: date-time }

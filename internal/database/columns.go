@@ -27,6 +27,14 @@ func Digest(parts ...string) string {
 	return base64.RawURLEncoding.EncodeToString(h.Sum(nil))
 }
 
+// Flag returns the column that holds a bool. Scan reads it back into one.
+func Flag(on bool) int64 {
+	if on {
+		return 1
+	}
+	return 0
+}
+
 // List returns the column that holds items.
 func List(items []string) string {
 	text, _ := json.Marshal(items) // strings always marshal

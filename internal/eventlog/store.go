@@ -92,6 +92,8 @@ type Change struct {
 	// Order, if positive, ranks changes that may arrive out of turn. The store remembers each
 	// message's highest Order, through reverts too, and skips a change that does not exceed it.
 	Order int64
+	// Idempotent skips the change, whatever IfVersion says, if the message already stands as it would leave it.
+	Idempotent bool
 }
 
 // ErrStale means that a message changed after the version that the caller had seen.
