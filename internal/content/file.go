@@ -1,0 +1,130 @@
+package content
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// maxFileSize is the size of the largest Markdown file, some ten times that of a long manual page.
+const maxFileSize = 2 << 20
+
+// A file is one Markdown file. It does not change, so sets share it for as long as its bytes are the same.
+type file struct {
+	name   string // within the site folder
+	stored []byte
+
+	frontMatter
+	body     []byte
+	bodyLine int // the number of the body's first line
+
+	references func() []reference
+}
+
+// frontMatter is what a file says of itself.
+type frontMatter struct {
+	title, description, author string
+	slug, view                 string
+	date, updated              time.Time
+	draft                      bool
+	params                     map[string]any
+}
+
+// Problem is a fault in a file.
+type Problem struct {
+	File string // within the site folder
+	Line int    // from 1; 0 for the whole file
+	Text string
+}
+
+func (p *Problem) Error() string {
+	if p.Line == 0 {
+		return p.File + ": " + p.Text
+	}
+	return fmt.Sprintf("%s:%d: %s", p.File, p.Line, p.Text)
+}
+
+// readFile returns previous if the file's bytes are still those. scratch is room to read them in.
+func readFile(fsys fs.FS, name string, previous *file, scratch *bytes.Buffer) (*file, error) {
+	opened, err := fsys.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer opened.Close()
+	scratch.Reset()
+	if _, err := scratch.ReadFrom(io.LimitReader(opened, maxFileSize+1)); err != nil {
+		return nil, err
+	}
+	if scratch.Len() > maxFileSize {
+		return nil, &Problem{File: name, Text: fmt.Sprintf("larger than %d MiB", maxFileSize>>20)}
+	}
+	if previous != nil && bytes.Equal(previous.stored, scratch.Bytes()) {
+		return previous, nil
+	}
+	return parseFile(name, bytes.Clone(scratch.Bytes()))
+}
+
+func parseFile(name string, stored []byte) (*file, error) {
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), stored)
+	if err != nil {
+		return nil, &Problem{File: name, Text: err.Error()}
+	}
+	if _, valid, err := transform.Bytes(encoding.UTF8Validator, text); err != nil {
+		return nil, &Problem{name, lineAt(text, valid), "not UTF-8"}
+	}
+	if text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n")); bytes.Equal(text, stored) {
+		text = stored // one copy in memory
+	}
+	f := &file{name: name, stored: stored}
+	if f.frontMatter, f.body, err = cutFrontMatter(text); err != nil {
+		problem, _ := errors.AsType[*Problem](err)
+		problem.File = name
+		return nil, problem
+	}
+	if f.title == "" {
+		f.title, f.body = cutTitle(f.body)
+	}
+	f.bodyLine = lineAt(text, len(text)-len(f.body))
+	f.references = sync.OnceValue(f.findReferences)
+	return f, nil
+}
+
+func lineAt(text []byte, offset int) int { return 1 + bytes.Count(text[:offset], []byte("\n")) }
+
+// cutTitle takes a first line such as "# Hello" off a body, since the view shows the title itself.
+func cutTitle(body []byte) (title string, rest []byte) {
+	line, rest, _ := bytes.Cut(bytes.TrimLeft(body, " \t\n"), []byte("\n"))
+	if !bytes.HasPrefix(line, []byte("# ")) {
+		return "", body
+	}
+	return plainText(parse(line), line), rest
+}
+
+// isMarkdown reports whether a file's name is that of a page.
+func isMarkdown(name string) bool {
+	return slices.Contains([]string{".md", ".markdown"}, strings.ToLower(path.Ext(name)))
+}
+
+// pathOf turns the name of a file below its locale's folder, such as "/blog/index.md", into its page's path.
+func pathOf(name string) (declared string, isIndex bool) {
+	declared = strings.TrimSuffix(name, path.Ext(name))
+	if base := strings.ToLower(path.Base(declared)); base == "index" || base == "_index" {
+		return path.Dir(declared), true
+	}
+	return declared, false
+}
+
+// lastChange is when the page was updated or else published.
+func (f *frontMatter) lastChange() time.Time { return cmp.Or(f.updated, f.date) }
