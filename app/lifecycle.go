@@ -71,6 +71,7 @@ func (s *Site) start(ctx context.Context, listen func()) error {
 	r.tasks.Go(func() error { s.compressor.Run(r.ctx); return nil })
 	s.advance(starting, serving)
 	listen()
+	s.followDev()
 	s.logStart()
 	close(s.ready)
 	return nil

@@ -47,6 +47,7 @@ type Site struct {
 	fiber      *fiber.App
 	bodies     *web.Bodies
 	headers    []field
+	dev        *devLink // nil unless "weir dev" started the program
 
 	// The rate limits that run before the user's middleware, and those that need what it stores.
 	beforeUser, afterUser func(*fiber.Ctx) bool
@@ -77,6 +78,7 @@ type Site struct {
 // New reads and checks the site folder and opens the database. It does not listen: declare pages,
 // then call [Site.Run], or [Site.Start] and serve [Site.Handler] yourself.
 func New(cfg Config) (*Site, error) {
+	devSocket := cfg.claimDev()
 	cfg, err := cfg.Resolve()
 	if err != nil {
 		return nil, err
@@ -85,7 +87,8 @@ func New(cfg Config) (*Site, error) {
 		cfg: cfg, log: cfg.Logger, compressor: encoded.NewCompressor(), headers: responseHeaders(cfg),
 		ready: make(chan struct{}), adapted: semaphore.NewWeighted(allRequests), meters: map[string]*meter{}, unrouted: newMeter(),
 	}
-	for _, open := range []func() error{s.openRedis, s.openLimits, s.openPageCaches, s.openViews, s.openStore, s.openCatalog, s.openFiber} {
+	openDev := func() error { return s.openDev(devSocket) }
+	for _, open := range []func() error{s.openRedis, s.openLimits, s.openPageCaches, s.openViews, s.openStore, s.openCatalog, s.openFiber, openDev} {
 		if err := open(); err != nil {
 			return nil, errors.Join(err, s.Close())
 		}

@@ -1,10 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
-	"net"
+	"os"
+	"reflect"
 
 	"github.com/weir/weir/app"
 	"github.com/weir/weir/cmd/weir/internal/dev"
@@ -12,36 +14,60 @@ import (
 )
 
 type devCmd struct {
-	Dir string `arg:"" optional:"" default:"." help:"The site's folder."`
+	Dir  string   `arg:"" optional:"" default:"." help:"The site's folder, or that of its Go project."`
+	Main string   `placeholder:"PACKAGE" help:"The Go project's main package. Default: DIR itself, or the only one in DIR/cmd."`
+	Site string   `placeholder:"FOLDER" help:"The Go project's site folder. Default: DIR itself, or DIR/site."`
+	Arg  []string `sep:"none" placeholder:"TEXT" help:"An argument for the Go program. Repeat it for more."`
 	settings
 }
 
 func (*devCmd) Help() string {
-	return "Errors show in the browser with their file and line, over the last site that loaded. " +
+	return "In a Go project it builds and runs the program, and does so again when Go code is saved. " +
+		"Errors show in the browser with their file and line, over the last site that loaded. " +
 		"The pseudo-locale at /en-XA/ shows which text is not translated and which layouts break when text grows."
 }
 
+// devSettings beat weir.yaml in development, though not a flag or a variable. A restart should be
+// quick, a rate limit would refuse the reloads, and the site's other domains do not lead here.
+var devSettings = map[string]string{"drain-delay": "1ms", "shutdown-timeout": "2s", "rate-limits": "[]", "domains": "{}"}
+
 func (c *devCmd) Run(ctx context.Context, con *console) error {
-	source, err := openFolder(c.Dir)
+	source, err := openFolder(cmp.Or(c.Site, projectSite(c.Dir), c.Dir))
 	if err != nil {
 		return err
 	}
+	var variables []string
+	for _, setting := range app.Settings() {
+		flag, offered := c.flags[setting.Name]
+		if value, ok := devSettings[setting.Name]; ok && flag.IsNil() && os.Getenv(setting.Variable()) == "" {
+			flag.Set(reflect.ValueOf(&value))
+		}
+		if offered && !flag.IsNil() {
+			variables = append(variables, fmt.Sprint(setting.Variable(), "=", flag.Elem()))
+		}
+	}
 	log := con.logger(slog.LevelWarn)
-	config, err := c.resolve(source, log)
+	settings, err := c.resolve(source, log)
 	if err != nil {
 		// A broken weir.yaml is shown in the browser, so find the address without it.
-		if config, err = c.resolve(folder{files: views.Errors}, log); err != nil {
+		if settings, err = c.resolve(folder{files: views.Errors}, log); err != nil {
 			return err
 		}
 	}
-	listener, err := net.Listen("tcp", config.Addr)
-	if err != nil {
-		return err
-	}
-	fmt.Fprintf(con.out, "\nWeir is watching %s\n\n  Site           http://%[2]s/\n  Pseudo-locale  http://%[2]s/en-XA/\n\n", c.Dir, listener.Addr())
-	return dev.Serve(ctx, listener, dev.Config{
-		Dir:      c.Dir,
+	config := dev.Config{
+		Dir: source.dir, Addr: settings.Addr, Progress: con.err,
 		Settings: func() (app.Config, error) { return c.resolve(source, log) },
-		Progress: con.err,
-	})
+		Listening: func(addr string) {
+			fmt.Fprintf(con.out, "\nWeir is watching %s\n\n  Site           http://%[2]s/\n  Pseudo-locale  http://%[2]s/en-XA/\n\n", c.Dir, addr)
+		},
+	}
+	if c.Main == "" {
+		if c.Main, err = dev.FindMain(c.Dir); err != nil {
+			return err
+		}
+	}
+	if c.Main != "" {
+		config.Program = &dev.Program{Dir: c.Dir, Package: c.Main, Args: c.Arg, Env: variables}
+	}
+	return dev.Serve(ctx, config)
 }

@@ -8,10 +8,17 @@ import (
 	"testing"
 
 	"github.com/alecthomas/kong"
+	"github.com/weir/weir/internal/devmode"
 	"github.com/weir/weir/internal/testenv"
 )
 
-func TestMain(m *testing.M) { testenv.RunWithoutLeaks(m) }
+func TestMain(m *testing.M) {
+	if os.Getenv(devmode.SocketVariable) != "" {
+		runAsProgram()
+		return
+	}
+	testenv.RunWithoutLeaks(m)
+}
 
 type result struct {
 	code     int

@@ -1,6 +1,7 @@
 // Package dev serves a site while it is being written.
 //
-// A proxy holds the address, so that the browser gets an answer even when no site loads. It adds
-// a script to each page, which reloads it after a save and shows errors over it. The site behind
-// is the real one, on a loopback port of its own.
+// One loop watches the files and keeps a runner in step with them: a site in this process for a
+// folder, or the user's program for a Go project. The browser talks to that site itself, whose pages
+// get a reload script from package devmode. While no site runs, a placeholder answers at its
+// address, so that the browser has a page to show the errors on.
 package dev

@@ -3,7 +3,6 @@ package dev_test
 import (
 	"context"
 	"log"
-	"net"
 	"os"
 
 	"github.com/weir/weir/app"
@@ -11,11 +10,7 @@ import (
 )
 
 func Example() {
-	listener, err := net.Listen("tcp", "127.0.0.1:3000")
-	if err != nil {
-		log.Fatal(err)
-	}
-	log.Fatal(dev.Serve(context.Background(), listener, dev.Config{
-		Dir: "site", Settings: app.Config{Files: os.DirFS("site")}.Resolve, Progress: os.Stderr,
+	log.Fatal(dev.Serve(context.Background(), dev.Config{
+		Dir: "site", Addr: "127.0.0.1:3000", Settings: app.Config{Files: os.DirFS("site")}.Resolve, Progress: os.Stderr,
 	}))
 }

@@ -1,6 +1,6 @@
-// Reloads the page when the site changes, and shows its errors over it.
+// Reloads the page when the site changes, and shows its problems over it.
 (() => {
-  const build = document.currentScript.dataset.build;
+  const { src, dataset: { build } } = document.currentScript;
 
   // A constructed sheet passes a content security policy that forbids inline styles.
   const sheet = new CSSStyleSheet();
@@ -16,7 +16,11 @@
     pre { margin: .75rem 0 0; padding: .5rem 0; overflow-x: auto; border-radius: 6px; background: #111317; color: #a5a9b4; font: 13px/1.6 ui-monospace, monospace; }
     pre > * { display: block; box-sizing: border-box; width: max-content; min-width: 100%; padding: 0 .75rem; }
     mark { background: #ff6b6230; color: #fff; }
-    button { padding: .3rem .8rem; border: 1px solid #484c57; border-radius: 6px; background: none; color: inherit; font: inherit; cursor: pointer; }`);
+    button { padding: .3rem .8rem; border: 1px solid #484c57; border-radius: 6px; background: none; color: inherit; font: inherit; cursor: pointer; }
+    .warnings dialog { border-color: #f2c14e; }
+    .warnings mark { background: #f2c14e30; }
+    .badge { position: fixed; z-index: 2147483647; bottom: 1rem; left: 1rem; direction: ltr; border: 0; background: #ff6b62; color: #1b1d22; font: 600 14px/1.5 system-ui, sans-serif; }
+    .warnings .badge { background: #f2c14e; }`);
 
   const element = (name, ...children) => {
     const made = document.createElement(name);
@@ -24,7 +28,7 @@
     return made;
   };
 
-  const describe = ({ file, line, text, source }) => {
+  const describe = ({ file, line, text, source = [] }) => {
     const lines = source.map((l) => element(l.number === line ? "mark" : "span", `${String(l.number).padStart(4)}  ${l.text}`));
     return element("section", element("h2", line ? `${file}:${line}` : file), element("p", text), lines.length ? element("pre", ...lines) : "");
   };
@@ -32,18 +36,26 @@
   let overlay;
   function show({ loaded, problems }) {
     overlay?.remove();
-    if (problems.length === 0) return;
+    if (!problems?.length) return;
+    const errors = problems.filter((p) => p.severity === "error").length;
     const close = element("button", "Close");
-    const title = element("h1", loaded ? "The site has errors" : "The site does not load");
+    const title = element("h1", !loaded ? "The site does not load" : errors ? "The site has errors" : "The site has warnings");
     const hint = element("p", "Save a fix, and this page will reload.");
     const dialog = element("dialog", element("header", element("div", title, hint), close), ...problems.map(describe));
     close.onclick = () => dialog.close();
+    const count = errors || problems.length;
+    const badge = element("button", `${count} ${errors ? "error" : "warning"}${count > 1 ? "s" : ""}`);
+    badge.className = "badge";
+    badge.onclick = () => dialog.showModal();
+    const both = element("div", dialog, badge);
+    both.className = errors ? "" : "warnings";
     overlay = element("weir-errors");
     const root = overlay.attachShadow({ mode: "open" });
     root.adoptedStyleSheets = [sheet];
-    root.append(dialog);
+    root.append(both);
     document.documentElement.append(overlay);
-    dialog.showModal();
+    // Warnings wait in the badge, so that they do not hide the page at each save.
+    if (errors) dialog.showModal();
   }
 
   // Only visible tabs listen, because a browser allows a site just six connections.
@@ -51,7 +63,9 @@
   function listen() {
     events?.close();
     if (document.hidden) return;
-    events = new EventSource("/.weir/events");
+    events = new EventSource(new URL("events", src));
+    // A browser gives up after an answer that is no stream, as one may be while the site restarts.
+    events.onerror = ({ target }) => target.readyState === EventSource.CLOSED && setTimeout(listen, 250);
     events.onmessage = ({ data }) => {
       const state = JSON.parse(data);
       if (state.build === build) show(state);
