@@ -23,7 +23,7 @@ var styleNames = [...]string{"medium", "short", "long", "full"}
 // ParseStyle reads "short", "medium", "long" or "full". Nothing means Medium.
 func ParseStyle(s string) (Style, bool) { return lookup[Style](styleNames[:], cmp.Or(s, "medium")) }
 
-// calendar is how a locale writes Gregorian dates and times.
+// calendar is how a locale writes the dates and times of one calendar system.
 type calendar struct {
 	names        map[string][]string // by kind, context and width: "months/format/wide"
 	hour         byte                // the pattern letter of the customary clock

@@ -32,7 +32,7 @@ func decodeInput[T any](t *testing.T, c intlCase) (v T) {
 }
 
 func (c intlCase) run(t *testing.T) []byte {
-	l, o := cldr.For(c.Locale), c.Options
+	l, o := cldr.For(c.Locale+"-u-ca-gregory"), c.Options
 	number := func() cldr.Number { return cldr.Float(decodeInput[float64](t, c)) }
 	style, _ := cldr.ParseStyle(o.DateStyle + o.TimeStyle)
 	var options cldr.NumberOptions

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 )
 
 const root = "und"
@@ -12,19 +13,23 @@ const root = "und"
 // Locale is the conventions of one language and place.
 type Locale struct {
 	*conventions
-	currency string // ISO 4217 code
+	currency    string // ISO 4217 code
+	system      calendarSystem
+	firstDay    time.Weekday
+	rightToLeft bool
 }
 
 // conventions is the decoded data of one CLDR locale. The parts that many sites never use are decoded apart.
 type conventions struct {
-	id, direction     string
+	id                string
 	cardinal, ordinal plurals
 	numerals
 	lists [len(listNames)]listPatterns
 
 	money     func() *money
 	compacts  func() *compacts
-	calendar  func() *calendar
+	calendars [len(systemNames)]func() *calendar
+	measures  func() *measures
 	zoneNames func() *zoneNames
 	relatives func() *relatives
 }
@@ -43,7 +48,8 @@ var (
 )
 
 // For returns the locale closest to a BCP 47 tag, in any letter case and with hyphens or underscores.
-// Extensions are ignored. A language that CLDR does not know gets the root locale, "und".
+// Of its extensions only the calendar counts, as in th-u-ca-gregory.
+// A language that CLDR does not know gets the root locale, "und".
 func For(tag string) *Locale {
 	tag = tag[:min(len(tag), maxTagLength)]
 	if l, ok := byTag.Load(tag); ok {
@@ -51,7 +57,14 @@ func For(tag string) *Locale {
 	}
 	s := parseTag(tag)
 	id := s.closest()
-	found := Locale{conventionsOf(id), cmp.Or(index()["currency/"+s.region], index()["currency/"+index()["region/"+id]], noCurrency)}
+	region := index()["region/"+id]
+	found := Locale{
+		conventions: conventionsOf(id),
+		currency:    cmp.Or(index()["currency/"+s.region], index()["currency/"+region], noCurrency),
+		system:      systemOf(s.calendar, region),
+		firstDay:    firstDayIn(cmp.Or(s.region, region)),
+		rightToLeft: index()["rtl/"+s.likelyScript()] != "",
+	}
 	l, _ := locales.LoadOrStore(found, &found)
 	if remembered.Add(1) <= maxRemembered {
 		byTag.Store(strings.Clone(tag), l)
@@ -68,15 +81,17 @@ func decode(id string) *conventions {
 	t := inherited(id, "")
 	c := &conventions{
 		id:        id,
-		direction: cmp.Or(t["direction"], "ltr"),
 		cardinal:  newPlurals(t.under("cardinal/")),
 		ordinal:   newPlurals(t.under("ordinal/")),
 		numerals:  newNumerals(t),
 		money:     later(id, "", newMoney),
 		compacts:  later(id, "", newCompacts),
-		calendar:  later(id, "", newCalendar),
+		measures:  later(id, ".units", newMeasures),
 		relatives: later(id, "", newRelatives),
 		zoneNames: later(id, ".zones", newZoneNames),
+	}
+	for system := range c.calendars {
+		c.calendars[system] = later(id, "", func(t table) *calendar { return newCalendar(calendarSystem(system).adapt(t, id)) })
 	}
 	language, _, _ := strings.Cut(id, "-")
 	for i, name := range listNames {
@@ -95,5 +110,12 @@ func (l *Locale) Tag() string { return l.id }
 // Name returns the locale's name in its own language, as a menu would show it. It is empty if CLDR has none.
 func (l *Locale) Name() string { return index()["name/"+l.id] }
 
-// Direction returns "ltr" or "rtl".
-func (l *Locale) Direction() string { return l.direction }
+// Direction returns "ltr" or "rtl", by the tag's script or else by the language's likeliest one.
+func (l *Locale) Direction() string {
+	if l.rightToLeft {
+		return "rtl"
+	}
+	return "ltr"
+}
+
+func (l *Locale) calendar() *calendar { return l.calendars[l.system]() }

@@ -109,7 +109,7 @@ func TestNumberFormats(t *testing.T) {
 		}
 		expect(t, fmt.Sprint(c[:3]), cldr.For(c[0]).AppendFormatted(nil, number(t, c[2]), f), c[3])
 	}
-	for _, style := range []string{"money", "::currency/EURO", "::unit/meter", "::scale/3", "%"} {
+	for _, style := range []string{"money", "::currency/EURO", "::unit/furlong", "::unit-width-full-name", "::unit/meter percent", "::scale/3", "%"} {
 		if _, err := cldr.ParseNumberFormat(style); err == nil {
 			t.Errorf("%q was accepted", style)
 		}

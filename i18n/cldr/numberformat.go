@@ -13,10 +13,11 @@ type NumberFormat struct {
 	percent, currency bool
 	code              string
 	shift             int
+	measure           measure
 }
 
 // ParseNumberFormat reads the style of an ICU argument {n, number, style}: nothing, "integer", "percent", "currency",
-// a pattern of digits such as "#,##0.00", or "::" and a skeleton such as "currency/EUR precision-integer".
+// a pattern of digits such as "#,##0.00", or "::" and a skeleton such as "currency/EUR precision-integer" or "unit/meter".
 // As in JavaScript's ICU messages, the skeleton "percent" multiplies by 100, with or without "scale/100".
 func ParseNumberFormat(style string) (NumberFormat, error) {
 	switch style = strings.TrimSpace(style); style {
@@ -38,6 +39,12 @@ func ParseNumberFormat(style string) (NumberFormat, error) {
 		if !f.applyKeyword(stem) && !f.applyStem(stem) {
 			return NumberFormat{}, fmt.Errorf("number skeleton %q is not supported", stem)
 		}
+	}
+	switch m := f.measure; {
+	case m.unit == 0 && (m.per != 0 || m.width == longWidth):
+		return NumberFormat{}, fmt.Errorf("number skeleton %q needs a unit, such as unit/meter", skeleton)
+	case m.unit != 0 && (f.percent || f.currency):
+		return NumberFormat{}, fmt.Errorf("number skeleton %q has both a unit and a currency or percentage", skeleton)
 	}
 	if f.percent && f.shift == 2 {
 		f.shift = 0
@@ -87,7 +94,9 @@ func (f *NumberFormat) applyKeyword(stem string) bool {
 	case "group-off", ",_":
 		o.NoGrouping = true
 	case "unit-width-narrow":
-		o.Currency = CurrencyNarrow
+		o.Currency, f.measure.width = CurrencyNarrow, narrowWidth
+	case "unit-width-full-name":
+		f.measure.width = longWidth
 	case "unit-width-iso-code":
 		o.Currency = CurrencyCode
 	case "sign-always", "+!":
@@ -122,7 +131,7 @@ func (f *NumberFormat) applyStem(stem string) bool {
 	} else if m := scaleStem.FindStringSubmatch(stem); m != nil {
 		f.shift = len(m[1]) - len(m[2])
 	} else {
-		return false
+		return f.measure.applyStem(stem)
 	}
 	return true
 }
@@ -130,6 +139,8 @@ func (f *NumberFormat) applyStem(stem string) bool {
 // AppendFormatted appends n in the given style.
 func (l *Locale) AppendFormatted(dst []byte, n Number, f NumberFormat) []byte {
 	switch n = n.shift(f.shift); {
+	case f.measure.unit != 0:
+		return l.appendMeasure(dst, n, f.measure, f.options)
 	case f.currency:
 		return l.AppendCurrency(dst, n, f.code, f.options)
 	case f.percent:

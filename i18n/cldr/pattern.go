@@ -118,8 +118,8 @@ func (c *calendar) bind(p pattern) pattern {
 func (l *Locale) appendPattern(dst []byte, t time.Time, p pattern) []byte {
 	// Shifting to UTC once spares each field the search for the zone's offset.
 	_, offset := t.Zone()
-	m := moment{wall: t.UTC().Add(time.Duration(offset) * time.Second)}
-	m.year, m.month, m.day = m.wall.Date()
+	m := moment{system: l.system, wall: t.UTC().Add(time.Duration(offset) * time.Second)}
+	m.date = l.system.date(m.wall)
 	for i := range p {
 		switch f := &p[i]; f.letter {
 		case 0:
@@ -144,9 +144,9 @@ func (l *Locale) appendField(dst []byte, value int, f *field) []byte {
 }
 
 type moment struct {
-	wall      time.Time
-	year, day int
-	month     time.Month
+	system calendarSystem
+	wall   time.Time
+	date
 }
 
 // value returns the number that a field shows, or the index of its name.
@@ -157,22 +157,22 @@ func (m *moment) value(f *field) int {
 	}
 	switch f.letter {
 	case 'G':
-		return min(max(m.year, 0), 1)
+		return m.era
 	case 'y':
 		if f.width == 2 {
-			return max(m.year, 1-m.year) % 100
+			return m.eraYear % 100
 		}
-		return max(m.year, 1-m.year) // the year before 1 AD is 1 BC
+		return m.eraYear
 	case 'u':
 		return m.year
 	case 'Q', 'q':
-		return int(m.month-1)/3 + first
+		return (m.month-1)/3 + first
 	case 'M', 'L':
-		return int(m.month-1) + first
+		return m.month - 1 + first
 	case 'd':
 		return m.day
 	case 'D':
-		return m.wall.YearDay()
+		return m.system.yearDay(m.wall)
 	case 'E', 'c', 'e':
 		return int(m.wall.Weekday())
 	}

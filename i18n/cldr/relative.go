@@ -32,6 +32,8 @@ func ParseUnit(s string) (Unit, bool) { return lookup[Unit](unitNames[:], string
 type RelativeOptions struct {
 	Numeric bool // "1 day ago", never "yesterday"
 	Short   bool // "in 3 mo."
+	// WholeDays says that the time stands for a day, which is "today" and not some hours ago.
+	WholeDays bool
 }
 
 type relatives struct{ long, short [len(unitNames)]relativeUnit }
@@ -97,24 +99,38 @@ func (l *Locale) AppendRelative(dst []byte, n Number, u Unit, o RelativeOptions)
 	return append(dst, p.after...)
 }
 
-const (
-	day  = 24 * time.Hour
-	year = 365*day + 97*day/400
-)
+// AppendRelativeTime appends how far t lies from now, in the unit that a person would use. From a day's distance on,
+// it counts the days, weeks, months or years of the locale's calendar in t's time zone, so that "yesterday" is true.
+func (l *Locale) AppendRelativeTime(dst []byte, t, now time.Time, o RelativeOptions) []byte {
+	for _, u := range clockUnits {
+		if count := math.Round(float64(t.Sub(now)) / float64(u.length)); math.Abs(count) < u.limit && !o.WholeDays {
+			return l.AppendRelative(dst, Int(int64(count)), u.unit, o)
+		}
+	}
+	count, unit := l.calendarDistance(t, now.In(t.Location()))
+	return l.AppendRelative(dst, Int(int64(count)), unit, o)
+}
 
-// Each natural unit serves while the rounded count stays below its limit.
-var naturalUnits = [...]struct {
+// Each unit of the clock serves while the rounded count stays below its limit.
+var clockUnits = [...]struct {
 	unit   Unit
 	length time.Duration
 	limit  float64
-}{{Second, time.Second, 60}, {Minute, time.Minute, 60}, {Hour, time.Hour, 24}, {Day, day, 7}, {Week, 7 * day, 4}, {Month, year / 12, 12}}
+}{{Second, time.Second, 60}, {Minute, time.Minute, 60}, {Hour, time.Hour, 24}}
 
-// RelativeUnit rounds d to a whole number of the unit that a person would use. It knows nothing of the calendar.
-func RelativeUnit(d time.Duration) (Number, Unit) {
-	for _, u := range naturalUnits {
-		if count := math.Round(float64(d) / float64(u.length)); math.Abs(count) < u.limit {
-			return Int(int64(count)), u.unit
-		}
+func (l *Locale) calendarDistance(t, now time.Time) (int, Unit) {
+	to, from := l.system.date(t), l.system.date(now)
+	days, years := dayNumber(t)-dayNumber(now), to.year-from.year
+	months := 12*years + to.month - from.month
+	abs := func(n int) int { return max(n, -n) }
+	switch {
+	case abs(days) < 7:
+		return days, Day
+	// Thirty days may lie within one month or touch three; weeks then say it better.
+	case abs(days) < 28, abs(days) < 45 && abs(months) != 1:
+		return floorDiv(days+int(now.Weekday()-l.firstDay+7)%7, 7), Week
+	case abs(months) < 12:
+		return months, Month
 	}
-	return Int(int64(math.Round(float64(d) / float64(year)))), Year
+	return years, Year
 }

@@ -100,6 +100,8 @@ func numberSkeleton(format string, o map[string]string) string {
 		stems = append(stems, "currency/"+code)
 	} else if o["style"] == "percent" {
 		stems = append(stems, "percent", "scale/100")
+	} else if o["style"] == "unit" {
+		stems = append(stems, "unit/"+o["unit"], "unit-width-"+strings.Replace(cmp.Or(o["unitDisplay"], "short"), "long", "full-name", 1))
 	}
 	if o["notation"] == "compact" {
 		stems = append(stems, "compact-"+cmp.Or(o["compactDisplay"], "short"))
@@ -109,7 +111,7 @@ func numberSkeleton(format string, o map[string]string) string {
 	}
 	least, errLeast := strconv.ParseUint(o["minimumFractionDigits"], 10, 4)
 	most, errMost := strconv.ParseUint(o["maximumFractionDigits"], 10, 4)
-	if errMost != nil && format == "number" && o["style"] == "" {
+	if errMost != nil && format == "number" && (o["style"] == "" || o["style"] == "unit") {
 		most = 3
 	}
 	if errLeast == nil || errMost == nil {

@@ -66,6 +66,11 @@ func TestICU(t *testing.T) {
 		{"de", "{d, time, short}", with("d", day.In(time.FixedZone("", 3600))), "15:05"},
 		{"en", "{l, list} / {l, list, or}", with("l", []any{"a", "b", 3}), "a, b, and 3 / a, b, or 3"},
 		{"en", "{n, relative, day}, {n, relative, day numeric}", with("n", -1), "yesterday, 1 day ago"},
+		{"en", "{n, number, ::measure-unit/length-meter}", with("n", 5), "5 m"},
+		{"en", "{n, number, ::unit/mile-per-hour unit-width-full-name precision-integer}", with("n", 1.2), "1 mile per hour"},
+		{"en", "{n, number, ::measure-unit/mass-gram per-measure-unit/volume-liter unit-width-narrow}", with("n", 5), "5g/L"},
+		{"th", "{d, date, long}", with("d", "2027-03-08"), "8 มีนาคม 2570"},
+		{"fa", "{d, date, long}", with("d", "2027-03-08"), "۱۷ اسفند ۱۴۰۵"},
 		{"de", "{d, relative}", with("d", 3*time.Hour), "in 3 Stunden"},
 		{"en", "{n, printf, %05.1f} {n, printf, %x}", with("n", 26), "026.0 1a"},
 	} {

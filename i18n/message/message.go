@@ -60,6 +60,11 @@ func (m *Message) Locale() string { return m.origin.tag }
 // Syntax returns the syntax that the message was read from.
 func (m *Message) Syntax() Syntax { return m.origin.syntax }
 
+// Equal reports whether two messages say the same in the same language, and were read from the same syntax.
+func (m *Message) Equal(other *Message) bool {
+	return m == other || m != nil && other != nil && *m.origin == *other.origin && m.ICU() == other.ICU()
+}
+
 // Constant returns the message's result if it has no arguments.
 func (m *Message) Constant() (string, bool) {
 	return m.text, m.tree == nil || len(m.tree.args) == 0

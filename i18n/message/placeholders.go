@@ -126,6 +126,9 @@ func readGettext(p *Parser, text string, src *Source) ([]Node, error) {
 		case braced == "":
 			braced = next.name("")
 		}
+		if strings.Contains(g[0], "!r") {
+			return p.printf(braced, "%r")
+		}
 		return p.pythonField(braced, spec)
 	})
 }

@@ -17,6 +17,7 @@ var wholeVerb = regexp.MustCompile(`^%` + verbPattern + `$`)
 type verb struct {
 	letter    byte
 	padded    bool
+	quotes    bool // Python's %r
 	precision int
 	format    string // for package fmt
 }
@@ -27,7 +28,7 @@ func parseVerb(text string) (verb, bool) {
 		return verb{}, false
 	}
 	flags, precision := m[1], m[2]
-	v := verb{letter: m[3][0], padded: flags != ""}
+	v := verb{letter: m[3][0], padded: flags != "", quotes: m[3] == "r"}
 	switch v.letter {
 	case 'i', 'u':
 		v.letter = 'd'
@@ -48,6 +49,9 @@ func parseVerb(text string) (verb, bool) {
 func (v verb) float() bool { return strings.IndexByte("fFeEgG", v.letter) >= 0 }
 
 func (v verb) append(dst []byte, value *Value) ([]byte, bool) {
+	if v.quotes {
+		return fmt.Appendf(dst, v.format, pythonRepr(value)), true
+	}
 	if v.letter == 's' {
 		return fmt.Appendf(dst, v.format, value.Append(nil)), true
 	}
@@ -67,10 +71,35 @@ func (v verb) append(dst []byte, value *Value) ([]byte, bool) {
 	return fmt.Appendf(dst, v.format, whole), true
 }
 
+// pythonRepr writes a value as Python's repr does, which puts text in quotes.
+func pythonRepr(v *Value) string {
+	switch {
+	case v.kind == isBool && v.truthy():
+		return "True"
+	case v.kind == isBool:
+		return "False"
+	case v.kind == isList:
+		items := make([]string, len(v.list))
+		for i, item := range v.list {
+			items[i] = pythonRepr(new(String(item)))
+		}
+		return "[" + strings.Join(items, ", ") + "]"
+	case v.kind != isString:
+		return string(v.Append(nil))
+	}
+	quoted := strconv.Quote(v.text)
+	if strings.Contains(v.text, "'") && !strings.Contains(v.text, `"`) {
+		return quoted
+	}
+	return "'" + singleQuoted.Replace(quoted[1:len(quoted)-1]) + "'"
+}
+
+var singleQuoted = strings.NewReplacer(`\\`, `\\`, `\"`, `"`, `'`, `\'`)
+
 // printf returns the Insert for an argument and its conversion. A bare %s or %d is a plain argument.
 func (p *Parser) printf(name, conversion string) (Node, error) {
 	n := Node{Kind: Insert, Text: name}
-	if len(conversion) == 2 && strings.IndexByte("sdiurv@", conversion[1]) >= 0 {
+	if len(conversion) == 2 && strings.IndexByte("sdiuv@", conversion[1]) >= 0 {
 		return n, nil
 	}
 	var err error

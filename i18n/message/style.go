@@ -125,8 +125,8 @@ func (s *style) append(dst []byte, locale *cldr.Locale, v *Value) ([]byte, bool)
 		}
 		return locale.AppendList(dst, v.list, s.list), true
 	case s.kind == styleRelative && v.kind == isDuration:
-		n, unit := cldr.RelativeUnit(time.Duration(v.bits))
-		return locale.AppendRelative(dst, n, unit, s.relative), true
+		now := time.Now()
+		return locale.AppendRelativeTime(dst, now.Add(time.Duration(v.bits)), now, s.relative), true
 	case s.argKind() == ArgTime:
 		return s.appendTime(dst, locale, v)
 	}
@@ -152,6 +152,7 @@ func (s *style) appendTime(dst []byte, locale *cldr.Locale, v *Value) ([]byte, b
 	case s.kind == styleDate:
 		return s.date.Append(dst, t), true
 	}
-	n, unit := cldr.RelativeUnit(time.Until(t))
-	return locale.AppendRelative(dst, n, unit, s.relative), true
+	options := s.relative
+	options.WholeDays = v.isDate()
+	return locale.AppendRelativeTime(dst, t, time.Now(), options), true
 }

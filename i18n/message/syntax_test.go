@@ -21,6 +21,8 @@ func TestOtherSyntaxes(t *testing.T) {
 		{message.I18next, "{{n, currency(USD)}} {{n, uppercase}}", with("n", 2000), "$2,000.00 2000"},
 		{message.I18next, "{{n, number(style: percent)}}", with("n", 0.256), "26%"},
 		{message.I18next, "{{d, datetime}}, {{d, datetime(month: long; day: numeric)}}", with("d", "2027-03-08"), "3/8/2027, March 8"},
+		{message.I18next, "{{n, number(style: unit; unit: liter; unitDisplay: long)}}", with("n", 1.5), "1.5 liters"},
+		{message.Gettext, "%(key)r, %(n)r, %(q)r, {key!r}", with("key", "a", "n", 3, "q", "it's"), `'a', 3, "it's", 'a'`},
 		{message.I18next, "{{n, relativetime(quarter)}}; {{l, list}}", with("n", -1, "l", []string{"a", "b"}), "1 quarter ago; a and b"},
 
 		{message.GoI18n, "{{.Name}} {x} {{ .PluralCount }}", with("Name", "Ada", "count", 2), "Ada {x} 2"},

@@ -184,7 +184,7 @@ func (v *Value) time() (time.Time, bool) {
 		return time.Unix(int64(v.bits), int64(v.nanos)).In(v.zone), true
 	case isString:
 		layout := time.RFC3339
-		if len(v.text) == len(time.DateOnly) {
+		if v.isDate() {
 			layout = time.DateOnly
 		}
 		t, err := time.Parse(layout, v.text)
@@ -193,6 +193,9 @@ func (v *Value) time() (time.Time, bool) {
 	n, ok := v.number()
 	return time.UnixMilli(int64(n.Float64())).UTC(), ok
 }
+
+// isDate reports whether a time is written as a day with no time of day.
+func (v *Value) isDate() bool { return v.kind == isString && len(v.text) == len(time.DateOnly) }
 
 // truthy follows the "if" of text/template.
 func (v *Value) truthy() bool {

@@ -15,7 +15,8 @@
 // docs/views.md in the repository describes:
 //
 //	t tc rich tag messages locale dir                 from Scope.Table
-//	number percent currency date time list relative   in the table's locale
+//	number percent currency unit                      in the table's locale
+//	date time list relative                           likewise
 //	url asset                                         from Config.Site
 //	path canonical alternates languages               from Scope.Links
 //	field fieldError checked selected                 from Scope.Form

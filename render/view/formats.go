@@ -79,6 +79,15 @@ func appendCurrency(e *env, dst []byte, args []reflect.Value) ([]byte, error) {
 	return e.locale.AppendCurrency(dst, n, code, cldr.NumberOptions{}), err
 }
 
+func appendUnit(e *env, dst []byte, args []reflect.Value) ([]byte, error) {
+	format, err := cldr.ParseUnitFormat(textOf(args[1]), option(args, 2))
+	if err != nil {
+		return dst, err
+	}
+	n, err := numberOf(args[0])
+	return e.locale.AppendFormatted(dst, n, format), err
+}
+
 var timeType = reflect.TypeFor[time.Time]()
 
 // timeOf reads a time.Time, or text as JSON has it. A bare date is the same day in any zone.
@@ -188,6 +197,7 @@ func appendRelative(e *env, dst []byte, args []reflect.Value) ([]byte, error) {
 	if e.timed = true; e.now.IsZero() {
 		e.now = time.Now()
 	}
-	n, unit := cldr.RelativeUnit(t.Sub(e.now))
-	return e.locale.AppendRelative(dst, n, unit, cldr.RelativeOptions{}), err
+	v := value.Indirect(args[0])
+	options := cldr.RelativeOptions{WholeDays: v.Kind() == reflect.String && v.Len() == len(time.DateOnly)}
+	return e.locale.AppendRelativeTime(dst, t, e.now, options), err
 }

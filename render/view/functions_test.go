@@ -74,6 +74,7 @@ func TestFunctions(t *testing.T) {
 		{"pl", `{{date .When "long"}}; {{date .When "long" "Europe/Warsaw"}}; {{time .When}}`, "8 marca 2027; 9 marca 2027; 23:30"},
 		{"en", `{{date "2027-03-08" "long" "America/New_York"}}`, "March 8, 2027"},
 		{"en", `{{list .Items}}; {{list .Items "or"}}`, "a, b, and c; a, b, or c"},
+		{"pl", `{{unit 5 "meter"}}; {{unit 2 "kilogram" "long"}}; {{unit 90 "kilometer-per-hour" "narrow"}}`, "5 m; 2 kilogramy; 90 km/h"},
 		{"en", `{{relative .When}}; {{relative -1 "day"}}`, "in 3 hours; yesterday"},
 		{"en", `{{field "email"}} {{fieldError "email"}} {{requestID}}`, "a&lt; Wrong r1"},
 		{"pl", `{{canonical}}{{range languages}}{{if .Current}} {{.Name}}{{end}}{{end}}`, "https://example.com/pl/page Polski"},

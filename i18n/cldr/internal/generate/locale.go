@@ -9,9 +9,6 @@ import (
 
 func (r *release) localeTable(id string) table {
 	t, origin, full := table{}, r.origin[id], r.maximize(id)
-	if r.scripts.text(full.script, "rtl") == "YES" {
-		t["direction"] = "rtl"
-	}
 	t.copy("cardinal/", closest(r.cardinals, id), "pluralRule-count-")
 	t.copy("ordinal/", closest(r.ordinals, id), "pluralRule-count-")
 	r.addNumbers(t, r.locale("numbers", origin, "numbers", "numbers"))

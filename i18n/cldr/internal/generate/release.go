@@ -14,23 +14,28 @@ type release struct {
 	// origin maps each locale to the one whose files describe it: "en-US" has none of its own.
 	origin                                                                  map[string]string
 	likely, parents, scripts, cardinals, ordinals, systems, periods, clocks node
+	containment, aliases                                                    node
 }
 
 func newRelease(src source) *release {
 	r := &release{
-		source:    src,
-		origin:    map[string]string{},
-		likely:    src.supplemental("likelySubtags", "likelySubtags"),
-		parents:   src.supplemental("parentLocales", "parentLocales", "parentLocale"),
-		scripts:   src.json("core/scriptMetadata").at("scriptMetadata"),
-		cardinals: src.supplemental("plurals", "plurals-type-cardinal"),
-		ordinals:  src.supplemental("ordinals", "plurals-type-ordinal"),
-		systems:   src.supplemental("numberingSystems", "numberingSystems"),
-		periods:   src.supplemental("dayPeriods", "dayPeriodRuleSet"),
-		clocks:    src.supplemental("timeData", "timeData"),
+		source:      src,
+		origin:      map[string]string{},
+		likely:      src.supplemental("likelySubtags", "likelySubtags"),
+		parents:     src.supplemental("parentLocales", "parentLocales", "parentLocale"),
+		scripts:     src.json("core/scriptMetadata").at("scriptMetadata"),
+		cardinals:   src.supplemental("plurals", "plurals-type-cardinal"),
+		ordinals:    src.supplemental("ordinals", "plurals-type-ordinal"),
+		systems:     src.supplemental("numberingSystems", "numberingSystems"),
+		periods:     src.supplemental("dayPeriods", "dayPeriodRuleSet"),
+		clocks:      src.supplemental("timeData", "timeData"),
+		aliases:     src.supplemental("aliases", "metadata", "alias", "languageAlias"),
+		containment: src.supplemental("territoryContainment", "territoryContainment"),
 	}
 	for id := range r.cardinals.fields {
-		r.origin[id] = root
+		if r.aliases.at(id).value == nil {
+			r.origin[id] = root
+		}
 	}
 	for _, id := range src.json("core/availableLocales").at("availableLocales", "full").items() {
 		r.origin[id.text()] = id.text()
@@ -95,15 +100,19 @@ func (r *release) maximize(id string) subtags {
 }
 
 func (r *release) tables() map[string]table {
-	locales, zones := map[string]table{}, map[string]table{}
-	for id := range r.origin {
-		locales[id], zones[id] = r.localeTable(id), r.zoneNames(id)
-	}
-	tables := map[string]table{"index": r.index(), "zones": r.zones(), root: locales[root], root + ".zones": zones[root]}
-	for id := range r.origin {
-		if id != root {
-			tables[id] = locales[id].minus(locales[r.parent(id)])
-			tables[id+".zones"] = zones[id].minus(zones[r.parent(id)])
+	tables := map[string]table{"index": r.index(), "zones": r.zones(), "languages": r.languageNames()}
+	for kind, build := range map[string]func(id string) table{
+		"": r.localeTable, ".zones": r.zoneNames, ".units": r.units, ".buddhist": r.calendar("buddhist"), ".persian": r.calendar("persian"),
+	} {
+		whole := map[string]table{}
+		for id := range r.origin {
+			whole[id] = build(id)
+		}
+		for id, t := range whole {
+			if id != root {
+				t = t.minus(whole[r.parent(id)])
+			}
+			tables[id+kind] = t
 		}
 	}
 	return tables
@@ -120,17 +129,25 @@ func (r *release) index() table {
 		}
 	}
 	for id, likely := range r.likely.fields {
-		if s := split(id); s.script == "" && s.language != root && r.origin[s.language] != "" {
-			t["script/"+id] = split(likely.text()).script
+		s, script := split(id), split(likely.text()).script
+		// Of the thousands of languages that have no data, only the direction matters.
+		if s.script == "" && s.language != root && (r.origin[s.language] != "" || r.rightToLeft(script) || s.region != "") {
+			t["script/"+id] = script
 		}
 	}
-	for old, alias := range r.supplemental("aliases", "metadata", "alias", "languageAlias").fields {
+	for old, alias := range r.aliases.fields {
 		to := alias.text("_replacement")
-		if language := split(to).language; !strings.Contains(old, "-") && r.origin[old] == "" && r.origin[language] != "" && language != root {
+		switch language := split(to).language; {
+		case strings.Contains(old, "-") || r.origin[old] != "" || language == root:
+		case r.origin[language] != "":
 			t["alias/"+old] = to
+		case r.rightToLeft(r.maximize(to).script):
+			t["script/"+old] = r.maximize(to).script
 		}
 	}
 	r.addCurrencies(t)
+	r.addRelations(t)
+	r.addCalendarCustoms(t)
 	return t
 }
 

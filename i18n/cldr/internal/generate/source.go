@@ -18,11 +18,16 @@ import (
 
 const version = "48.2.0"
 
-var packageNames = []string{"core", "bcp47", "numbers-full", "dates-full", "misc-full", "localenames-full"}
+// versions has the release of each package. The two calendars are older; the comparison with Intl in the tests covers them.
+var versions = map[string]string{
+	"core": version, "bcp47": version, "numbers-full": version, "dates-full": version, "misc-full": version,
+	"localenames-full": version, "units-full": version, "cal-persian-full": "46.1.0", "cal-buddhist-full": "39.0.0",
+}
 
 var localeFiles = []string{
 	"numbers.json", "currencies.json", "ca-gregorian.json", "dateFields.json", "timeZoneNames.json", "listPatterns.json",
 	"languages.json", "scripts.json", "territories.json", "variants.json", "localeDisplayNames.json",
+	"units.json", "ca-persian.json", "ca-buddhist.json",
 }
 
 // source holds the packages' files, by paths such as "core/LICENSE".
@@ -41,7 +46,7 @@ func fetch(dir string) (source, error) {
 		dir = temp
 	}
 	src := source{}
-	for _, name := range packageNames {
+	for name, version := range versions {
 		if err := src.unpack(name, filepath.Join(dir, "cldr-"+name+"-"+version+".tgz")); err != nil {
 			return nil, err
 		}
@@ -52,7 +57,7 @@ func fetch(dir string) (source, error) {
 func download(dir string) error {
 	npm := exec.Command("npm", "pack", "--silent")
 	npm.Dir = dir
-	for _, name := range packageNames {
+	for name, version := range versions {
 		npm.Args = append(npm.Args, "cldr-"+name+"@"+version)
 	}
 	if out, err := npm.CombinedOutput(); err != nil {
