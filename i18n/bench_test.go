@@ -89,3 +89,17 @@ func BenchmarkEditing(b *testing.B) {
 		}
 	})
 }
+
+func BenchmarkNegotiate(b *testing.B) {
+	c := open(b, i18n.Config{})
+	for name, header := range map[string]string{
+		"browser": "pl-PL,pl;q=0.9,en;q=0.8", "junk": strings.Repeat("xx-YY;q=0.5,", 1400), "other scripts": strings.Repeat("de-Cyrl-AT;q=0.5,", 32),
+	} {
+		b.Run(name, func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				c.Negotiate(header)
+			}
+		})
+	}
+}

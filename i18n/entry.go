@@ -1,6 +1,7 @@
 package i18n
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"slices"
@@ -28,9 +29,10 @@ type Entry struct {
 	Locale   string   `json:"locale"`
 	Context  string   `json:"context,omitempty"`
 	Key      string   `json:"key"`
-	Text     string   `json:"message"` // the locale's own; empty if it has none
-	Source   string   `json:"source"`  // the default locale's
-	File     string   `json:"file"`    // what the locale's file says
+	Text     string   `json:"message"`        // the locale's own; empty if it has none
+	Source   string   `json:"source"`         // the default locale's
+	File     string   `json:"file"`           // what the locale's file says
+	Note     string   `json:"note,omitempty"` // for translators, from the default locale's file or else the locale's own
 	Statuses []Status `json:"statuses"`
 	Problem  string   `json:"problem,omitempty"` // why it is invalid
 
@@ -93,6 +95,7 @@ func (t *Table) entry(id int, n name) Entry {
 		Locale: t.locale, Context: n.context, Key: n.key,
 		Text: t.ownText(id), Source: text(t.sourceMessage(id)), File: text(own.file(id)),
 		Statuses: []Status{}, Problem: t.problem(id), SourceHash: digest(t.sourceMessage(id)),
+		Note: cmp.Or(t.layers[t.source].notes[id], own.notes[id]),
 	}
 	for _, status := range []Status{Missing, Edited, Outdated, Invalid, Merged, Conflict} {
 		if t.is(id, status) {

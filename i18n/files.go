@@ -36,42 +36,55 @@ func ReadFiles(config Config, previous *Files) (*Files, error) {
 		previous = &Files{}
 	}
 	f := &Files{folder: config.Files, format: format.Format(config.Format)}
-	if f.site, err = format.Load(config.Files, format.Options{Format: f.format, Default: config.Default, Previous: previous.site}); err != nil {
+	options := format.Options{Format: f.format, Default: config.Default, Locales: config.Locales, Previous: previous.site}
+	if f.site, err = format.Read(config.Files, options); err != nil {
 		return nil, err
 	}
-	if f.builtin, err = format.Load(config.Builtin, format.Options{Previous: previous.builtin}); err != nil {
+	if f.builtin, err = format.Read(config.Builtin, format.Options{Previous: previous.builtin}); err != nil {
 		return nil, err
 	}
 	if f.languages, err = readLanguages(config, previous); err != nil {
 		return nil, err
 	}
-	f.setLocales(config.Default, slices.AppendSeq(config.Locales, maps.Keys(f.site.Locales)))
+	f.setLocales(config.Default, slices.Concat(config.Locales, f.site.Tags()))
 	if f.site == previous.site && f.builtin == previous.builtin && slices.Equal(f.Locales(), previous.Locales()) && maps.Equal(f.languages, previous.languages) {
 		return previous, nil
 	}
-	f.makeLayers()
+	f.makeLayers(previous)
 	for _, l := range f.editable.all {
 		f.tables = append(f.tables, f.newTable(l, f.index, f.layers))
 	}
 	return f, nil
 }
 
-func (f *Files) makeLayers() {
+// makeLayers keeps the previous numbers of the keys, and with them the layers of unchanged locales,
+// unless the default locale's keys have changed: their numbers are the order in which they are listed.
+func (f *Files) makeLayers(previous *Files) {
 	f.layers, f.builtinLayers = map[string]*layer{}, map[string]*layer{}
-	names := indexer{index: &index{}}
+	names, kept := indexer{index: &index{}}, map[string]*layer{}
+	if previous.index != nil && previous.index.startsWith(f.site.Entries(f.Default())) {
+		names.index, kept = previous.index, previous.layers
+	}
 	for _, locale := range f.editable.names {
-		f.layers[locale] = newLayer(&names, f.site.Locales[locale])
-		f.layers[locale].nestings = f.site.Nestings[locale]
+		var l *layer
+		if old := kept[locale]; old != nil && f.site.Unchanged(locale, previous.site) {
+			l = new(*old)
+		} else {
+			l = newLayer(&names, f.site.Entries(locale), f.layers[f.Default()])
+		}
+		l.nestings, l.broken = f.site.Nestings[locale], map[int]format.Problem{}
+		f.layers[locale] = l
 	}
 	for _, problem := range f.site.Problems {
 		if l := f.layers[problem.Locale]; l != nil && !problem.Warning {
 			l.broken[names.add(name{problem.Context, problem.Key})] = problem
 		}
 	}
-	for _, locale := range slices.Sorted(maps.Keys(f.builtin.Locales)) {
-		f.builtinLayers[locale] = newLayer(&names, f.builtin.Locales[locale])
+	for _, locale := range f.builtin.Tags() {
+		f.builtinLayers[locale] = newLayer(&names, f.builtin.Entries(locale), nil)
+		f.builtinLayers[locale].builtin = true
 	}
-	f.index = names.done()
+	f.index = new(*names.done())
 	f.index.names = slices.Clip(f.index.names) // each Tables appends names of its own
 }
 
@@ -121,7 +134,12 @@ func (f *Files) Negotiate(acceptLanguage string) string { return f.locales.negot
 func (f *Files) Problems() []format.Problem { return f.site.Problems }
 
 // Catalogs returns the site's entries with their files and lines. Do not modify the result.
-func (f *Files) Catalogs() *format.Catalogs { return f.site }
+func (f *Files) Catalogs() *format.Catalogs { return f.site.Listed() }
 
 // Table returns a locale's messages without edits. It counts no misses.
 func (f *Files) Table(locale string) *Table { return f.tables[f.locales.nearest(locale).number] }
+
+// editableTable is Table for a locale that need not be published.
+func (f *Files) editableTable(locale string) *Table {
+	return f.tables[f.editable.nearest(locale).number]
+}

@@ -16,6 +16,8 @@ func (ed *Editor) History(ctx context.Context, q EventQuery) ([]Event, error) {
 	}
 	if locale, err := ed.catalog.editable(q.Locale); err == nil {
 		q.Locale = locale
+		t := ed.catalog.current.Load().editable(locale).table.Load()
+		q.Key = t.storedName(t.canonical(name{q.Context, q.Key})).key
 	}
 	q.Limit = pageSize(q.Limit)
 	events, err := ed.store.Events(ctx, q)

@@ -5,6 +5,8 @@ import (
 	"iter"
 	"maps"
 	"slices"
+
+	"github.com/weir/weir/i18n/format"
 )
 
 // A name identifies a message within a locale.
@@ -38,6 +40,18 @@ func (x *index) id(n name) int {
 		return id
 	}
 	return -1
+}
+
+// startsWith reports whether the entries have the first numbers, in their order.
+func (x *index) startsWith(entries iter.Seq[format.Entry]) bool {
+	id := 0
+	for entry := range entries {
+		if id == len(x.names) || x.names[id] != (name{entry.Context, entry.Key}) {
+			return false
+		}
+		id++
+	}
+	return true
 }
 
 // An indexer makes the successor of an index.

@@ -1,15 +1,21 @@
 package i18n
 
 import (
+	"iter"
+
 	"github.com/weir/weir/i18n/format"
 	"github.com/weir/weir/i18n/message"
 )
 
 // A layer is what one locale has of its own, by the index's numbers. It is immutable.
 type layer struct {
-	files  []*message.Message
-	broken map[int]format.Problem // messages in the files that do not parse
-	edits  overlay
+	files   []*message.Message
+	broken  map[int]format.Problem // messages in the files that do not parse
+	notes   map[int]string         // for translators; a translation has only those that differ from its source's
+	builtin bool
+
+	edits   overlay
+	respelt map[name]name // the listed names of the edits that are stored under another
 
 	soleFile string // the name of the locale's file, if it has just one
 	nestings []*format.Nesting
@@ -35,27 +41,35 @@ func parseEdit(e Edit) *edit {
 
 func nameOf(e Edit) name { return name{e.Context, e.Key} }
 
-func newLayer(names *indexer, entries []format.Entry) *layer {
-	files := make([]*message.Message, 0, len(entries))
-	for i, entry := range entries {
+// newLayer numbers a locale's entries. source is the default locale's layer, unless this is it.
+func newLayer(names *indexer, entries iter.Seq[format.Entry], source *layer) *layer {
+	l := &layer{notes: map[int]string{}}
+	if source != nil {
+		l.files = make([]*message.Message, 0, len(source.files))
+	}
+	id, count := -1, 0
+	for entry := range entries {
 		// Translations tend to keep the order of their source, which saves hashing the key.
-		id, n := i, name{entry.Context, entry.Key}
-		if id >= len(names.names) || names.names[id] != n {
+		if n := (name{entry.Context, entry.Key}); id+1 < len(names.names) && names.names[id+1] == n {
+			id++
+		} else {
 			id = names.add(n)
 		}
-		if id >= len(files) {
-			files = append(files, make([]*message.Message, id+1-len(files))...)
+		if id >= len(l.files) {
+			l.files = append(l.files, make([]*message.Message, id+1-len(l.files))...)
 		}
-		files[id] = entry.Message
+		l.files[id] = entry.Message
+		if entry.Note != "" && (source == nil || source.notes[id] != entry.Note) {
+			l.notes[id] = entry.Note
+		}
+		if count++; count == 1 {
+			l.soleFile = entry.File
+		} else if l.soleFile != entry.File {
+			l.soleFile = ""
+		}
 	}
-	return &layer{files: files, shown: files, soleFile: soleFile(entries), broken: map[int]format.Problem{}}
-}
-
-func soleFile(entries []format.Entry) string {
-	if len(entries) == 0 || entries[0].File != entries[len(entries)-1].File {
-		return ""
-	}
-	return entries[0].File
+	l.shown = l.files
+	return l
 }
 
 func (l *layer) file(id int) *message.Message {
@@ -85,8 +99,10 @@ func (l *layer) message(id int) *message.Message {
 }
 
 // has reports whether the layer says anything about a message, even something broken.
-func (l *layer) has(id int) bool {
-	if l.file(id) != nil || l.edit(id) != nil {
+func (l *layer) has(id int) bool { return l.inFiles(id) || l.edit(id) != nil }
+
+func (l *layer) inFiles(id int) bool {
+	if l.file(id) != nil {
 		return true
 	}
 	_, broken := l.broken[id]

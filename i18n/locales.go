@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/language"
+	"github.com/weir/weir/i18n/cldr"
 )
 
 // maxTagLength is well above the longest language tag in use.
@@ -15,36 +15,34 @@ type localeSet struct {
 	names      []string // the default first
 	all        []*offeredLocale
 	bySpelling map[string]*offeredLocale // canonical and folded
-	matcher    language.Matcher
+	matcher    *cldr.Matcher
 }
 
 // An offeredLocale is a locale and the order in which it falls back.
 type offeredLocale struct {
 	name   string
-	number int // its place in the set
-	tag    language.Tag
+	number int      // its place in the set
 	chain  []string // the locale and its parents, then the default and its parents
-	native int      // the length of the first of those two parts
+	native int      // how many of them are in its own language
 }
 
 func newLocaleSet(defaultLocale string, others []string) *localeSet {
 	others = slices.Compact(slices.Sorted(slices.Values(others)))
 	others = slices.DeleteFunc(others, func(name string) bool { return name == defaultLocale })
 	s := &localeSet{bySpelling: map[string]*offeredLocale{}}
-	var tags []language.Tag
 	for _, name := range append([]string{defaultLocale}, others...) {
-		tags = append(tags, s.add(name).tag)
+		s.add(name)
 	}
-	s.matcher = language.NewMatcher(tags)
+	s.matcher = cldr.NewMatcher(s.names)
 	return s
 }
 
 // add is for building a set. The first locale to be added is the default.
 func (s *localeSet) add(name string) *offeredLocale {
-	l := &offeredLocale{name: name, number: len(s.all), tag: language.Make(name), chain: ancestry(name)}
+	l := &offeredLocale{name: name, number: len(s.all), chain: ancestry(name)}
 	s.names, s.all = append(s.names, name), append(s.all, l)
 	s.bySpelling[name], s.bySpelling[fold(name)] = l, l
-	l.native = len(l.chain)
+	l.native = nativeLength(l.chain)
 	for _, fallback := range ancestry(s.names[0]) {
 		if !slices.Contains(l.chain, fallback) {
 			l.chain = append(l.chain, fallback)
@@ -78,12 +76,16 @@ func (s *localeSet) nearest(tag string) *offeredLocale {
 }
 
 // ancestry returns a locale and its parents by CLDR: de-AT, de; but zh-TW, zh-Hant and not zh.
-func ancestry(locale string) []string {
-	chain := []string{locale}
-	for tag := language.Make(locale); !tag.IsRoot(); tag = tag.Parent() {
-		if !slices.Contains(chain, tag.String()) {
-			chain = append(chain, tag.String())
+func ancestry(locale string) []string { return append([]string{locale}, cldr.Parents(locale)...) }
+
+// nativeLength counts the leading locales that are one language. Norwegian is one under all its codes, but the French
+// that Haitian Creole inherits is no translation into Creole.
+func nativeLength(ancestry []string) int {
+	own := cldr.NewMatcher(ancestry[:1])
+	for i, parent := range ancestry {
+		if _, fit := own.Match(parent, func(int) bool { return true }); fit == cldr.NoFit && i > 0 {
+			return i
 		}
 	}
-	return chain
+	return len(ancestry)
 }

@@ -3,72 +3,84 @@ package i18n
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
-	"golang.org/x/text/language"
+	"github.com/weir/weir/i18n/cldr"
 )
 
-// maxPreferences is how many entries of a header count. Browsers send a handful.
-const maxPreferences = 32
+// Only so many entries of a header count, in so many bytes. Browsers send a handful.
+const (
+	maxPreferences  = 32
+	maxHeaderLength = 1024
+)
 
 type preference struct {
-	tag    language.Tag
-	weight float32
+	tag    string
+	weight float64
 }
 
+// negotiate takes the first preference that an offered locale of the same language suits.
+// The same language in another script comes after all of those, and then a dialect's written standard.
 func (s *localeSet) negotiate(acceptLanguage string) string {
-	first, _, _ := strings.Cut(acceptLanguage, ",")
+	first, _, _ := strings.Cut(acceptLanguage[:min(len(acceptLanguage), maxTagLength)], ",")
 	if l := s.bySpelling[first]; l != nil {
 		return l.name
 	}
-	wanted, refused := parsePreferences(acceptLanguage)
-	// The same language in another script comes after every close match.
-	for _, least := range []language.Confidence{language.High, language.Low} {
-		for _, p := range wanted {
-			_, i, confidence := s.matcher.Match(p.tag)
-			l := s.all[i]
-			if exact := s.bySpelling[p.tag.String()]; exact != nil {
-				return exact.name
-			}
-			if confidence >= least && spoken(l.tag) == spoken(p.tag) && !l.among(refused) {
-				return l.name
-			}
+	wanted, refused := s.parsePreferences(acceptLanguage)
+	allowed := func(i int) bool { return !s.all[i].among(refused) }
+	best, bestFit := max(slices.IndexFunc(s.all, func(l *offeredLocale) bool { return allowed(l.number) }), 0), cldr.NoFit
+	for _, p := range wanted {
+		if exact := s.bySpelling[p.tag]; exact != nil {
+			return exact.name
+		}
+		if i, fit := s.matcher.Match(p.tag, allowed); fit < bestFit {
+			best, bestFit = i, fit
+		}
+		if bestFit == cldr.SameLanguage {
+			break
 		}
 	}
-	return s.all[max(slices.IndexFunc(s.all, func(l *offeredLocale) bool { return !l.among(refused) }), 0)].name
+	return s.names[best]
 }
 
-// parsePreferences parses entry by entry, since x/text discards a whole header for one bad weight.
-func parsePreferences(header string) (wanted []preference, refused []string) {
-	entries := strings.SplitN(header, ",", maxPreferences+1)
-	for _, entry := range entries[:min(len(entries), maxPreferences)] {
-		if len(entry) > maxTagLength {
+// parsePreferences returns the entries that could match, the best first. It skips those that are malformed.
+func (s *localeSet) parsePreferences(header string) (wanted []preference, refused []string) {
+	if len(header) > maxHeaderLength {
+		header = header[:max(strings.LastIndexByte(header[:maxHeaderLength], ','), 0)]
+	}
+	count := 0
+	for entry := range strings.SplitSeq(fold(header), ",") {
+		if count++; count > maxPreferences {
+			break
+		}
+		tag, parameter, weighted := strings.Cut(entry, ";")
+		if tag = strings.TrimSpace(tag); len(entry) > maxTagLength || !s.matcher.Knows(tag) {
 			continue
 		}
-		tags, weights, err := language.ParseAcceptLanguage(strings.ToLower(entry))
+		weight, ok := 1.0, true
+		if weighted {
+			weight, ok = parseWeight(parameter)
+		}
 		switch {
-		case err != nil:
-		case len(tags) == 0: // x/text leaves out what has weight 0
-			tag, _, _ := strings.Cut(entry, ";")
-			refused = append(refused, language.Make(strings.TrimSpace(tag)).String())
-		case weights[0] <= 1 && !tags[0].IsRoot():
-			wanted = append(wanted, preference{tags[0], weights[0]})
+		case !ok:
+		case weight == 0:
+			refused = append(refused, cldr.Canonical(tag))
+		default:
+			wanted = append(wanted, preference{tag, weight})
 		}
 	}
 	slices.SortStableFunc(wanted, func(a, b preference) int { return cmp.Compare(b.weight, a.weight) })
 	return wanted, refused
 }
 
-// spoken returns a tag's language. Norwegian goes by two codes.
-func spoken(tag language.Tag) string {
-	base, _ := tag.Base()
-	if base.String() == "nb" {
-		return "no"
-	}
-	return base.String()
+func parseWeight(parameter string) (float64, bool) {
+	name, value, _ := strings.Cut(parameter, "=")
+	weight, err := strconv.ParseFloat(strings.TrimSpace(value), 64)
+	return weight, err == nil && strings.TrimSpace(name) == "q" && 0 <= weight && weight <= 1
 }
 
 // among reports whether tags holds the locale or one of its parents.
 func (l *offeredLocale) among(tags []string) bool {
-	return slices.ContainsFunc(l.chain[:l.native], func(locale string) bool { return slices.Contains(tags, locale) })
+	return slices.ContainsFunc(tags, func(tag string) bool { return slices.Contains(l.chain[:l.native], tag) })
 }

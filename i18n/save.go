@@ -151,7 +151,7 @@ func (t *Table) model(id int) *message.Message {
 func (t *Table) change(d Draft) Change {
 	id := t.index.id(d.name())
 	return Change{IfVersion: d.IfVersion, Idempotent: true, Event: Event{Kind: Saved, Edit: Edit{
-		Locale: t.locale, Context: d.Context, Key: d.Key, Syntax: cmp.Or(d.Syntax, string(message.ICU)), Text: d.Text, Author: d.Author,
+		Locale: t.locale, Context: d.Context, Key: t.storedName(d.name()).key, Syntax: cmp.Or(d.Syntax, string(message.ICU)), Text: d.Text, Author: d.Author,
 		SourceHash: cmp.Or(d.SourceHash, digest(t.sourceMessage(id))), FileHash: digest(t.layers[0].file(id)),
 	}}}
 }
@@ -203,7 +203,7 @@ func (t *Table) showsFromFile(n name, m *message.Message) bool {
 }
 
 func (t *Table) revert(d Draft) Change {
-	return Change{IfVersion: d.IfVersion, Idempotent: true, Event: Event{Kind: Reverted, Edit: Edit{Locale: t.locale, Context: d.Context, Key: d.Key, Author: d.Author}}}
+	return Change{IfVersion: d.IfVersion, Idempotent: true, Event: Event{Kind: Reverted, Edit: Edit{Locale: t.locale, Context: d.Context, Key: t.storedName(d.name()).key, Author: d.Author}}}
 }
 
 // Revert removes a message's edit, if it has one, so that the file's text shows. It ignores d.Text.

@@ -117,9 +117,6 @@ func (t *Table) Lookup(context, key string) *message.Message {
 // counts nothing, and returns the [Miss] to count at each use, which is nil if the message is not missing.
 func (t *Table) Peek(context, key string) (*message.Message, *Miss) {
 	m, id, depth := t.find(name{context, key})
-	if m == nil && t.aliases[key] != "" {
-		m, id, depth = t.find(name{context, t.aliases[key]})
-	}
 	if m != nil && t.transform != nil {
 		m = t.transform(id, m)
 	}
@@ -131,9 +128,9 @@ func (t *Table) Peek(context, key string) (*message.Message, *Miss) {
 
 // find returns a message, its number, and the place in the chain of the layer that has it.
 func (t *Table) find(n name) (m *message.Message, id, depth int) {
-	ids := append(make([]int, 0, 3), t.index.id(n))
+	ids := t.appendIDs(make([]int, 0, 6), n)
 	if t.suffixContexts && n.context != "" {
-		ids = append(ids, t.index.id(name{key: n.key + "_" + n.context}), t.index.id(name{key: n.key}))
+		ids = t.appendIDs(t.appendIDs(ids, name{key: n.key + "_" + n.context}), name{key: n.key})
 	}
 	for depth, l := range t.layers {
 		for _, id := range ids {
@@ -145,12 +142,13 @@ func (t *Table) find(n name) (m *message.Message, id, depth int) {
 	return nil, -1, len(t.layers)
 }
 
-// canonical resolves an alias, so that an edit lands on the message that pages use.
-func (t *Table) canonical(n name) name {
-	if key := t.aliases[n.key]; key != "" && !t.knows(t.index.id(n)) {
-		n.key = key
+// appendIDs adds the numbers of a name and of the one that it is another spelling of.
+func (t *Table) appendIDs(ids []int, n name) []int {
+	ids = append(ids, t.index.id(n))
+	if listed, ok := t.alias(n); ok {
+		ids = append(ids, t.index.id(listed))
 	}
-	return n
+	return ids
 }
 
 // Transform returns a table for a preview or a pseudo-locale, whose messages have been through

@@ -127,6 +127,7 @@ func TestNegotiate(t *testing.T) {
 	for header, want := range map[string]string{
 		"pl-PL,pl;q=0.9,en;q=0.8": "pl", "PL": "pl", "pt": "pt-BR", "zh-TW": "zh-Hant", "no": "nb",
 		"arn": "en", "uk": "en", "uk,de;q=0.1": "de", "ca,pl;q=0.5": "pl", "zh-CN,de;q=0.5": "de",
+		"nn-NO,en;q=0.8": "nb", "arz": "ar", "arz,pl;q=0.5": "pl", "zh-CN": "zh-Hant", "deu": "de", "de;q=NaN,pl;q=0.1": "pl",
 		"de;q=0": "en", "de-AT,de;q=0,pl;q=0.1": "pl", "en;q=0": "ar",
 		"de;q=high, pl;q=0.5": "pl", "!!, ru": "ru", "de;q=0.2, pl;Q=0.7": "pl", "en-GB,de;q=0.9": "en",
 		"": "en", "*": "en", "und,pl;q=0.5": "pl", strings.Repeat("xx,", 1<<16): "en",

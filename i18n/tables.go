@@ -136,23 +136,25 @@ func (t *Tables) lay(changes editChanges) (touched map[string][]int) {
 		if len(changes[locale]) == 0 {
 			continue
 		}
-		names.addAll(maps.Keys(changes[locale]))
-		edits := make(map[int]*edit, len(changes[locale]))
-		for n, e := range changes[locale] {
-			edits[names.id(n)] = t.fitted(e)
+		listed, respelt := t.byListedName(locale, changes[locale])
+		names.addAll(maps.Keys(listed))
+		edits := make(map[int]*edit, len(listed))
+		for n, e := range listed {
+			edits[names.id(n)] = t.fitted(n, e)
 		}
 		numbered[locale], t.layers[locale] = edits, t.layers[locale].with(edits)
+		t.layers[locale].respelt = respelt
 	}
 	t.index, t.editCount = names.done(), t.catalog.editCount
 	return t.renestAll(numbered)
 }
 
 // fitted returns e, or if it needs an argument or tag that the files no longer supply, a copy that is broken.
-func (t *Tables) fitted(e *edit) *edit {
+func (t *Tables) fitted(n name, e *edit) *edit {
 	if e == nil || e.message == nil || len(e.message.Args())+len(e.message.Tags()) == 0 {
 		return e
 	}
-	files, id := t.files.tables[t.files.editable.nearest(e.Locale).number], t.files.index.id(nameOf(e.Edit))
+	files, id := t.files.editableTable(e.Locale), t.files.index.id(n)
 	source := files.sourceMessage(id)
 	if source == nil {
 		return e

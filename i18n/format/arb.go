@@ -19,15 +19,23 @@ func (p *part) readARB(root *node) error {
 	if root.kind != object && root.kind != null {
 		return errorAt(int(root.line), "an ARB file must be one JSON object")
 	}
-	p.locale, p.styles = canonical(root.child("@@locale").text), map[string]map[string]string{}
+	p.locale = canonical(root.child("@@locale").text)
+	described := map[string]*node{}
 	for i := range root.children {
 		n := &root.children[i]
 		if key, ok := strings.CutPrefix(n.key, "@"); ok {
-			p.styles[key] = arbStyles(n.child("placeholders"))
+			described[key] = n
 		} else if n.isText() {
 			p.add(n.key, n)
 		} else if n.kind != null {
 			return errorAt(int(n.line), "the message %q must be a string: ARB has no nested keys", n.key)
+		}
+	}
+	for i := range p.records {
+		r := &p.records[i]
+		if n := described[r.key]; n != nil {
+			r.details().source.Styles = arbStyles(n.child("placeholders"))
+			r.setComment(n.child("description").text)
 		}
 	}
 	return nil
@@ -38,14 +46,15 @@ func arbStyles(placeholders *node) map[string]string {
 	styles := map[string]string{}
 	for i := range placeholders.children {
 		n := &placeholders.children[i]
+		name := strings.Clone(n.key) // not to hold on to the whole file
 		switch format := n.child("format").text; {
 		case format == "":
 		case n.child("type").text != "DateTime":
-			styles[n.key] = arbNumber(format, n.child("optionalParameters"))
+			styles[name] = arbNumber(format, n.child("optionalParameters"))
 		case n.child("isCustomDateFormat").text == "true":
-			styles[n.key] = "date, " + format
+			styles[name] = "date, " + format
 		default:
-			styles[n.key] = "date, ::" + strings.ReplaceAll(format, "+", "")
+			styles[name] = "date, ::" + strings.ReplaceAll(format, "+", "")
 		}
 	}
 	return styles

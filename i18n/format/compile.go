@@ -1,82 +1,68 @@
 package format
 
 import (
-	"fmt"
 	"maps"
+	"strings"
 	"sync"
 	"sync/atomic"
 
 	"github.com/weir/weir/i18n/message"
 )
 
-type identity struct{ context, key string }
+// An index finds a locale's records by key, for messages that refer to others. It returns nil for an unknown key.
+type index func(key string) *record
 
-// index finds a locale's records by key, for messages that refer to others. It is built on first use.
-type index struct {
-	parts   []*part
-	records func() map[string]*record
-}
-
-func newIndex(parts []*part) *index {
-	return &index{parts: parts, records: sync.OnceValue(func() map[string]*record {
+// newIndex is the index of parts that are read on their own. It is built on first use.
+func newIndex(parts []*part) index {
+	records := sync.OnceValue(func() map[string]*record {
 		records := map[string]*record{}
 		for _, p := range parts {
 			for i := range p.records {
-				if r := &p.records[i]; r.context == "" && !r.empty() && (p.format == I18next || p.format == Rails) {
-					records[r.key] = r
-				}
-			}
-		}
-		for _, p := range parts {
-			for alias, key := range p.aliases {
-				if records[alias] == nil {
-					records[alias] = records[key]
+				if r := &p.records[i]; r.context == "" && !r.empty() {
+					records[r.otherKey()], records[r.key] = r, r
 				}
 			}
 		}
 		return records
-	})}
+	})
+	return func(key string) *record { return records()[key] }
 }
 
-// compiler parses the records of one locale.
-type compiler struct {
-	locale   string
-	isSource bool
-	source   *index
-	own      *index
-	// borrowed counts the bytes that all locales' messages take from others, by nesting or by a link.
-	borrowed *atomic.Int64
+// needsOthers reports whether a record cannot be parsed without others: it includes or links to them,
+// or takes its placeholders' formats or names from the default locale.
+func (r *record) needsOthers(format Format) bool {
+	switch {
+	case format == I18next:
+		return strings.Contains(r.text, "$t(") || r.more != nil && strings.Contains(r.written(), "$t(")
+	case format == ARB:
+		return strings.Contains(r.text, "{")
+	}
+	return r.more != nil && (r.more.link != "" || r.more.arguments != nil)
+}
 
-	entries  []Entry
-	problems []Problem
+// compiler parses the records of one locale that need others.
+type compiler struct {
+	locale      string
+	own, source index
+	// borrowed counts the bytes that all locales' messages take from others, by nesting or by a link. charged is this one's share.
+	borrowed *atomic.Int64
+	charged  int64
+
 	nestings []*Nesting
-	seen     map[string]int
 	included map[string]inclusion // by the message being parsed
 }
 
-func (c *compiler) compile(parts []*part) error {
-	c.own = newIndex(parts)
-	count := 0
-	for _, p := range parts {
-		count += len(p.records)
+// compile returns former if the record still gives that message.
+func (c *compiler) compile(p *part, r *record, parser *message.Parser, former *message.Message) (*message.Message, error) {
+	c.included = nil
+	m, err := c.resolve(p, r).parse(parser)
+	if err != nil {
+		return nil, err
 	}
-	c.entries, c.seen = make([]Entry, 0, count), make(map[string]int, count)
-	for _, p := range parts {
-		parser := c.parser(p)
-		for i := range p.records {
-			// Translation tools write "" for what is not translated yet; Rails uses it for "no separator".
-			r := &p.records[i]
-			if r.empty() && p.format != Rails && (!c.isSource || p.format == Gettext) {
-				continue
-			}
-			c.add(p, r, parser)
-			if err := c.check(p, r); err != nil {
-				return err
-			}
-		}
+	if m = unchanged(former, m); c.included != nil {
+		c.nestings = append(c.nestings, &Nesting{Key: r.key, Message: m, source: r.source(), included: c.included})
 	}
-	c.seen = nil
-	return nil
+	return m, nil
 }
 
 func (c *compiler) parser(p *part) *message.Parser {
@@ -86,11 +72,11 @@ func (c *compiler) parser(p *part) *message.Parser {
 		if p.namespace != "" {
 			keys = []string{p.namespace + ":" + name, name}
 		}
-		for _, from := range []*index{c.own, c.source} {
+		for i, from := range []index{c.own, c.source} {
 			for _, key := range keys {
 				// A plural of the default locale cannot be inlined: it would count by this language's rules.
-				if r := from.records()[key]; r != nil && (from == c.own || r.more == nil) {
-					c.include(name, inclusion{r.key, r.source(), from != c.own})
+				if r := from(key); r != nil && (i == 0 || !r.counts()) {
+					put(&c.included, name, inclusion{r.key, r.source(), i > 0})
 					return r.source(), c.borrow(r)
 				}
 			}
@@ -100,17 +86,12 @@ func (c *compiler) parser(p *part) *message.Parser {
 	return parser
 }
 
-func (c *compiler) include(name string, what inclusion) {
-	if c.included == nil {
-		c.included = map[string]inclusion{}
-	}
-	c.included[name] = what
-}
-
 // borrow charges for one more use of a record's text, and reports whether the limit allows it.
 func (c *compiler) borrow(r *record) bool {
 	src := r.source()
-	return c.borrowed.Add(int64(nodeCost+src.Len())) <= maxAliasBytes
+	cost := int64(nodeCost + src.Len())
+	c.charged += cost
+	return c.borrowed.Add(cost) <= maxAliasBytes
 }
 
 // check refuses the file being read once its references, with those of the other files, pass the limit.
@@ -123,49 +104,28 @@ func (c *compiler) check(p *part, r *record) error {
 
 // resolve returns the record with what it takes from other records and files.
 func (c *compiler) resolve(p *part, r *record) *record {
-	if r.more != nil && r.more.link != "" {
-		if target := c.own.records()[r.more.link]; target != nil && c.borrow(target) {
-			return target
+	for range maxDepth {
+		if r.more == nil || r.more.link == "" {
+			break
 		}
+		target := c.own(r.more.link)
+		if target == nil || !c.borrow(target) {
+			break
+		}
+		r = target
 	}
-	if p.format != ARB {
+	if p.format != ARB && (r.more == nil || r.more.arguments == nil) {
 		return r
 	}
+	template := c.source(r.key)
+	if template == nil || template.more == nil {
+		return r
+	}
+	if p.format != ARB {
+		return &record{text: renameArguments(r.text, r.more.arguments, template.more.arguments)}
+	}
 	styles := map[string]string{}
-	for _, template := range c.source.parts {
-		maps.Copy(styles, template.styles[r.key])
-	}
-	maps.Copy(styles, p.styles[r.key])
+	maps.Copy(styles, template.source().Styles)
+	maps.Copy(styles, r.source().Styles)
 	return &record{text: r.text, more: &details{source: message.Source{Styles: styles}}}
-}
-
-func (c *compiler) add(p *part, r *record, parser *message.Parser) {
-	c.included = nil
-	m, err := c.resolve(p, r).parse(parser)
-	if err != nil {
-		c.problems = append(c.problems, Problem{c.locale, r.context, r.key, r.written(), p.file, r.line, err, false})
-		return
-	}
-	if c.included != nil {
-		c.nestings = append(c.nestings, &Nesting{Key: r.key, Message: m, source: r.source(), included: c.included})
-	}
-	e := Entry{Context: r.context, Key: r.key, Message: m, File: p.file, Line: r.line}
-	id := r.key
-	if r.context != "" {
-		id = r.context + contextSeparator + r.key
-	}
-	i, taken := c.seen[id]
-	if !taken {
-		c.seen[id] = len(c.entries)
-		c.entries = append(c.entries, e)
-		return
-	}
-	// gettext takes the first catalog that has a message; the other libraries let later ones override.
-	if p.format != Gettext {
-		c.entries[i], e = e, c.entries[i]
-	}
-	if kept := c.entries[i]; kept.Message.ICU() != e.Message.ICU() {
-		err := fmt.Errorf("the key is also defined at %s, whose text is used", place(kept.File, kept.Line))
-		c.problems = append(c.problems, Problem{c.locale, e.Context, e.Key, e.Message.ICU(), e.File, e.Line, err, true})
-	}
 }

@@ -1,6 +1,7 @@
 package format
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -12,13 +13,61 @@ const chrome Format = "chrome"
 
 var dialects = [...]Format{ICU, I18next, GoI18n, Rails, ARB, XLIFF, chrome}
 
+// decideSyntax returns a part in the format that a JSON, YAML or TOML file is to be read in. That is, in this order:
+// what its name or shape makes certain, the setting, the usual one for its extension, and the one that its messages suggest.
+func decideSyntax(root *node, f *file, usual Format) *part {
+	signs, declared := survey(root, f.locale), f.format.dialect()
+	var certain Format
+	switch {
+	case strings.Contains(f.name, icuDomain):
+		certain = ICU
+	case root.kind == array && signs.count(GoI18n) > 0:
+		certain = GoI18n
+	case cmp.Or(declared, ICU) == ICU && isARB(root):
+		certain = ARB
+	case declared == "" && hasLocaleRoots(root, f) && signs.fitRails(usual == ""):
+		certain = Rails
+	}
+	p := &part{format: cmp.Or(certain, declared, usual, signs.best())}
+	if p.native = signs.count(p.format) > 0; certain == "" {
+		if p.mismatch = signs.against(p.format); p.mismatch != nil {
+			p.mismatch.assumed = declared == "" && (usual == ICU || p.mismatch.seems == chrome)
+		}
+	}
+	return p
+}
+
+// isARB reports whether a flat file describes a message under its key with "@" in front.
+func isARB(root *node) (described bool) {
+	for i := range root.children {
+		n := &root.children[i]
+		if n.kind == object && !strings.HasPrefix(n.key, "@") || n.kind == array {
+			return false
+		}
+		described = described || n.kind == object
+	}
+	return described
+}
+
+// fitRails reports whether the messages under a locale's key are Rails'. In YAML that is so unless they show otherwise.
+// Texts for scripts may have other placeholders beside Rails' own.
+func (s *signs) fitRails(yaml bool) bool {
+	if s.count(Rails) > 0 {
+		return true
+	}
+	others := s.count(ICU) + s.count(I18next) + s.count(XLIFF) + s.templates
+	return others <= s.percentages && (yaml || s.percentages > 0)
+}
+
 // signs counts what in a file is particular to each dialect, because a catalog read in the wrong one would parse
 // and then show placeholders to visitors.
 type signs struct {
 	counts [len(dialects)]int
 	first  [len(dialects)]*node
 
-	percentFirst bool // Turkish writes %{n} and means a percentage
+	percentFirst bool // Turkish writes %{n} and may mean a percentage
+	percentages  int  // such texts, which are a sign of neither Rails nor ICU
+	templates    int  // texts with go-i18n's placeholders
 	messages     int
 	soleOthers   []*node
 }
@@ -104,12 +153,16 @@ func (s *signs) placeholders(text string) Format {
 	case strings.HasSuffix(before, "'") && double:
 		return ""
 	case double && (strings.HasPrefix(rest, ".") || !named && templateKeyword.MatchString(rest)):
+		s.templates++
 		return GoI18n
 	case !named:
 		return ""
 	case double:
 		return I18next
-	case strings.HasSuffix(before, "%") && !s.percentFirst:
+	case strings.HasSuffix(before, "%") && s.percentFirst:
+		s.percentages++
+		return ""
+	case strings.HasSuffix(before, "%"):
 		return Rails
 	}
 	return ICU
@@ -151,6 +204,7 @@ func (s *signs) best() Format {
 type mismatch struct {
 	read, seems Format
 	certain     bool // more than one message's slip of the pen
+	assumed     bool // nothing but its extension speaks for reading it so
 	line        int
 }
 
@@ -175,19 +229,34 @@ func (s *signs) against(format Format) *mismatch {
 	return &mismatch{read: format, seems: dialects[i], certain: most > 1 || dialects[i] == chrome, line: int(s.first[i].line)}
 }
 
-// checkDialect refuses a file in another dialect. One stray message among catalogs that are right is just broken.
-func checkDialect(parts []*part) error {
+// doubts returns the parts that seem to be in another dialect. One stray message among catalogs that are right is just broken.
+func doubts(parts []*part) []*part {
 	native := slices.ContainsFunc(parts, func(p *part) bool { return p.native })
-	for _, p := range parts {
-		m := p.mismatch
-		if m == nil || native && !m.certain {
-			continue
+	return slices.DeleteFunc(slices.Clone(parts), func(p *part) bool { return p.mismatch == nil || native && !p.mismatch.certain })
+}
+
+func (m *mismatch) Error() string {
+	if m.seems == chrome {
+		return fmt.Sprintf("this looks like a browser extension's catalog, which no `format` setting reads: convert it to %s", m.read)
+	}
+	return fmt.Sprintf("this looks like a catalog for %s, but is being read as %s: set `format` to %[1]s (--format %[1]s)", m.seems, m.read)
+}
+
+// doubtDialects returns a warning for each part that seems to be in another dialect, or an error if its own was only assumed.
+func doubtDialects(parts []*part) (warnings []Problem, err error) {
+	for _, p := range doubts(parts) {
+		if p.mismatch.assumed {
+			return nil, &FileError{File: p.file, Line: p.mismatch.line, Err: p.mismatch}
 		}
-		err := fmt.Errorf("this looks like a catalog for %s, but is being read as %s: set `format` to %[1]s (--format %[1]s)", m.seems, m.read)
-		if m.seems == chrome {
-			err = fmt.Errorf("this looks like a browser extension's catalog, which no `format` setting reads: convert it to %s", m.read)
-		}
-		return &FileError{File: p.file, Line: m.line, Err: err}
+		warnings = append(warnings, Problem{Locale: p.locale, File: p.file, Line: p.mismatch.line, Err: p.mismatch, Warning: true})
+	}
+	return warnings, nil
+}
+
+// checkDialect refuses an import in another dialect than the site's, since nothing declares the format of such a file.
+func checkDialect(parts []*part) error {
+	if doubted := doubts(parts); len(doubted) > 0 {
+		return &FileError{File: doubted[0].file, Line: doubted[0].mismatch.line, Err: doubted[0].mismatch}
 	}
 	return nil
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // Format names the library that a site's catalogs were written for. It settles how JSON and YAML files are read;
-// every other file's extension says enough. If it is empty, JSON is ICU and YAML is told by its content.
+// every other file's extension says enough. If it is empty, JSON is ICU unless its shape says otherwise, and YAML is told by its content.
 type Format string
 
 // The formats.
@@ -59,6 +59,7 @@ var (
 type Entry struct {
 	Context, Key string
 	Message      *message.Message
+	Note         string // for translators, if the file has one
 	File         string
 	Line         int // 0 if the file has no lines
 }
@@ -70,7 +71,8 @@ type Problem struct {
 	File                 string
 	Line                 int
 	Err                  error
-	// Warning is true if nothing is broken: a key is defined twice, or a file is not named for a locale.
+	// Warning is true if nothing is broken: a key is defined twice, a file seems to be in another format,
+	// or one that has no messages is not named for a locale.
 	Warning bool
 }
 

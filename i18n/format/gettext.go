@@ -27,7 +27,7 @@ var (
 type gettextEntry struct {
 	context, id, plural string
 	texts               []string
-	note                string
+	note, comment       string
 	line                int
 	fuzzy, verbatim     bool
 }
@@ -77,7 +77,7 @@ func (p *part) readHeader(header string) (*message.Rule, error) {
 }
 
 func (e *gettextEntry) record(rule *message.Rule) record {
-	r := record{context: e.context, key: e.id, line: e.line, more: &details{note: e.note, originalPlural: e.plural}}
+	r := record{context: e.context, key: e.id, line: e.line, more: &details{note: e.note, comment: e.comment, originalPlural: e.plural}}
 	r.more.source.Verbatim = e.verbatim
 	switch {
 	case e.fuzzy || e.texts[0] == "":
@@ -90,33 +90,4 @@ func (e *gettextEntry) record(rule *message.Rule) record {
 		}
 	}
 	return r
-}
-
-// originals returns the msgids that the default locale has no text for, since gettext shows those as they are.
-func originals(all, own []*part, locale string) (parts []*part) {
-	if !slices.ContainsFunc(all, func(p *part) bool { return p.format == Gettext }) {
-		return nil
-	}
-	known := map[identity]bool{}
-	for _, p := range own {
-		for _, r := range p.records {
-			known[identity{r.context, r.key}] = known[identity{r.context, r.key}] || !r.empty()
-		}
-	}
-	for _, p := range slices.Concat(own, all) {
-		if p.format != Gettext {
-			continue
-		}
-		stand := &part{file: p.file, locale: locale, format: Gettext}
-		for _, r := range p.records {
-			if id := (identity{r.context, r.key}); !known[id] {
-				known[id] = true
-				e := gettextEntry{context: r.context, id: r.key, plural: r.more.originalPlural, line: r.line, verbatim: r.more.source.Verbatim}
-				e.texts = []string{e.id, e.plural}
-				stand.records = append(stand.records, e.record(germanic))
-			}
-		}
-		parts = append(parts, stand)
-	}
-	return parts
 }

@@ -72,9 +72,9 @@ func (p *part) addGoMessage(key string, n *node) {
 	}
 	for i := range fields {
 		if f := &fields[i]; strings.EqualFold(f.key, "leftDelim") {
-			src.Delimiters[0] = f.text
+			src.Delimiters[0] = strings.Clone(f.text)
 		} else if strings.EqualFold(f.key, "rightDelim") {
-			src.Delimiters[1] = f.text
+			src.Delimiters[1] = strings.Clone(f.text)
 		}
 	}
 	r := p.add(key, n)
@@ -84,4 +84,5 @@ func (p *part) addGoMessage(key string, n *node) {
 	if src.Forms != nil || src.Delimiters != [2]string{} {
 		r.more = &details{source: src}
 	}
+	r.setComment(cmp.Or(n.child("description").text, n.child("Description").text))
 }

@@ -143,35 +143,3 @@ func formText(forms []message.Form, selector string) string {
 	}
 	return ""
 }
-
-// applyNamespaces prefixes the keys of each i18next namespace but the default one, as in "errors:notFound".
-// Either kind of key also answers to the other spelling.
-func applyNamespaces(parts []*part) {
-	var names []string
-	for _, p := range parts {
-		if p.format == I18next {
-			p.namespace = namespaceOf(p.file, p.locale)
-			names = append(names, p.namespace)
-		}
-	}
-	if len(names) == 0 {
-		return
-	}
-	main := slices.Min(names)
-	for _, usual := range []string{"common", "translation", ""} {
-		if slices.Contains(names, usual) {
-			main = usual
-		}
-	}
-	for _, p := range parts {
-		for i := 0; p.namespace != "" && i < len(p.records); i++ {
-			r := &p.records[i]
-			if full := p.namespace + ":" + r.key; p.namespace == main {
-				p.alias(full, r.key)
-			} else {
-				p.alias(r.key, full)
-				r.key = full
-			}
-		}
-	}
-}

@@ -2,7 +2,9 @@ package format
 
 import (
 	"cmp"
+	"maps"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -12,21 +14,81 @@ import (
 // inline writes XLIFF's inline elements as arguments and tags.
 type inline struct {
 	strings.Builder
-	data  map[string]string // the unit's original data, by id
-	open  map[string]string // the tags that were started, by id
-	quote bool              // the text is ICU, where an apostrophe before an argument would quote it
+	data map[string]string // the unit's original data, by id
+	open map[string]string // the tags that were started, by id
+	// originals has the source's placeholders by id, which name those of the target.
+	originals map[string]*element
+	natives   map[string]bool // their code
+	quote     bool            // the text is ICU, where an apostrophe before an argument would quote it
 }
 
 func inlineText(content []*element, unit *element, icu bool) string {
 	if len(content) == 1 && content[0].name == "" {
 		return content[0].text
 	}
-	w := inline{data: map[string]string{}, open: map[string]string{}, quote: icu}
+	w := newInline(unit)
+	w.quote = icu
+	w.write(content)
+	return w.String()
+}
+
+func newInline(unit *element) *inline {
+	w := &inline{data: map[string]string{}, open: map[string]string{}, originals: map[string]*element{}, natives: map[string]bool{}}
 	for _, d := range unit.child("originalData").children {
 		w.data[d.attribute("id")] = d.content()
 	}
-	w.write(content)
-	return w.String()
+	source, _, _ := segments(unit)
+	w.collect(source)
+	return w
+}
+
+func (w *inline) collect(content []*element) {
+	for _, e := range content {
+		if id := pairing(e); id != "" && w.originals[id] == nil && w.isArgument(e) {
+			w.originals[id], w.natives[w.native(e)] = e, true
+		}
+		w.collect(e.children)
+	}
+}
+
+func (w *inline) isArgument(e *element) bool {
+	native := w.native(e)
+	return (e.name == "x" || e.name == "ph") && !nativeTag.MatchString(native) && !nativePrintf.MatchString(native) &&
+		!angularTag.MatchString(pairing(e)) && !slices.Contains([]string{charType, "lb", "xlf:lb"}, kindOf(e))
+}
+
+// pairing returns what a placeholder has in common with its twin in the source. Angular numbers the ids of XLIFF 2 by place.
+func pairing(e *element) string { return cmp.Or(e.attribute("equiv"), e.attribute("id")) }
+
+func kindOf(e *element) string { return cmp.Or(e.attribute("ctype"), e.attribute("subType")) }
+
+// argumentNames returns the arguments of a unit's source by their ids, or nil. It leaves out ids that are running
+// numbers, which mean nothing in another file.
+func argumentNames(source []*element, unit *element) (names map[string]string) {
+	if len(source) == 1 && source[0].name == "" {
+		return nil
+	}
+	w := newInline(unit)
+	for id, e := range w.originals {
+		if !serial.MatchString(id) {
+			put(&names, id, w.argumentName(e))
+		}
+	}
+	return names
+}
+
+// renameArguments gives a translation's arguments the names that the default locale's file has for the same ids.
+func renameArguments(text string, own, source map[string]string) string {
+	var pairs []string
+	for _, id := range slices.Sorted(maps.Keys(own)) {
+		if source[id] != "" && source[id] != own[id] {
+			pairs = append(pairs, "{"+own[id]+"}", "{"+source[id]+"}")
+		}
+	}
+	if pairs == nil {
+		return text
+	}
+	return strings.NewReplacer(pairs...).Replace(text)
 }
 
 var (
@@ -91,7 +153,7 @@ func (w *inline) tagName(e *element) string {
 	if m := nativeTag.FindStringSubmatch(w.native(e)); m != nil {
 		return m[2]
 	}
-	return cmp.Or(ctypeNames[cmp.Or(e.attribute("ctype"), e.attribute("subType"))], cleanName(e.attribute("id")))
+	return cmp.Or(ctypeNames[kindOf(e)], cleanName(e.attribute("id")))
 }
 
 func cleanName(id string) string {
@@ -99,24 +161,44 @@ func cleanName(id string) string {
 }
 
 func (w *inline) placeholder(e *element) {
-	native, id := w.native(e), e.attribute("id")
-	name, tag := nativeArgument.FindStringSubmatch(native), angularTag.FindStringSubmatch(id)
-	switch kind := cmp.Or(e.attribute("ctype"), e.attribute("subType")); {
-	case kind == charType:
+	if original := w.original(e); original != nil {
+		w.argument(w.argumentName(original))
+		return
+	}
+	native, tag := w.native(e), angularTag.FindStringSubmatch(pairing(e))
+	switch element := nativeTag.FindStringSubmatch(native); {
+	case kindOf(e) == charType:
 		w.character(e.attribute("equiv-text"))
-	case nativeTag.MatchString(native), nativePrintf.MatchString(native) && !w.quote:
+	case element != nil && (element[1] == "/" || strings.Contains(native, "{")):
+		// A closing tag may have space in it, and the braces in an attribute are the template's.
+		w.WriteString("<" + element[1] + element[2] + native[len(strings.TrimRight(native, "/>")):])
+	case element != nil, nativePrintf.MatchString(native) && !w.quote:
 		w.WriteString(native)
 	case tag != nil:
 		w.WriteString(map[string]string{"START": "<", "CLOSE": "</"}[tag[1]] + cmp.Or(angularNames[tag[2]], strings.ToLower(tag[2])) + ">")
-	case kind == "lb" || kind == "xlf:lb":
+	case kindOf(e) == "lb" || kindOf(e) == "xlf:lb":
 		w.WriteString("<br/>")
-	case name != nil:
-		w.argument(name[1] + name[2] + name[3])
-	case e.attribute("equiv") != "":
-		w.argument(cleanName(e.attribute("equiv")))
 	default:
-		w.argument(cleanName(id))
+		w.argument(w.argumentName(e))
 	}
+}
+
+// original returns the source's argument that a placeholder stands for, if any. Its id tells, except that some tools
+// renumber the ids of a target: where the id is a number, the placeholder's own code goes first.
+func (w *inline) original(e *element) *element {
+	if native := w.native(e); native != "" && serial.MatchString(pairing(e)) {
+		if w.natives[native] || !w.isArgument(e) {
+			return nil
+		}
+	}
+	return w.originals[pairing(e)]
+}
+
+func (w *inline) argumentName(e *element) string {
+	if name := nativeArgument.FindStringSubmatch(w.native(e)); name != nil {
+		return name[1] + name[2] + name[3]
+	}
+	return cleanName(pairing(e))
 }
 
 func (w *inline) argument(name string) {

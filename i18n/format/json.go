@@ -15,7 +15,7 @@ func readJSON(f *file) ([]*part, error) {
 	if err != nil {
 		return nil, err
 	}
-	return readTree(root, f, cmp.Or(f.format.dialect(), ICU))
+	return readTree(root, f, ICU)
 }
 
 // jsonParser keeps the order and the lines that encoding/json drops, and copies no string that has no escapes.

@@ -4,48 +4,42 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
-	"maps"
 	"path"
 	"runtime"
 	"slices"
 	"strings"
-	"sync/atomic"
 
+	"github.com/zeebo/xxh3"
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/text/language"
 )
 
-// Options tells [Load] how to read a folder.
+// Options tells [Load] and [Read] how to read a folder.
 type Options struct {
 	Format Format
 	// Default is the locale that the others are translated from. It is "en" if empty.
 	Default string
-	// Previous is an earlier result, with which the new one may share what has not changed. It may be nil.
+	// Locales are tags that a file's name may stand for although they are everyday words too, as "new" is Newari.
+	Locales []string
+	// Previous is an earlier result, or nil. Files that have not changed since are not parsed again, and a message
+	// that has not changed keeps its pointer. If nothing has changed, the result is Previous itself.
 	Previous *Catalogs
 }
 
-// Catalogs is the content of a folder.
-type Catalogs struct {
-	// Locales has each locale's entries under its BCP 47 tag. No context and key occur twice in one locale.
-	Locales  map[string][]Entry
-	Problems []Problem
-	// SuffixContexts is true for i18next, where a key in a context is "key_context" or, failing that, "key".
-	SuffixContexts bool
-	// Aliases maps other names that the format's library accepts, such as "common:save", to keys.
-	Aliases map[string]string
-	// Nestings has each locale's messages that include others.
-	Nestings map[string][]*Nesting
-}
-
-var errUnnamed = errors.New("the file is not read, because neither its name nor its folder's is a locale such as de or pt_BR")
-
 // Load reads every catalog in a folder and below it. A file that cannot be read gives a [*FileError].
 func Load(fsys fs.FS, opts Options) (*Catalogs, error) {
-	if err := opts.Format.check(); err != nil {
+	c, err := Read(fsys, opts)
+	if err != nil {
 		return nil, err
 	}
-	source, err := defaultLocale(opts.Default)
+	return c.Listed(), nil
+}
+
+// Read is [Load] for a result that is kept: it leaves out [Catalogs.Locales], which takes more memory than the messages do.
+func Read(fsys fs.FS, opts Options) (*Catalogs, error) {
+	l, err := newLoader(fsys, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -53,26 +47,51 @@ func Load(fsys fs.FS, opts Options) (*Catalogs, error) {
 	if err != nil {
 		return nil, err
 	}
-	files, errs := make([][]*part, len(names)), make([]error, len(names))
-	locales := localesOf(names, source)
+	files, errs := make([]*parsedFile, len(names)), make([]error, len(names))
+	locations := locate(names, l.source, append([]string{l.source}, opts.Locales...))
 	inParallel(len(names), func(i int) {
-		if files[i], errs[i] = readFile(fsys, names[i], locales[i], opts.Format, source); errs[i] != nil {
+		if files[i], errs[i] = l.readFile(names[i], locations[i]); errs[i] != nil {
 			errs[i] = inFile(names[i], errs[i])
 		}
 	})
-	parts := slices.Concat(files...)
-	if err := cmp.Or(cmp.Or(errs...), checkDialect(parts)); err != nil {
+	if err := cmp.Or(errs...); err != nil {
 		return nil, err
 	}
-	return assemble(parts, source)
+	if l.previous == opts.Previous && len(files) == len(l.previous.files) &&
+		!slices.ContainsFunc(files, func(f *parsedFile) bool { return l.previous.files[f.name] != f }) {
+		return l.previous, nil
+	}
+	return l.catalogs(files)
 }
 
-func defaultLocale(name string) (string, error) {
-	tag, err := language.Parse(cmp.Or(name, "en"))
-	if err != nil {
-		return "", fmt.Errorf("the default locale %q is not a language tag", name)
+// settings are the options that the meaning of a file depends on.
+type settings struct {
+	format Format
+	source string // the default locale
+}
+
+// A loader is one reading of a folder.
+type loader struct {
+	settings
+	fsys     fs.FS
+	keys     *keyTable
+	previous *Catalogs // never nil
+}
+
+func newLoader(fsys fs.FS, opts Options) (*loader, error) {
+	if err := opts.Format.check(); err != nil {
+		return nil, err
 	}
-	return tag.String(), nil
+	tag, err := language.Parse(cmp.Or(opts.Default, "en"))
+	if err != nil {
+		return nil, fmt.Errorf("the default locale %q is not a language tag", opts.Default)
+	}
+	l := &loader{settings: settings{opts.Format, tag.String()}, fsys: fsys, previous: opts.Previous}
+	if l.previous == nil || l.previous.settings != l.settings {
+		l.previous = &Catalogs{keys: newKeyTable()}
+	}
+	l.keys = l.previous.keys
+	return l, nil
 }
 
 func inParallel(n int, do func(i int)) {
@@ -121,8 +140,63 @@ func superseded(fsys fs.FS, name string) bool {
 	return err == nil
 }
 
-func readFile(fsys fs.FS, name, locale string, format Format, source string) ([]*part, error) {
-	opened, err := fsys.Open(name)
+// A parsedFile is what one file gave. It never changes.
+type parsedFile struct {
+	name     string
+	location location
+	digest   xxh3.Uint128
+
+	sections []*section
+	unread   *Problem // if a part of it has no locale
+}
+
+func (l *loader) readFile(name string, at location) (*parsedFile, error) {
+	if path.Ext(name) == ".pot" {
+		at = location{reading: reading{locale: l.source, namespace: at.namespace}}
+	}
+	previous := cmp.Or(l.previous.files[name], &parsedFile{})
+	if previous.name != "" && previous.location == at && l.digest(name) == previous.digest {
+		return previous, nil
+	}
+	data, err := l.content(name)
+	if err != nil {
+		return nil, err
+	}
+	parsed := &parsedFile{name: name, location: at, digest: xxh3.Hash128(data)}
+	parts, err := readerFor(name)(&file{name: name, data: data, locale: at.hint(), rareLocale: at.locale, format: l.format})
+	if err != nil {
+		return nil, err
+	}
+	for _, p := range parts {
+		p.file = name
+		if err := at.settle(p); err != nil {
+			return nil, err
+		}
+		if p.locale == "" {
+			parsed.unread = &Problem{File: name, Err: errUnread(name), Warning: len(p.records) == 0}
+		} else {
+			parsed.sections = append(parsed.sections, l.newSection(p, previous.sections))
+		}
+	}
+	return parsed, nil
+}
+
+// digest streams a file, so that finding it unchanged takes no memory. It is zero if the file cannot be read.
+func (l *loader) digest(name string) xxh3.Uint128 {
+	opened, err := l.fsys.Open(name)
+	if err != nil {
+		return xxh3.Uint128{}
+	}
+	defer opened.Close()
+	hash := xxh3.New()
+	if _, err := io.Copy(hash, io.LimitReader(opened, MaxFileSize+1)); err != nil {
+		return xxh3.Uint128{}
+	}
+	return hash.Sum128()
+}
+
+func (l *loader) content(name string) ([]byte, error) {
+	opened, err := l.fsys.Open(name)
 	if err != nil {
 		return nil, err
 	}
@@ -131,69 +205,39 @@ func readFile(fsys fs.FS, name, locale string, format Format, source string) ([]
 	if err != nil {
 		return nil, err
 	}
-	f := &file{name: name, locale: locale, format: format}
-	if path.Ext(name) == ".pot" {
-		f.locale = source
-	}
-	if f.data, err = readAll(opened, info.Size()); err != nil {
-		return nil, err
-	}
-	parts, err := readerFor(name)(f)
-	byFolder, byName := rivals(name)
-	for _, p := range parts {
-		p.file = name
-		if byName != "" && (p.locale == byFolder || p.locale == byName) {
-			continue
-		}
-		if byName != "" && err == nil && cmp.Or(f.locale, p.locale) == "" {
-			err = fmt.Errorf("the folder says that the file is for %s, and its name that it is for %s: rename one of them", byFolder, byName)
-		}
-		if p.format != Rails || p.locale == "" {
-			p.locale = cmp.Or(f.locale, p.locale, rareLocaleOf(name))
-		}
-	}
-	return parts, err
+	return readAll(opened, info.Size())
 }
 
-// assemble groups the parts by locale and parses their messages.
-func assemble(parts []*part, source string) (*Catalogs, error) {
-	c := &Catalogs{Locales: map[string][]Entry{}, Aliases: map[string]string{}, Nestings: map[string][]*Nesting{}}
-	named := parts[:0]
-	for _, p := range parts {
-		if p.locale == "" {
-			c.Problems = append(c.Problems, Problem{File: p.file, Err: errUnnamed, Warning: true})
-		} else {
-			named = append(named, p)
+// catalogs puts the files together.
+func (l *loader) catalogs(files []*parsedFile) (*Catalogs, error) {
+	c := &Catalogs{
+		Nestings: map[string][]*Nesting{},
+		settings: l.settings, keys: l.keys, names: l.keys.snapshot(), files: map[string]*parsedFile{}, catalogs: map[string]*catalog{},
+	}
+	var parts []*part
+	byLocale := map[string][]*section{}
+	for _, f := range files {
+		if c.files[f.name] = f; f.unread != nil {
+			c.Problems = append(c.Problems, *f.unread)
+		}
+		for _, s := range f.sections {
+			parts, byLocale[s.locale] = append(parts, s.part), append(byLocale[s.locale], s)
+			c.SuffixContexts = c.SuffixContexts || s.format == I18next
 		}
 	}
-	if len(named) == 0 && len(c.Problems) > 0 {
-		return nil, &FileError{File: c.Problems[0].File, Err: errUnnamed}
+	if len(parts) == 0 && len(c.Problems) > 0 {
+		return nil, &FileError{File: c.Problems[0].File, Err: c.Problems[0].Err}
 	}
-	applyNamespaces(named)
-	byLocale := map[string][]*part{}
-	for _, p := range named {
-		byLocale[p.locale] = append(byLocale[p.locale], p)
-		c.SuffixContexts = c.SuffixContexts || p.format == I18next
-		maps.Copy(c.Aliases, p.aliases)
-	}
-	if stand := originals(named, byLocale[source], source); stand != nil {
-		byLocale[source] = append(byLocale[source], stand...)
-	}
-
-	locales := slices.Sorted(maps.Keys(byLocale))
-	sourceIndex := newIndex(byLocale[source])
-	compilers, errs := make([]compiler, len(locales)), make([]error, len(locales))
-	var borrowed atomic.Int64
-	inParallel(len(locales), func(i int) {
-		compilers[i] = compiler{locale: locales[i], isSource: locales[i] == source, source: sourceIndex, borrowed: &borrowed}
-		errs[i] = compilers[i].compile(byLocale[locales[i]])
-	})
-	if err := cmp.Or(errs...); err != nil {
+	doubts, err := doubtDialects(parts)
+	if err != nil {
 		return nil, err
 	}
-	for _, each := range compilers {
-		c.Locales[each.locale], c.Nestings[each.locale] = each.entries, each.nestings
-		c.Problems = append(c.Problems, each.problems...)
+	if err := l.assemble(c, byLocale); err != nil {
+		return nil, err
+	}
+	c.Problems = append(c.Problems, doubts...)
+	for _, tag := range c.Tags() {
+		c.Problems = append(c.Problems, c.catalogs[tag].problems...)
 	}
 	return c, nil
 }

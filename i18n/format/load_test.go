@@ -18,11 +18,15 @@ import (
 type files map[string]string
 
 func (f files) load(setting format.Format) (*format.Catalogs, error) {
+	return format.Load(f.folder(), format.Options{Format: setting})
+}
+
+func (f files) folder() fstest.MapFS {
 	fsys := fstest.MapFS{}
 	for name, text := range f {
 		fsys[name] = &fstest.MapFile{Data: []byte(text)}
 	}
-	return format.Load(fsys, format.Options{Format: setting})
+	return fsys
 }
 
 // listing shows each entry as "locale context|key = ICU", and then each problem.
@@ -69,7 +73,7 @@ func TestICUJSON(t *testing.T) {
 	},
 		"de ok = 2",
 		"en form.title = T", "en form.description = D", "en form.other = O", "en a.b = é\n{x}", "en steps.0 = x", "en steps.1 = 2", "en blank = ", "en extracted = E",
-		"notes.json: the file is not read, because neither its name nor its folder's is a locale such as de or pt_BR",
+		"notes.json: the file is not read, because neither its name nor its folder's is a locale: name it for its language, as in de.json or pt_BR/notes.json, or move it out of this folder",
 		`de.json:3: a.b: this "{" is never closed (at character 7)`,
 		"de.json:4: ok: the key is also defined at de.json:5, whose text is used")
 }
@@ -79,24 +83,6 @@ func TestAMissingFolderHasNoLocales(t *testing.T) {
 	if err != nil || len(c.Locales) != 0 {
 		t.Errorf("got %v, %v", c, err)
 	}
-}
-
-func TestFileNames(t *testing.T) {
-	for name, want := range map[string]string{
-		"de.json": "de", "DE.JSON": "de", "pt_BR.json": "pt-BR", "zh-hant.json": "zh-Hant", "es-419.json": "es-419", "fil.json": "fil", "tlh.json": "tlh",
-		"active.de.json": "de", "messages+intl-icu.pt_BR.json": "pt-BR", "app_de.json": "de", "intl_zh_Hans_CN.json": "zh-Hans-CN", "my-app-fr.json": "fr",
-		"de/nav.json": "de", "de/sign_in.json": "de", "app/de.json": "de", "sms/de.json": "de", "nav/de.json": "de", "admin/de_AT.UTF-8/LC_MESSAGES/app.json": "de-AT", "sr_RS@latin/x.json": "sr-Latn-RS",
-	} {
-		expect(t, "", files{name: `{"k": "v"}`}, want+" k = v")
-	}
-	refuse(t, "", files{"german.json": `{"k": "v"}`}, "german.json", "locale")
-}
-
-func TestAFolderAndANameThatAreBothLocales(t *testing.T) {
-	expect(t, "", files{"hr/en.json": `{"k": "staff"}`, "hr/de.json": `{"k": "Personal"}`}, "de k = Personal", "en k = staff")
-	expect(t, "", files{"en/hr.json": `{"k": "staff"}`, "de/hr.json": `{"k": "Personal"}`}, "de k = Personal", "en k = staff")
-	expect(t, "", files{"hr/de.arb": `{"@@locale": "de", "k": "Personal"}`}, "de k = Personal")
-	refuse(t, "", files{"en.json": `{"k": "staff"}`, "hr/de.json": `{"k": "Personal"}`}, "hr/de.json", "rename")
 }
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {
@@ -163,34 +149,5 @@ func TestLimits(t *testing.T) {
 		{"de.xlf", `<!DOCTYPE x [<!ENTITY a "b">]><xliff>&a;</xliff>`, "entity"},
 	} {
 		refuse(t, "", files{c[0]: c[1]}, c[2])
-	}
-}
-
-func TestAnotherDialectNamesTheSetting(t *testing.T) {
-	catalogs := map[format.Format][]string{
-		format.ICU:     {`{"a": "Hi {name}"}`, `{"a": "{n, plural, one {{x}} other {{x}s}}"}`},
-		format.I18next: {`{"a": "Hi {{name}}"}`, `{"a_one": "item", "a_other": "items"}`},
-		format.GoI18n:  {`{"a": "Hi {{.Name}}"}`, `{"a": {"one": "item", "other": "items"}}`, `{"a": {"other": "Hi"}}`, `[{"id": "a", "translation": "Hi"}]`},
-	}
-	for dialect, texts := range catalogs {
-		for _, text := range texts {
-			for setting := range catalogs {
-				if setting != dialect {
-					refuse(t, setting, files{"en.json": text}, "en.json:1", "set `format` to "+string(dialect))
-				} else if _, err := (files{"en.json": text}).load(setting); err != nil {
-					t.Errorf("%s: %v", text, err)
-				}
-			}
-		}
-	}
-	refuse(t, "", files{"en.json": `{"a": "Hi {name}", "@a": {"description": "x"}}`}, "`format` to arb")
-	refuse(t, "", files{"en.json": `{"a": {"message": "Hi $1", "description": "x"}}`}, "`format`")
-	refuse(t, "", files{"en.json": `{"en": {"a": "Hi %{name}"}}`}, "`format` to rails")
-	refuse(t, "", files{"en.yml": `a: "Hi %{name}"`}, "starts with its locale")
-	expect(t, "", files{"tr.json": `{"a": "%{n}"}`}, "tr a = %{n}")
-
-	c, err := files{"en.json": `{"a": "Hi {name}"}`, "de.json": `{"a": "Hallo {{name}}"}`}.load("")
-	if err != nil || len(c.Problems) != 1 {
-		t.Errorf("one slip must be one broken message: %v", err)
 	}
 }

@@ -20,7 +20,9 @@ type file struct {
 	name   string
 	data   []byte
 	locale string // as the name tells it, if it does
-	format Format
+	// rareLocale is what the name stands for unless the file declares something else.
+	rareLocale string
+	format     Format
 }
 
 // part is what one file holds for one locale.
@@ -30,11 +32,9 @@ type part struct {
 	format  Format // of the messages' syntax
 	records []record
 
-	namespace    string // of i18next, if the keys carry it
+	namespace    string // as the path tells it
 	sourceLocale string
 	revision     int64
-	aliases      map[string]string            // other names for keys
-	styles       map[string]map[string]string // ARB's placeholder formats, by key
 	mismatch     *mismatch
 	native       bool // some message could only be in this format
 }
@@ -55,7 +55,62 @@ type details struct {
 	link string
 	// note is the source text that an exchange file shows to translators.
 	note string
-	err  error
+	// comment is the file's note for translators.
+	comment string
+	// otherKey also finds the message.
+	otherKey string
+	// arguments has the names of XLIFF's placeholders, by their ids.
+	arguments map[string]string
+	// counts is true for a plural that is given as ICU text.
+	counts bool
+	err    error
+}
+
+// details returns the record's, making them if it has none.
+func (r *record) details() *details {
+	if r.more == nil {
+		r.more = &details{}
+	}
+	return r.more
+}
+
+func (r *record) setComment(text string) {
+	if text = strings.TrimSpace(text); text != "" {
+		r.details().comment = text
+	}
+}
+
+// otherKey returns the key itself if there is no other.
+func (r *record) otherKey() string {
+	if r.more == nil || r.more.otherKey == "" {
+		return r.key
+	}
+	return r.more.otherKey
+}
+
+func (r *record) counts() bool {
+	return r.more != nil && (r.more.counts || r.more.source.Forms != nil || r.more.source.Ordinals != nil)
+}
+
+// detach copies the record's texts, which are slices of the whole file and would keep that in memory.
+func (r *record) detach() {
+	if r.text = strings.Clone(r.text); r.more == nil {
+		return
+	}
+	for _, forms := range [][]message.Form{r.more.source.Forms, r.more.source.Ordinals} {
+		for i, form := range forms {
+			forms[i] = message.Form{Selector: strings.Clone(form.Selector), Text: strings.Clone(form.Text)}
+		}
+	}
+}
+
+// withoutNames returns what it takes to parse the record later.
+func (r *record) withoutNames() *record {
+	kept := &record{text: r.text, line: r.line}
+	if r.more != nil {
+		kept.more = &details{source: r.more.source, link: strings.Clone(r.more.link), arguments: r.more.arguments, err: r.more.err}
+	}
+	return kept
 }
 
 func (r *record) source() message.Source {

@@ -36,10 +36,11 @@ type poParser struct {
 	line    int
 	entries []gettextEntry
 
-	entry   gettextEntry
-	notes   []string
-	keyword string // the entry's latest, whose value is being read
-	value   []byte
+	entry    gettextEntry
+	notes    []string
+	comments []string // from the program's source, for translators
+	keyword  string   // the entry's latest, whose value is being read
+	value    []byte
 }
 
 func (p *poParser) read(line string) error {
@@ -68,9 +69,11 @@ func (p *poParser) comment(line string) error {
 	}
 	switch {
 	case strings.HasPrefix(line, "#~"): // obsolete, and so are the flags before it
-		p.entry.fuzzy, p.entry.verbatim, p.notes = false, false, nil
+		p.entry.fuzzy, p.entry.verbatim, p.notes, p.comments = false, false, nil, nil
 	case strings.HasPrefix(line+" ", notePrefix):
 		p.notes = append(p.notes, line[min(len(notePrefix), len(line)):])
+	case strings.HasPrefix(line, "#."):
+		p.comments = append(p.comments, strings.TrimSpace(line[2:]))
 	case strings.HasPrefix(line, "#,"):
 		formatted, unformatted := false, false
 		for flag := range strings.SplitSeq(line[2:], ",") {
@@ -141,9 +144,9 @@ func (p *poParser) finish() error {
 		return errors.New("the last entry has no msgstr")
 	}
 	err := p.store()
-	p.entry.note = strings.Join(p.notes, "\n")
+	p.entry.note, p.entry.comment = strings.Join(p.notes, "\n"), strings.Join(p.comments, "\n")
 	p.entries = append(p.entries, p.entry)
-	p.entry, p.keyword, p.notes = gettextEntry{}, "", nil
+	p.entry, p.keyword, p.notes, p.comments = gettextEntry{}, "", nil, nil
 	return err
 }
 

@@ -32,29 +32,34 @@ var railsRules = map[string]railsRule{
 
 var railsForms = append([]string{"0", "1"}, pluralForms...)
 
-// hasLocaleRoots reports whether every top-level key is a locale, and one of them the locale in the file's name.
-func hasLocaleRoots(root *node, named string) bool {
-	found := false
+// hasLocaleRoots reports whether every top-level key is a locale, and one of them the file's own.
+func hasLocaleRoots(root *node, f *file) (found bool) {
 	for i := range root.children {
 		n := &root.children[i]
-		tag := canonical(n.key)
-		if tag == "" || n.kind != object && n.kind != null {
+		if canonical(n.key) == "" || n.kind != object && n.kind != null {
 			return false
 		}
-		found = found || named == "" && known(tag) || baseLanguage(tag) == baseLanguage(named)
+		found = found || f.isOwnRoot(n)
 	}
 	return found
 }
 
+// isOwnRoot reports whether a top-level key is the language in the file's name, or a known one if the name has none.
+func (f *file) isOwnRoot(n *node) bool {
+	tag := canonical(n.key)
+	return !n.isText() && (f.isLocale(tag) || f.locale == "" && known(tag) || tag != "" && baseLanguage(tag) == baseLanguage(f.locale))
+}
+
 // readRails takes the locales from the top-level keys, as Rails does, whatever the file is called.
-func readRails(root *node, f *file) (parts []*part, err error) {
-	for i := range root.children {
-		n := &root.children[i]
-		p := &part{format: Rails, locale: canonical(n.key), native: true}
-		if p.locale == "" || n.isText() {
-			return nil, errorAt(int(n.line), "a Rails catalog starts with its locale, such as %q, not with %q: check the `format` setting",
-				cmp.Or(f.locale, "en")+":", n.key)
-		}
+// Other keys there hold anchors. A file that does not start with a locale is for the one in its name.
+func readRails(root *node, f *file, doubt *mismatch) (parts []*part, err error) {
+	roots := slices.DeleteFunc(slices.Clone(root.children), func(n node) bool { return n.isText() || canonical(n.key) == "" })
+	if len(roots) < len(root.children) && !slices.ContainsFunc(roots, func(n node) bool { return f.isOwnRoot(&n) }) {
+		roots = []node{{kind: object, key: cmp.Or(f.locale, f.rareLocale), children: root.children}}
+	}
+	for i := range roots {
+		n := &roots[i]
+		p := &part{format: Rails, locale: canonical(n.key), native: doubt == nil, mismatch: doubt}
 		rule := railsRules[baseLanguage(p.locale)]
 		if rule.expression != "" {
 			if rule.parsed, err = message.ParseRule(rule.expression); err != nil {
@@ -76,7 +81,7 @@ func (p *part) addRailsPlural(key string, n *node, rule railsRule) bool {
 	r, other := p.add(key, n), n.child("other")
 	if len(n.children) == 1 && other.isText() {
 		r.text = other.text
-		p.alias(key+".other", key)
+		r.details().otherKey = key + ".other"
 		return true
 	}
 	var src message.Source

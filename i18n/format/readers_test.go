@@ -5,6 +5,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/weir/weir/i18n/format"
@@ -34,16 +35,6 @@ func TestI18next(t *testing.T) {
 		`en.json:5: loop: the nested key "loop" includes itself, or too much text (at character 1)`)
 	if !c.SuffixContexts {
 		t.Error("contexts must be looked up by suffix")
-	}
-}
-
-func TestI18nextNamespaces(t *testing.T) {
-	c := expect(t, format.I18next, files{
-		"en/common.json": `{"title": "Weir"}`,
-		"en/errors.json": `{"title": "Oops", "gone": "$t(title) $t(common:title)"}`,
-	}, "en title = Weir", "en errors:title = Oops", "en errors:gone = Oops Weir")
-	if c.Aliases["common:title"] != "title" || c.Aliases["gone"] != "errors:gone" {
-		t.Errorf("aliases are %v", c.Aliases)
 	}
 }
 
@@ -196,6 +187,61 @@ func TestXLIFF12(t *testing.T) {
 		"de hi = Hallo {name}, {user} {n}", "de Read it = <b>Lies</b> <a>es</a><br/>", "de angular = {N, plural, =1 {<b>eins</b>} other {l''{n}}}")
 	if c.Aliases["Items"] != "angular" {
 		t.Errorf("aliases are %v", c.Aliases)
+	}
+}
+
+func TestXLIFFUnitsThatShareASourceGoByID(t *testing.T) {
+	unit := func(id, target string) string {
+		return `<trans-unit id="` + id + `"><source>Open</source><target>` + target + `</target></trans-unit>`
+	}
+	german := xliff12(unit("1", "Öffnen") + unit("2", "Geöffnet"))
+	in := func(locale, units string) string { return strings.Replace(xliff12(units), `"de"`, `"`+locale+`"`, 1) }
+	c := expect(t, "", files{
+		"en.xlf": in("en", unit("1", "")+unit("2", "")), "de.xlf": german,
+		"fr.xlf": in("fr", unit("1", "Ouvrir")), "pl.xlf": in("pl", unit("7", "Otwarte")),
+	}, "de 1 = Öffnen", "de 2 = Geöffnet", "en 1 = Open", "en 2 = Open", "fr 1 = Ouvrir", "pl 2 = Otwarte")
+	if c.Aliases["Open"] != "2" {
+		t.Errorf("aliases are %v", c.Aliases)
+	}
+	if doc, err := format.Import(strings.NewReader(german), format.XLF, format.ImportOptions{}); err != nil || len(doc.Units) != 2 {
+		t.Errorf("imported %v, %v", doc.Units, err)
+	}
+}
+
+func TestXLIFFPlaceholdersPairByID(t *testing.T) {
+	value := func(id, name string) string { return `<x id="` + id + `" equiv-text="{{ ` + name + ` }}"/>` }
+	unit := func(id, source, target string) string {
+		return `<trans-unit id="` + id + `"><source>` + source + `</source><target>` + target + `</target></trans-unit>`
+	}
+	const link = `<x id="START_LINK" equiv-text="&lt;a title=&quot;{{ t }}&quot;&gt;"/>hier<x id="CLOSE_LINK" equiv-text="&lt;/a &gt;"/>`
+	expect(t, "", files{
+		"messages.xlf": `<xliff version="1.2"><file source-language="en"><body>` + unit("stale", value("INTERPOLATION", "today"), "") + `</body></file></xliff>`,
+		"messages.de.xlf": xliff12(
+			unit("renamed", value("INTERPOLATION", "user"), value("INTERPOLATION", "name")) +
+				unit("swapped", value("PH", "a")+value("PH_1", "b"), value("PH_1", "a")+`<x id="PH"/>`) +
+				unit("renumbered", `<ph id="1">{a}</ph> <ph id="2">{b}</ph>`, `<ph id="1">{b}</ph> <ph id="2">{a}</ph>`) +
+				unit("stale", value("INTERPOLATION", "before"), value("INTERPOLATION", "before")) +
+				unit("link", link, link)),
+		"messages.fr.xlf": `<xliff version="2.0" srcLang="en" trgLang="fr"><file><unit id="two"><segment>
+			<source><ph id="0" equiv="PH" disp="{{ a }}"/><ph id="1" equiv="PH_1" disp="{{ b }}"/></source>
+			<target><ph id="0" equiv="PH_1" disp="{{ y }}"/><ph id="1" equiv="PH" disp="{{ x }}"/></target></segment></unit></file></xliff>`,
+	}, "de renamed = {user}", "de swapped = {b}{a}", "de renumbered = {b} {a}", "de stale = {today}", "de link = <a>hier</a>",
+		"en stale = {today}", "fr two = {b}{a}")
+}
+
+func TestNotesForTranslators(t *testing.T) {
+	for name, text := range map[string]string{
+		"en.json": `{"k": {"defaultMessage": "Open", "description": "A verb"}}`,
+		"en.arb":  `{"k": "Open {n}", "@k": {"description": "A verb"}}`,
+		"en.toml": "[k]\ndescription = 'A verb'\nother = 'Open'",
+		"de.po":   "#. A verb\n#: menu.c:3\nmsgid \"Open\"\nmsgstr \"\"\n",
+		"en.xlf":  xliff12(`<trans-unit id="k"><source>Open</source><note from="description">A verb</note></trans-unit>`),
+		"en.xliff": `<xliff version="2.0" srcLang="en"><file><unit id="k"><notes><note category="location">a.html:3</note><note>A verb</note></notes>
+			<segment><source>Open</source></segment></unit></file></xliff>`,
+	} {
+		if c, err := (files{name: text}).load(""); err != nil || len(c.Locales["en"]) != 1 || c.Locales["en"][0].Note != "A verb" {
+			t.Errorf("%s: %v, %v", name, c, err)
+		}
 	}
 }
 

@@ -35,7 +35,7 @@ func readTOML(f *file) ([]*part, error) {
 		}
 	}
 	root := tomlNode(document, "", lineOf)
-	return readTree(&root, f, cmp.Or(f.format.dialect(), GoI18n))
+	return readTree(&root, f, GoI18n)
 }
 
 func tomlNode(value any, path string, lineOf map[string]int32) node {

@@ -1,7 +1,6 @@
 package format
 
 import (
-	"cmp"
 	"errors"
 	"slices"
 	"strconv"
@@ -78,13 +77,6 @@ func (p *part) add(key string, n *node) *record {
 	return &p.records[len(p.records)-1]
 }
 
-func (p *part) alias(name, key string) {
-	if p.aliases == nil {
-		p.aliases = map[string]string{}
-	}
-	p.aliases[name] = key
-}
-
 const (
 	// syntaxKey marks an exported JSON file as ICU, whatever the site's format.
 	syntaxKey = "@@syntax"
@@ -92,8 +84,8 @@ const (
 	contextSeparator = "\x04"
 )
 
-// readTree reads a parsed file in the given dialect, or in the one that its content shows if that is "".
-func readTree(root *node, f *file, format Format) ([]*part, error) {
+// readTree reads a parsed JSON, YAML or TOML file. usual is the format of its extension, if that has one.
+func readTree(root *node, f *file, usual Format) ([]*part, error) {
 	if root.kind == scalar || root.kind == symbol {
 		return nil, errors.New("the file must hold keys and their messages")
 	}
@@ -102,16 +94,14 @@ func readTree(root *node, f *file, format Format) ([]*part, error) {
 		p := &part{format: ICU}
 		return []*part{p}, p.readICU(root)
 	}
-	signs := survey(root, f.locale)
-	p := &part{format: cmp.Or(format, signs.best())}
-	p.mismatch, p.native = signs.against(p.format), signs.count(p.format) > 0
-	if p.format == Rails && p.mismatch == nil {
-		return readRails(root, f)
+	p := decideSyntax(root, f, usual)
+	if p.format == Rails && root.kind != array {
+		return readRails(root, f, p.mismatch)
 	}
-	if len(root.children) == 1 && root.children[0].kind == object && f.locale != "" && canonical(root.children[0].key) == f.locale {
+	if len(root.children) == 1 && root.children[0].kind == object && f.isLocale(canonical(root.children[0].key)) {
 		root = &root.children[0]
 	}
-	if root.kind == array && p.format != GoI18n && p.mismatch == nil && len(root.children) > 0 {
+	if root.kind == array && p.format != GoI18n && len(root.children) > 0 {
 		return nil, errors.New("the file is a list, not keys and their messages: check the `format` setting")
 	}
 	switch p.format {
@@ -125,6 +115,10 @@ func readTree(root *node, f *file, format Format) ([]*part, error) {
 	return []*part{p}, p.readICU(root)
 }
 
+func (f *file) isLocale(tag string) bool {
+	return tag != "" && (tag == f.locale || tag == f.rareLocale)
+}
+
 // readICU also takes the {"defaultMessage": …} objects that FormatJS extracts.
 func (p *part) readICU(root *node) error {
 	if locale := root.child("@@locale"); locale.isText() {
@@ -135,7 +129,7 @@ func (p *part) readICU(root *node) error {
 		if !text.isText() || !n.only("defaultMessage", "description", "id") {
 			return false
 		}
-		p.add(key, text)
+		p.add(key, text).setComment(n.child("description").text)
 		return true
 	})
 	for i := range p.records {

@@ -29,6 +29,7 @@ func readXLIFF(f *file) ([]*part, error) {
 		return nil, errors.New("the file has no <xliff> element")
 	}
 	var parts []*part
+	shared := sharedSources(root)
 	for _, e := range root.children {
 		if e.name != "file" {
 			continue
@@ -43,7 +44,7 @@ func readXLIFF(f *file) ([]*part, error) {
 			p.revision, _ = strconv.ParseInt(e.attribute("build-num"), 10, 64)
 		}
 		untranslated := !exported && baseLanguage(cmp.Or(f.locale, p.locale)) == baseLanguage(p.sourceLocale)
-		xliffFile{p, untranslated, exported}.units(e)
+		eachUnit(e, xliffFile{p, untranslated, exported, shared}.unit)
 		parts = append(parts, p)
 	}
 	return parts, nil
@@ -53,17 +54,52 @@ type xliffFile struct {
 	*part
 	inSourceLanguage bool // so that a unit's source stands in for its target
 	exported         bool
+	shared           map[*element]bool // the units that only their id tells from another
 }
 
-func (x xliffFile) units(parent *element) {
+func eachUnit(parent *element, visit func(*element)) {
 	for _, e := range parent.children {
 		switch e.name {
-		case "body", "group":
-			x.units(e)
+		case "file", "body", "group":
+			eachUnit(e, visit)
 		case "trans-unit", "unit":
-			x.unit(e)
+			visit(e)
 		}
 	}
+}
+
+// sharedSources finds the units that would be listed by a source text which another unit has too.
+func sharedSources(root *element) map[*element]bool {
+	ids, bySource := map[string]int{}, map[string][]*element{}
+	eachUnit(root, func(e *element) {
+		if id := e.attribute("id"); unitName(e) == "" && id != "" {
+			source, _, _ := segments(e)
+			text := inlineText(source, e, false)
+			ids[id], bySource[text] = ids[id]+1, append(bySource[text], e)
+		}
+	})
+	shared := map[*element]bool{}
+	for _, units := range bySource {
+		for _, e := range units {
+			if len(units) > 1 && ids[e.attribute("id")] == 1 {
+				shared[e] = true
+			}
+		}
+	}
+	return shared
+}
+
+func unitName(e *element) string { return cmp.Or(e.attribute("resname"), e.attribute("name")) }
+
+// unitNotes leaves out the notes that only programs read, such as where in the code a text is used.
+func unitNotes(unit *element) string {
+	var notes []string
+	for _, e := range slices.Concat(unit.children, unit.child("notes").children) {
+		if e.name == "note" && !slices.Contains([]string{"location", "file-source", "state", "approved"}, e.attribute("category")) {
+			notes = append(notes, strings.TrimSpace(e.content()))
+		}
+	}
+	return strings.Join(notes, "\n")
 }
 
 func (x xliffFile) unit(e *element) {
@@ -79,7 +115,10 @@ func (x xliffFile) unit(e *element) {
 	if !x.exported && e.attribute("space") != "preserve" {
 		text = layoutSpace.ReplaceAllString(text, "")
 	}
-	r := record{key: x.key(e, original), text: text, line: e.line, more: &details{note: original}}
+	r := record{text: text, line: e.line, more: &details{note: original, comment: unitNotes(e)}}
+	if r.key, r.more.otherKey = x.keys(e, original); !x.exported {
+		r.more.arguments = argumentNames(source, e)
+	}
 	if context := e.child("context-group").child("context"); context.attribute("context-type") == contextType {
 		r.context = context.content()
 	}
@@ -95,19 +134,16 @@ var (
 	serial      = regexp.MustCompile(`^\d{0,6}$`)
 )
 
-// key prefers the unit's name. Without one, Symfony looks a unit up by its source and other tools by its id, so both work.
-func (x xliffFile) key(e *element, source string) string {
-	if name := cmp.Or(e.attribute("resname"), e.attribute("name")); name != "" {
-		return name
+// keys prefers the unit's name. Without one, Symfony looks a unit up by its source and other tools by its id, so both work.
+func (x xliffFile) keys(e *element, source string) (key, other string) {
+	if name := unitName(e); name != "" {
+		return name, ""
 	}
-	key, alias := e.attribute("id"), source
-	if source != "" && (serial.MatchString(key) || keyLike.MatchString(source)) {
-		key, alias = alias, key
+	id := e.attribute("id")
+	if source != "" && !x.shared[e] && (serial.MatchString(id) || keyLike.MatchString(source)) {
+		return source, id
 	}
-	if alias != key && alias != "" {
-		x.alias(alias, key)
-	}
-	return key
+	return id, source
 }
 
 // segments returns the inline content of a unit's source and target. The target is empty if any segment lacks one.

@@ -16,14 +16,7 @@ func readYAML(f *file) ([]*part, error) {
 	if err != nil {
 		return nil, err
 	}
-	format := f.format.dialect()
-	if format == "" && hasLocaleRoots(root, f.locale) && survey(root, f.locale).against(Rails) == nil {
-		format = Rails
-	}
-	if format == "" && strings.Contains(f.name, icuDomain) {
-		format = ICU
-	}
-	return readTree(root, f, format)
+	return readTree(root, f, "")
 }
 
 var yamlPlace = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
