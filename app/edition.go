@@ -34,7 +34,7 @@ var editions atomic.Uint64
 // readEdition reads all but the catalogs. The routes come later, since pages may be declared until Run.
 func (s *Site) readEdition() (_ *edition, err error) {
 	e := &edition{number: editions.Add(1), data: map[string]any{}, routes: &routes{}}
-	if e.static, err = static.Load(subfolder(s.cfg.Files, "static"), s.compressor, s.log); err != nil {
+	if e.static, err = static.Load(static.Config{Files: subfolder(s.cfg.Files, "static"), Compressor: s.compressor}); err != nil {
 		return nil, err
 	}
 	e.views, err = view.Load(view.Config{

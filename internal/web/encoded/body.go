@@ -1,6 +1,8 @@
 package encoded
 
 import (
+	"bytes"
+	"sync"
 	"sync/atomic"
 
 	"github.com/valyala/fasthttp"
@@ -11,6 +13,7 @@ type Body struct {
 	hash    uint64
 	etags   [encodings][]byte
 	encoded [encodings]atomic.Pointer[[]byte]
+	quick   [encodings]sync.Once
 	queued  atomic.Bool
 }
 
@@ -27,14 +30,24 @@ func NewBody(plain, gzipped []byte) *Body {
 	return b
 }
 
-// offer keeps data as the encoding e if nothing of that or a lesser encoding is as small.
+// NewFileBody is NewBody for content whose download can be resumed. That needs a strong entity tag,
+// which only the plain encoding can have.
+func NewFileBody(plain []byte) *Body {
+	b := NewBody(plain, nil)
+	b.etags[Identity] = StrongETag(b.hash)
+	return b
+}
+
+// StrongETag returns the entity tag of exactly the bytes with the given hash.
+func StrongETag(hash uint64) []byte {
+	return bytes.TrimPrefix(AppendETag(nil, hash, Identity), []byte("W/"))
+}
+
+// offer keeps data as the encoding e if it is smaller than the content, and than what is kept for e.
 func (b *Body) offer(e Encoding, data []byte) {
-	for lesser := range e + 1 {
-		if kept := b.encoded[lesser].Load(); kept != nil && len(*kept) <= len(data) {
-			return
-		}
+	if kept := b.encoded[e].Load(); len(data) < len(b.Plain()) && (kept == nil || len(data) < len(*kept)) {
+		b.encoded[e].Store(&data)
 	}
-	b.encoded[e].Store(&data)
 }
 
 // Plain returns the content, which must not be changed.
@@ -54,9 +67,11 @@ func (b *Body) MaxSize() int {
 
 // Send answers with the smallest encoding at hand that the client takes.
 func (b *Body) Send(ctx *fasthttp.RequestCtx, accepted Accepted) {
-	e := Brotli
-	for e != Identity && (!accepted.Has(e) || b.encoded[e].Load() == nil) {
-		e--
+	best, data := Identity, b.Plain()
+	for e := Gzip; e < encodings; e++ {
+		if kept := b.encoded[e].Load(); kept != nil && accepted.Has(e) && len(*kept) < len(data) {
+			best, data = e, *kept
+		}
 	}
-	Send(ctx, *b.encoded[e].Load(), e, b.etags[e])
+	Send(ctx, data, best, b.etags[best])
 }

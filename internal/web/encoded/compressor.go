@@ -1,18 +1,12 @@
 package encoded
 
 import (
-	"bytes"
 	"context"
 	"time"
 	"weak"
-
-	"github.com/valyala/fasthttp"
 )
 
 const (
-	// Brotli's two highest levels take ten times as long for a few percent.
-	brotliLevel = 9
-	gzipLevel   = 9
 	queueLength = 4096
 	// rest is how many times as long as it worked the compressor pauses, which holds it to a tenth of a core.
 	rest = 9
@@ -52,8 +46,8 @@ func (c *Compressor) Run(ctx context.Context) {
 		}
 		start := time.Now()
 		if b := next.Value(); b != nil {
-			b.offer(Gzip, bytes.Clone(fasthttp.AppendGzipBytesLevel(nil, b.Plain(), gzipLevel)))
-			b.offer(Brotli, bytes.Clone(fasthttp.AppendBrotliBytesLevel(nil, b.Plain(), brotliLevel)))
+			b.compress(Gzip, thoroughLevel)
+			b.compress(Brotli, thoroughLevel)
 		}
 		select {
 		case <-ctx.Done():

@@ -3,6 +3,9 @@ package encoded
 import (
 	"bytes"
 	"net/http"
+	"runtime"
+	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/weir/weir/internal/testenv"
@@ -51,6 +54,38 @@ func TestEncodingsAndValidators(t *testing.T) {
 	for etag, encoding := range etags {
 		if fresh := get(body, "If-None-Match", etag).StatusCode() == http.StatusNotModified; fresh != (encoding == "") {
 			t.Errorf("the tag of encoding %q validates the plain body: %t", encoding, fresh)
+		}
+	}
+}
+
+func TestCompressionWhileFasthttpsQueueIsFull(t *testing.T) {
+	procs := runtime.GOMAXPROCS(0)
+	if procs > 4 {
+		t.Skip("the queue has 2,048 places for each core")
+	}
+	plain := bytes.Repeat([]byte("<li>A weir holds the water back.</li>"), 100)
+	var others sync.WaitGroup
+	var full, stop atomic.Bool
+	defer others.Wait()
+	defer stop.Store(true)
+	for range procs*2049 + 50 {
+		others.Go(func() {
+			for !stop.Load() {
+				if len(fasthttp.AppendGzipBytesLevel(nil, plain[:1], 0)) == 0 {
+					full.Store(true)
+					runtime.Gosched()
+				}
+			}
+		})
+	}
+	testenv.Eventually(t, "the queue is full", full.Load)
+	for range 20 {
+		body := NewBody(plain, nil)
+		body.compress(Gzip, thoroughLevel)
+		if res := get(body, "Accept-Encoding", "gzip"); len(res.Header.ContentEncoding()) == 0 {
+			t.Fatal("the body was not compressed")
+		} else if got, err := res.BodyGunzip(); err != nil || !bytes.Equal(got, plain) {
+			t.Fatalf("%d bytes, error %v", len(got), err)
 		}
 	}
 }

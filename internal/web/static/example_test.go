@@ -3,7 +3,6 @@ package static_test
 import (
 	"fmt"
 	"log"
-	"log/slog"
 	"testing/fstest"
 
 	"github.com/weir/weir/internal/web/encoded"
@@ -12,7 +11,7 @@ import (
 )
 
 func Example() {
-	folder, err := static.Load(fstest.MapFS{"site.css": {Data: []byte("h1 {}")}}, encoded.NewCompressor(), slog.Default())
+	folder, err := static.Load(static.Config{Files: fstest.MapFS{"site.css": {Data: []byte("h1 {}")}}, Compressor: encoded.NewCompressor()})
 	if err != nil {
 		log.Fatal(err)
 	}

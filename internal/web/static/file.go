@@ -13,7 +13,7 @@ import (
 	"github.com/zeebo/xxh3"
 )
 
-// File is one static file.
+// File is one static file. It never changes, so the folders of several releases can share it.
 type File struct {
 	Path string // percent-encoded, under /static
 
@@ -21,15 +21,19 @@ type File struct {
 	name        string
 	contentType string
 	fingerprint string        // the query that names this version
+	hashed      bool          // the name itself names this version
+	imports     []string      // the names of the modules that it imports
 	body        *encoded.Body // nil if the file is read for each request
 	sum         uint64        // of the content, if it is read for each request and its date tells nothing
 	compressor  *encoded.Compressor
 }
 
-func loadFile(fsys fs.FS, name string, room int64, compressor *encoded.Compressor) (*File, error) {
+// loadFile holds the file in memory if it fits into room. It returns previous if that still has its content.
+func loadFile(config Config, name string, room int64, previous *File) (*File, error) {
+	fsys := config.Files
 	f := &File{
 		Path: string(route.AppendEncoded([]byte(prefix), name)), fsys: fsys, name: name,
-		contentType: contentType(name),
+		contentType: contentType(name), hashed: hasHash(name),
 	}
 	info, err := fs.Stat(fsys, name)
 	if err != nil {
@@ -43,15 +47,19 @@ func loadFile(fsys fs.FS, name string, room int64, compressor *encoded.Compresso
 		f.fingerprint = fingerprint(f.version(info))
 		return f, err
 	}
+	if previous != nil && previous.body != nil && previous.bytesInMemory() == info.Size() {
+		if sum, err := checksum(fsys, name); err != nil || sum == previous.body.Hash() {
+			return previous, err
+		}
+	}
 	content, err := fs.ReadFile(fsys, name)
 	if err != nil {
 		return nil, err
 	}
-	f.body = encoded.NewBody(content, nil)
+	f.body, f.imports = encoded.NewFileBody(content), importsOf(name, content)
 	f.fingerprint = fingerprint(f.body.Hash())
 	if compressible(f.contentType) {
-		f.compressor = compressor
-		compressor.Add(f.body)
+		f.compressor = config.Compressor
 	}
 	return f, nil
 }
@@ -87,16 +95,18 @@ func (f *File) Send(ctx *fasthttp.RequestCtx) error {
 	}
 	plain := f.body.Plain()
 	f.setHeaders(ctx, f.fingerprint)
-	if wantsRange(ctx) {
-		if encoded.Fresh(ctx, encoded.AppendETag(nil, f.body.Hash(), encoded.Identity)) {
+	if wantsRange(ctx, f.body.Hash()) {
+		if encoded.Fresh(ctx, encoded.StrongETag(f.body.Hash())) {
 			return nil
 		}
-		return stream(ctx, bytes.NewReader(plain), io.NopCloser(nil), int64(len(plain)))
+		return stream(ctx, bytes.NewReader(plain), io.NopCloser(nil), int64(len(plain)), true)
 	}
+	accepted := encoded.Accepts(&ctx.Request.Header)
 	if f.compressor != nil {
+		f.body.CompressNow(accepted)
 		f.compressor.Add(f.body)
 	}
-	f.body.Send(ctx, encoded.Accepts(&ctx.Request.Header))
+	f.body.Send(ctx, accepted)
 	return nil
 }
 
@@ -109,14 +119,14 @@ func (f *File) sendFromFolder(ctx *fasthttp.RequestCtx) error {
 		return fs.ErrNotExist
 	}
 	f.setHeaders(ctx, fingerprint(f.version(info)))
-	if encoded.Fresh(ctx, encoded.AppendETag(nil, f.version(info), encoded.Identity)) {
+	if encoded.Fresh(ctx, encoded.StrongETag(f.version(info))) {
 		return nil
 	}
 	file, err := f.fsys.Open(f.name)
 	if err != nil {
 		return err
 	}
-	return stream(ctx, file, file, info.Size())
+	return stream(ctx, file, file, info.Size(), wantsRange(ctx, f.version(info)))
 }
 
 // setHeaders lets clients keep the file for good only if the URL names the version that they get:
@@ -127,24 +137,27 @@ func (f *File) setHeaders(ctx *fasthttp.RequestCtx, fingerprint string) {
 	h.Set(fasthttp.HeaderAcceptRanges, "bytes")
 	switch {
 	case len(h.Peek(fasthttp.HeaderCacheControl)) > 0: // the user's middleware has decided
-	case string(ctx.URI().QueryString()) == fingerprint:
+	case f.hashed || string(ctx.URI().QueryString()) == fingerprint:
 		h.Set(fasthttp.HeaderCacheControl, "max-age=31536000, immutable")
 	default:
 		h.Set(fasthttp.HeaderCacheControl, "no-cache")
 	}
 }
 
-// wantsRange reports whether the request asks for one range. If-Range needs a strong validator,
-// which we do not give, so such a request gets the whole file.
-func wantsRange(ctx *fasthttp.RequestCtx) bool {
+// wantsRange reports whether the request asks for one range of this version. A client that began
+// with another version, or with a compressed one, has to get the whole file.
+func wantsRange(ctx *fasthttp.RequestCtx, version uint64) bool {
 	spec := ctx.Request.Header.Peek(fasthttp.HeaderRange)
-	return bytes.HasPrefix(spec, []byte("bytes=")) && !bytes.ContainsRune(spec, ',') &&
-		len(ctx.Request.Header.Peek(fasthttp.HeaderIfRange)) == 0
+	if !bytes.HasPrefix(spec, []byte("bytes=")) || bytes.ContainsRune(spec, ',') {
+		return false
+	}
+	held := ctx.Request.Header.Peek(fasthttp.HeaderIfRange)
+	return len(held) == 0 || bytes.Equal(held, encoded.StrongETag(version))
 }
 
 // stream sends content, or the range of it that the request asks for, and then closes closer.
-func stream(ctx *fasthttp.RequestCtx, content io.Reader, closer io.Closer, size int64) error {
-	if seeker, ok := content.(io.Seeker); ok && wantsRange(ctx) {
+func stream(ctx *fasthttp.RequestCtx, content io.Reader, closer io.Closer, size int64, ranged bool) error {
+	if seeker, ok := content.(io.Seeker); ok && ranged {
 		first, last, err := fasthttp.ParseByteRange(ctx.Request.Header.Peek(fasthttp.HeaderRange), int(size))
 		if err != nil {
 			ctx.Response.Header.Set(fasthttp.HeaderContentRange, fmt.Sprint("bytes */", size))

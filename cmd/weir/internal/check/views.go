@@ -26,7 +26,7 @@ func (addresses) AppendURL(dst []byte, locale, path string) []byte {
 func (a addresses) Asset(path string) (string, error) { return a.static.URL(path) }
 
 func (c *checker) readViews() {
-	assets, err := static.Load(folder(c.site.Files, "static"), encoded.NewCompressor(), quiet)
+	assets, err := static.Load(static.Config{Files: folder(c.site.Files, "static"), Compressor: encoded.NewCompressor()})
 	if err != nil {
 		c.add(problemsOf("static", "broken-file", err)...)
 		return
