@@ -16,6 +16,7 @@ import (
 	"github.com/weir/weir/internal/web/encoded"
 	"github.com/weir/weir/internal/web/pagecache"
 	"github.com/weir/weir/internal/web/route"
+	"github.com/weir/weir/internal/web/sitemap"
 	"github.com/weir/weir/render"
 )
 
@@ -32,20 +33,18 @@ const (
 // forever is the lifetime of a page that only an edit or a reload can change.
 const forever = 100 * 365 * 24 * time.Hour
 
-func (p *page) chooseCaching(dev bool) (caching, error) {
+func (p *page) chooseCaching(dev bool) caching {
 	info := p.get.info
 	switch {
-	case p.lifetime < 0:
-		return uncached, errors.New("the lifetime given to Cache is negative")
 	case p.lifetime == 0 && (p.get.load != nil || info.UserFuncs || info.Request || info.Clock):
-		return uncached, nil
+		return uncached
 	case p.lifetime == 0:
 		p.lifetime = forever
 	}
 	if dev {
-		return isolated, nil
+		return isolated
 	}
-	return cached, nil
+	return cached
 }
 
 // cachedPage is a response that any visitor may get.
@@ -69,7 +68,7 @@ func (s *Site) serveCacheable(c *fiber.Ctx, v *visit, table *i18n.Table) error {
 	}
 
 	id := v.appendID(append(v.key[:0], byte(s.originOf(c))), query)
-	key := pagecache.Key{ID: utils.UnsafeString(id), Version: v.edition.version(table)}
+	key := pagecache.Key{ID: utils.UnsafeString(id), Version: v.release.version(table)}
 	page, hit := s.pages.Lookup(key)
 	if !hit {
 		var err error
@@ -91,15 +90,17 @@ func (s *Site) serveCacheable(c *fiber.Ctx, v *visit, table *i18n.Table) error {
 
 // appendID names the page and its parameters apart, since /p/new may also be /p/:id under a slug.
 func (d *destination) appendID(id []byte, query string) []byte {
-	id = append(append(id, d.locale.tag...), d.page.path...)
+	id = append(append(id, d.locale.Tag...), d.page.Path...)
 	for _, param := range d.params {
 		id = append(append(id, 0), param...) // no parameter holds a control character
 	}
-	return append(append(id, 0), query...)
+	return append(append(append(append(id, 0), query...), 0), d.untranslated...)
 }
 
 // version changes with every edit that the table shows and with every reload.
-func (e *edition) version(table *i18n.Table) uint64 { return e.number<<40 ^ table.Generation() }
+func (live *liveRelease) version(table *i18n.Table) uint64 {
+	return live.Number<<40 ^ table.Generation()
+}
 
 // prepareShared returns work whose loader sees only what the cache key holds.
 func (s *Site) prepareShared(c *fiber.Ctx, v *visit, table *i18n.Table, query string) *rendering {
@@ -160,7 +161,7 @@ func (w *rendering) shared() pagecache.Page[*cachedPage] {
 	for name, values := range page.header {
 		size += len(name) + len(strings.Join(values, ""))
 	}
-	paths := []string{w.page.address(w.locale, w.params), string(w.page.pattern.Append(nil, w.params)), w.page.path}
+	paths := []string{w.page.address(w.locale, w.params), string(w.page.Pattern.Append(nil, w.params)), w.page.Path}
 	tags := purgeTags(slices.Concat(w.page.tags, reply.tags), paths)
 	return pagecache.Page[*cachedPage]{Value: page, Size: size, Lifetime: w.page.lifetime, Tags: tags}
 }
@@ -179,10 +180,6 @@ func (p *page) keyQuery(raw []byte) string {
 	return values.Encode()
 }
 
-func isTracking(name string) bool {
-	return strings.HasPrefix(name, "utm_") || slices.Contains([]string{"gclid", "fbclid", "msclkid", "mc_cid", "mc_eid"}, name)
-}
-
 // Purge drops cached pages on every server: those with one of the tags, and those at one of the
 // paths. A path with a locale names one page, and one without it that page in every locale.
 // With neither tags nor paths, it drops them all.
@@ -193,12 +190,14 @@ func (s *Site) Purge(ctx context.Context, tags, paths []string) error {
 func (s *Site) purge(tags, paths []string) {
 	if len(tags)+len(paths) == 0 {
 		s.pages.PurgeAll()
-		s.sitemaps.PurgeAll()
+		s.sitemaps.Purge()
 		return
 	}
 	all := purgeTags(tags, paths)
 	s.pages.Purge(all...)
-	s.sitemaps.Purge(all...)
+	if slices.ContainsFunc(paths, func(path string) bool { return strings.HasSuffix(path, sitemap.Path) }) {
+		s.sitemaps.Purge()
+	}
 }
 
 // purgeTags spells users' tags and paths as tags of the page cache, so that the two cannot clash.

@@ -7,7 +7,7 @@ import (
 	"html/template"
 	"io/fs"
 	"log/slog"
-	"net/url"
+	"reflect"
 	"strings"
 	"time"
 
@@ -27,9 +27,11 @@ type Config struct {
 
 	// Addr and AdminAddr are where the public and the admin listener bind. Port 0 picks a free one.
 	Addr, AdminAddr string
-	// PublicURL is the origin in canonical links and the sitemap, such as https://example.com.
+	// PublicURL is where visitors reach the site, such as https://example.com or https://example.com/shop.
 	// Without it such links are relative, except for a browser that visits the listener itself.
 	PublicURL string
+	// Domains serves locales at origins of their own, without a prefix: Domains["de"] = "https://example.de".
+	Domains map[string]string
 	// DataDir holds the SQLite database and the generated admin token.
 	DataDir string
 	// Redis and Database are URLs. Several servers need a Redis, and on several machines PostgreSQL.
@@ -47,6 +49,8 @@ type Config struct {
 	Format string
 	// Slugs translates declared paths: Slugs["/pricing"]["pl"] = "/cennik".
 	Slugs map[string]map[string]string
+	// Redirects leads from old addresses to new ones: Redirects["/item/:id"] = "/products/:id".
+	Redirects map[string]string
 	// Source supplies live translations in place of the edits table.
 	Source i18n.Source
 	// CacheLifetime is how long translations are served before their source is asked again.
@@ -89,6 +93,7 @@ type Config struct {
 	// Dev offers a pseudo-locale, shows the causes of errors, and neither caches nor compresses pages.
 	Dev bool
 
+	inFile *Config         // what weir.yaml said when the Config was first resolved
 	given  map[string]bool // the settings that came from Set or a variable
 	zeroed map[string]bool // the numbers that were written as zero
 }
@@ -107,6 +112,10 @@ func (c Config) Resolve() (Config, error) {
 	if err := c.applyFile(); err != nil {
 		return c, err
 	}
+	if c.inFile == nil {
+		c.inFile = &Config{Files: c.Files}
+		_ = c.inFile.applyFile() // it has just been read without an error
+	}
 	c.applyDefaults()
 	c.Logger = cmp.Or(c.Logger, slog.Default())
 	c.PublicURL = strings.TrimSuffix(c.PublicURL, "/")
@@ -115,10 +124,6 @@ func (c Config) Resolve() (Config, error) {
 
 func (c *Config) validate() error {
 	var errs []error
-	if u, err := url.Parse(c.PublicURL); c.PublicURL != "" &&
-		(err != nil || u.Host == "" || (c.PublicURL != "http://"+u.Host && c.PublicURL != "https://"+u.Host)) {
-		errs = append(errs, errors.New("public-url must be an origin with no path, such as https://example.com"))
-	}
 	for name, value := range c.Headers {
 		if !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
 			errs = append(errs, fmt.Errorf("headers: %q is not a valid header", name))
@@ -127,6 +132,8 @@ func (c *Config) validate() error {
 	for _, s := range settings {
 		if field := s.value(c); field.CanInt() && field.Int() < 0 {
 			errs = append(errs, fmt.Errorf("%s must not be negative", s.Name))
+		} else if field.Kind() == reflect.String {
+			errs = append(errs, s.checkText(field.String()))
 		} else if c.zeroed[s.Name] && field.IsZero() && !s.takesZero {
 			errs = append(errs, fmt.Errorf("%s must be above zero; leave it out for the default", s.Name))
 		}

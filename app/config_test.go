@@ -69,7 +69,7 @@ func TestStartUpErrorsNameTheirCause(t *testing.T) {
 		{"weir.yaml", "limiter: {slot: 1}", none, "weir.yaml:1: limiter: field slot not found"},
 		{"weir.yaml", "limiter: {slots: -1}", none, "Slots"},
 		{"weir.yaml", "page-cache-mb: -1", none, "page-cache-mb must not be negative"},
-		{"weir.yaml", "public-url: example.com", none, "public-url must be an origin"},
+		{"weir.yaml", "public-url: example.com", none, "public-url: \"example.com\" must be an address"},
 		{"weir.yaml", "slugs: {/prices: {pl: /żaba}}", none, "already leads to page"},
 		{"locales/de.json", "{\n\"a\": }", none, "de.json:2"},
 		{"views/pages/index.html", "\n{{if}}", none, "pages/index.html:2"},

@@ -31,10 +31,10 @@ func (s *Site) answerError(c *fiber.Ctx, err error) error {
 	case redirects:
 		return to.send(c)
 	case refused:
-		return s.busyPage(s.localeOf(c, v), v.edition).Send(c, err)
+		return s.busyPage(s.localeOf(c, v), v.release).Send(c, err)
 	case errors.Is(err, render.ErrDeadline):
 		s.logFailure(c, v, err)
-		return s.busyPage(s.localeOf(c, v), v.edition).Send(c, render.ErrDeadline)
+		return s.busyPage(s.localeOf(c, v), v.release).Send(c, render.ErrDeadline)
 	case errors.Is(err, ErrNotFound), plain != nil && plain.Code == http.StatusNotFound:
 		return s.sendNotFound(c, v)
 	case plain != nil && plain.Code < http.StatusInternalServerError:
@@ -65,7 +65,7 @@ func sendText(c *fiber.Ctx, status int, text string) error {
 func (s *Site) sendNotFound(c *fiber.Ctx, v *visit) error {
 	l := s.localeOf(c, v)
 	body := l.notFound.of(s.table(l, s.unrouted), func(table *i18n.Table) *encoded.Body {
-		return encoded.NewBody(s.renderError("errors/404", l, v.edition, &view.Scope{Table: table}), nil)
+		return encoded.NewBody(s.renderError("errors/404", l, v.release, &view.Scope{Table: table}), nil)
 	})
 	c.Status(http.StatusNotFound).Set(fiber.HeaderContentType, fiber.MIMETextHTMLCharsetUTF8)
 	c.Response().Header.SetCanonical(cacheControl, revalidatePrivate)
@@ -77,16 +77,16 @@ func (s *Site) sendNotFound(c *fiber.Ctx, v *visit) error {
 	return nil
 }
 
-func (s *Site) busyPage(l *locale, e *edition) *render.BusyPage {
+func (s *Site) busyPage(l *locale, live *liveRelease) *render.BusyPage {
 	return l.busy.of(s.table(l, s.unrouted), func(table *i18n.Table) *render.BusyPage {
-		return render.NewBusyPage(s.renderError("errors/busy", l, e, &view.Scope{Table: table}))
+		return render.NewBusyPage(s.renderError("errors/busy", l, live, &view.Scope{Table: table}))
 	})
 }
 
 func (s *Site) sendFailure(c *fiber.Ctx, v *visit, status int, err error) error {
 	s.logFailure(c, v, err)
 	l := s.localeOf(c, v)
-	html := s.renderError("errors/500", l, v.edition, &view.Scope{Table: s.table(l, s.unrouted), RequestID: v.requestID()})
+	html := s.renderError("errors/500", l, v.release, &view.Scope{Table: s.table(l, s.unrouted), RequestID: v.requestID()})
 	if s.cfg.Dev {
 		html = fmt.Appendf(html, `<pre dir="ltr" style="text-align:left;white-space:pre-wrap">%s</pre>`, template.HTMLEscapeString(err.Error()))
 	}
@@ -97,12 +97,11 @@ func (s *Site) sendFailure(c *fiber.Ctx, v *visit, status int, err error) error 
 }
 
 // renderError renders an error view, whose links are those of the front page. If that fails too, it gives a bare page.
-func (s *Site) renderError(name string, l *locale, e *edition, scope *view.Scope) []byte {
-	scope.Links = &view.Links{}
-	e.fillLinks(scope.Links, s.origins[0], home, nil, l)
+func (s *Site) renderError(name string, l *locale, live *liveRelease, scope *view.Scope) []byte {
+	scope.Links = live.errorLinks(l)
 	out := view.NewOutput()
 	defer out.Release()
-	if err := e.views.View(name).Render(out, scope, nil); err != nil {
+	if err := live.Views.View(name).Render(out, scope, nil); err != nil {
 		s.log.Error("an error page failed", "view", name, "error", err)
 		title := scope.Table.T("weir." + strings.TrimPrefix(name, "errors/") + ".title")
 		return fmt.Appendf(nil, "<!doctype html><title>%s</title><body><h1>%[1]s</h1>%s</body>", template.HTMLEscapeString(title), scope.RequestID)

@@ -48,7 +48,7 @@ func (s *Site) submit(c *fiber.Ctx, v *visit) error {
 // any server can judge a form that another one served.
 func (s *Site) crossSite(c *fiber.Ctx) bool {
 	origin := c.Get(fiber.HeaderOrigin)
-	if origin != "" && origin == s.cfg.PublicURL {
+	if origin != "" && origin == visitOf(c).at.URL {
 		return false
 	}
 	return new(http.CrossOriginProtection).Check(&http.Request{

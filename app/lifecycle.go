@@ -57,7 +57,7 @@ func (s *Site) start(ctx context.Context, listen func()) error {
 	r.ctx, r.cancel = context.WithCancel(context.WithoutCancel(ctx))
 	r.tasks, r.ctx = errgroup.WithContext(r.ctx)
 	if s.origins == nil {
-		s.origins = []string{s.cfg.PublicURL}
+		s.origins = []string{""}
 	}
 	startJobs := func() error {
 		r.drains = append(r.drains, s.jobs.Stop)

@@ -1,22 +1,22 @@
 package app
 
 import (
+	"context"
 	"net"
 	"slices"
 	"strconv"
-	"strings"
 	"sync/atomic"
 
 	"github.com/gofiber/fiber/v2"
-	"github.com/weir/weir/internal/web/route"
+	"github.com/weir/weir/internal/web/address"
 	"github.com/weir/weir/render/view"
 )
 
-// origins lists what absolute links may start with. A client's Host header only ever picks among them.
-// Without a public URL the first is empty, since behind a proxy the listener's address would be wrong.
+// origins lists what absolute links may start with while there is no public URL. A client's Host
+// header only ever picks among them. The first is empty, since behind a proxy the listener's address would be wrong.
 func origins(publicURL string, listener *net.TCPAddr) []string {
 	if publicURL != "" {
-		return []string{publicURL}
+		return []string{""}
 	}
 	port := strconv.Itoa(listener.Port)
 	return []string{"", "http://localhost:" + port, "http://127.0.0.1:" + port, "http://" + listener.String()}
@@ -24,7 +24,7 @@ func origins(publicURL string, listener *net.TCPAddr) []string {
 
 var forwardedFor = []byte(fiber.HeaderXForwardedFor)
 
-// originOf returns the index of the request's origin.
+// originOf returns the request's index in s.origins.
 func (s *Site) originOf(c *fiber.Ctx) int {
 	h := &c.Request().Header
 	if len(s.origins) == 1 || !h.IsHTTP11() || h.PeekCanonical(forwardedFor) != nil {
@@ -33,88 +33,163 @@ func (s *Site) originOf(c *fiber.Ctx) int {
 	return 1 + slices.IndexFunc(s.origins[1:], func(origin string) bool { return origin[len("http://"):] == string(h.Host()) })
 }
 
-// AppendURL implements view.Site: it turns a declared path into the address of that page in a
-// locale. The result is always a path on this site.
-func (e *edition) AppendURL(dst []byte, tag, path string) []byte {
-	l := e.byTag[tag]
-	if l == nil {
-		return append(dst, '/')
+// Locales serves the page in these locales only. In the others its address is a 404, no hreflang or
+// sitemap names it, and links to it lead to the first locale that has it.
+func Locales(tags ...string) Option {
+	return func(o *options) { o.locales = append([]string{}, tags...) }
+}
+
+// CanonicalQuery narrows the query of the page's canonical address and alternates to the named
+// parameters. Without it they keep every parameter that the loader has read.
+func CanonicalQuery(names ...string) Option {
+	return func(o *options) { o.canonicalQuery = append([]string{}, names...) }
+}
+
+// Alternates gives the parameters of the page's path by locale, for an item whose slug is translated:
+//
+//	r.Alternates(map[string][]string{"en": {"red-kettle"}, "de": {"roter-kessel"}})
+//
+// The canonical address, the alternates and the language switcher follow. A locale that is absent,
+// or has an empty parameter, has no such page. So a GET is answered with 404 if that is the
+// request's own locale, and with a redirect if its parameters are not those given for its locale.
+func (r *Request) Alternates(byLocale map[string][]string) {
+	r.links.alternates = make(map[string][]string, len(byLocale))
+	if err := r.release.CopyAlternates(r.links.alternates, byLocale, r.page.Page.Page); err != nil {
+		panic("app: " + err.Error())
 	}
-	dst = append(dst, l.prefix...)
-	end := len(path)
-	for i := range len(path) {
-		if path[i] == '?' || path[i] == '#' {
-			end = i
-			break
+	for tag, params := range r.links.alternates {
+		r.links.alternates[tag] = slices.Clone(params)
+	}
+}
+
+// AbsoluteURL is [Request.URL] with the scheme and host, as a mail or another site needs it.
+// They come from public-url or domains; without those it is only a path.
+func (r *Request) AbsoluteURL(path string) string { return r.release.AbsoluteURL(r.Locale(), path) }
+
+// AbsoluteURL returns the address of a declared path in a locale, with the scheme and host that
+// public-url or domains give. A locale that the site does not offer stands for the nearest one.
+// Pages of Go code are known to it from Start or Run on.
+func (s *Site) AbsoluteURL(locale, path string) string {
+	live := s.release.Load()
+	return live.AbsoluteURL(live.Messages.Table(locale).Locale(), path)
+}
+
+// itemLinks is what a loader has told of its page's addresses. It is kept with the loader's data.
+type itemLinks struct {
+	alternates map[string][]string
+	// canonical is the query of the canonical address, and query that of the language switcher.
+	canonical, query string
+}
+
+// notingLinks returns a loader that also settles the addresses of what load has found.
+func (h *handler) notingLinks(load Loader) Loader {
+	return func(ctx context.Context, r *Request) (any, error) {
+		data, err := load(ctx, r)
+		if err != nil {
+			return data, err
+		}
+		if r.query != "" && h.info.Links {
+			r.links.canonical, r.links.query = r.linkQueries()
+		}
+		if r.links.alternates == nil || r.form != nil {
+			return data, nil
+		}
+		l := r.release.Locale(r.Locale())
+		item := address.Item{Page: r.page.Page.Page, Params: r.params, Alternates: r.links.alternates}
+		params, exists := item.In(l)
+		if !exists {
+			return nil, ErrNotFound
+		}
+		if !slices.Equal(params, r.params) {
+			if own := r.page.Address(l, params); own != r.page.Address(l, r.params) {
+				return nil, RedirectPermanently(address.WithQuery(own, r.query))
+			}
+		}
+		return data, nil
+	}
+}
+
+// noteTranslations finds the locales that the page's links must leave out, which live edits can change.
+func (v *visit) noteTranslations() {
+	if p := v.page; p.get.info.Links || p.post != nil && p.post.info.Links {
+		v.untranslated = v.release.Untranslated(p.meter.ctx, p.Page, v.release.tables)
+	}
+}
+
+// linksOf returns the links of the page that a request leads to, built in scratch unless they are memoized.
+func (s *Site) linksOf(d *destination, origin int, answer *reply, scratch *view.Links) *view.Links {
+	item := address.Item{Page: d.page.Page.Page, Params: d.params, Alternates: answer.links.alternates, Untranslated: d.untranslated}
+	visit := address.Visit{
+		Locale: d.locale.Locale, Local: s.origins[origin], Canonical: answer.links.canonical, Query: answer.links.query,
+		Unindexed: answer.status >= fiber.StatusBadRequest,
+	}
+	if item.Alternates == nil && visit.Query == "" && visit.Canonical == "" && !visit.Unindexed {
+		if memo := d.page.links.slot(d, origin, len(s.origins)); memo != nil {
+			known := memo.Load()
+			if known != nil && known.untranslated == item.Untranslated {
+				return &known.Links
+			}
+			if known != nil || d.release.links.take(len(d.release.locales)) {
+				made := &memoizedLinks{view.Links{Fixed: true}, item.Untranslated}
+				d.release.FillLinks(&made.Links, &item, visit)
+				if memo.CompareAndSwap(known, made) {
+					return &made.Links
+				}
+			}
 		}
 	}
-	var room [4]string
-	if p, params := e.declared.Match(path[:end], room[:0]); p != nil {
-		return append(p.in(l).Append(dst, params), path[end:]...)
+	d.release.FillLinks(scratch, &item, visit)
+	return scratch
+}
+
+// errorLinks returns the links of an error page: it has no address, and its switcher leads to the home pages.
+func (live *liveRelease) errorLinks(l *locale) *view.Links {
+	links := &view.Links{}
+	live.FillLinks(links, &address.Item{}, address.Visit{Locale: l.Locale})
+	return links
+}
+
+// linkMemo keeps the links of a page without parameters, which its view can then fold into its bytes.
+type linkMemo struct {
+	allowed bool
+	slots   atomic.Pointer[[]atomic.Pointer[memoizedLinks]] // by origin and locale
+}
+
+type memoizedLinks struct {
+	view.Links
+	untranslated address.LocaleSet
+}
+
+// slot returns where the links for a request are kept, or nil if they are not.
+func (m *linkMemo) slot(d *destination, origin, origins int) *atomic.Pointer[memoizedLinks] {
+	if !m.allowed {
+		return nil
 	}
-	return append(append(dst, '/'), strings.TrimLeft(path, "/\\\t\r\n")...)
+	locales := len(d.release.locales)
+	if m.slots.Load() == nil {
+		m.slots.CompareAndSwap(nil, new(make([]atomic.Pointer[memoizedLinks], origins*locales)))
+	}
+	return &(*m.slots.Load())[origin*locales+d.locale.Index]
 }
 
-// address returns the path of a page in a locale.
-func (p *page) address(l *locale, params []string) string {
-	return string(p.in(l).Append([]byte(l.prefix), params))
-}
-
-// linkMemo holds the links of a page by origin and locale. It is empty if they are built per request.
-type linkMemo []atomic.Pointer[view.Links]
-
-// memoizeLinks picks the pages whose links fold into their view. Each such page costs a compiled
-// view per locale, so pages that share a view are left out.
-func (r *routes) memoizeLinks(origins int) {
+// memoizeLinks picks the pages whose links are kept. Each costs a compiled view per locale, so
+// pages that share a view are left out.
+func (live *liveRelease) memoizeLinks() {
 	users := map[*view.View]int{}
-	for _, p := range r.pages {
+	for _, p := range live.pages {
 		users[p.get.view]++
 	}
-	for _, p := range r.pages {
-		if p.pattern.Fixed() && users[p.get.view] == 1 {
-			p.links = make(linkMemo, origins*len(r.locales))
-		}
+	for _, p := range live.pages {
+		p.links.allowed = p.Pattern.Fixed() && users[p.get.view] == 1
 	}
 }
 
-// linksOf returns the links of the page that a visit leads to, built in scratch unless they are memoized.
-func (s *Site) linksOf(v *destination, origin int, scratch *view.Links) *view.Links {
-	if len(v.page.links) == 0 {
-		v.edition.fillLinks(scratch, s.origins[origin], v.page, v.params, v.locale)
-		return scratch
-	}
-	memo := &v.page.links[origin*len(v.edition.locales)+v.locale.index]
-	if memo.Load() == nil {
-		links := &view.Links{Fixed: true}
-		v.edition.fillLinks(links, s.origins[origin], v.page, nil, v.locale)
-		memo.CompareAndSwap(nil, links)
-	}
-	return memo.Load()
-}
+// maxMemoizedLinks bounds the links that a release keeps, at about 200 bytes each. They grow with
+// the square of the locales, and a crawler would otherwise fill them all.
+const maxMemoizedLinks = 20_000
 
-// fillLinks writes the addresses of p in every locale into one string, of which each link is a part.
-func (r *routes) fillLinks(links *view.Links, origin string, p *page, params []string, current *locale) {
-	const choice = "?" + choiceQuery
-	var room [1024]byte
-	text := room[:0]
-	for _, l := range r.locales {
-		text = append(p.in(l).Append(append(append(text, origin...), l.prefix...), params), choice...)
-	}
-	links.Languages = links.Languages[:0]
-	rest := string(text)
-	for _, l := range r.locales {
-		end := strings.IndexByte(rest, '?')
-		links.Languages = append(links.Languages, view.Language{
-			Tag: l.tag, Name: l.name, Dir: l.dir, Current: l == current,
-			Absolute: rest[:end], URL: rest[len(origin):end], Switch: rest[len(origin) : end+len(choice)],
-		})
-		rest = rest[end+len(choice):]
-	}
-	links.Canonical, links.Default = links.Languages[current.index].Absolute, links.Languages[0].Absolute
-}
+type linkBudget struct{ used atomic.Int64 }
 
-// home stands for the front page where an error page needs links.
-var home = func() *page {
-	pattern, _ := route.Parse("/")
-	return &page{pattern: pattern}
-}()
+func (b *linkBudget) take(links int) bool {
+	return b.used.Load() < maxMemoizedLinks && b.used.Add(int64(links)) <= maxMemoizedLinks
+}

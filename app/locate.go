@@ -1,56 +1,172 @@
 package app
 
 import (
+	"net/http"
 	"strings"
 
-	"github.com/weir/weir/internal/web/route"
+	"github.com/gofiber/fiber/v2"
+	"github.com/gofiber/fiber/v2/utils"
+	"github.com/weir/weir/internal/web/address"
+	"github.com/weir/weir/internal/web/sitemap"
 	"github.com/weir/weir/internal/web/static"
+	"github.com/valyala/fasthttp"
 )
 
-// destination is where a path leads.
+// destination is where a request leads. It shares no memory with the request.
 type destination struct {
-	edition *edition
+	release *liveRelease
+	at      *address.Origin
 	locale  *locale // nil until negotiated, if the path names none
 	page    *page
 	params  []string
 	file    *static.File
-	// unprefixed says that the path names no locale though it should, and misspelt that the page has another address.
-	unprefixed, misspelt bool
 	// path is what the user's handlers see in place of the request's path, if it differs.
 	path string
+
+	// unprefixed says that the path names no locale though it should, and misspelt that the page has another address.
+	unprefixed, misspelt bool
+	slugOf               *address.Locale // whose slug an unprefixed path is
+	movedTo              string          // by a redirect of the settings
+	outside              bool            // of the base path
+	robots               bool
+	sitemap              int // 1 + the number of the sitemap's file, or 0
+	preview              bool
+
+	// untranslated is what the page's links depend on besides the request. It is set before the page is served.
+	untranslated address.LocaleSet
 }
 
-// locate finds what a percent-encoded path leads to. The result shares no memory with path.
-func (e *edition) locate(path string) destination {
-	d := destination{edition: e}
-	l, rest := e.cutLocale(path)
-	named := l != nil
-	if named {
-		d.page, d.params = l.pages.Match(rest, nil)
+var forwardedHost = []byte(fiber.HeaderXForwardedHost)
+
+// locate finds what a request leads to in the current release.
+func (s *Site) locate(ctx *fasthttp.RequestCtx, path string) destination {
+	live := s.release.Load()
+	at := live.Origins[0]
+	if len(live.Origins) > 1 {
+		at = live.OriginFor(s.hostOf(ctx), path)
 	}
-	if d.page == nil {
-		if d.file = e.static.Find(path); d.file != nil {
-			d.path = d.file.Path
-			return d
+	if at.Base != "" && path == robotsPath {
+		path = at.Base + path // crawlers look for it at the root alone
+	}
+	return live.locate(at, path, isPreview(ctx))
+}
+
+// hostOf returns the host that the visitor asked for. The text is reused after the response.
+func (s *Site) hostOf(ctx *fasthttp.RequestCtx) string {
+	if ctx.Request.Header.PeekCanonical(forwardedHost) != nil {
+		c := s.fiber.AcquireCtx(ctx)
+		defer s.fiber.ReleaseCtx(c)
+		if s.throttle.FromProxy(c) {
+			return c.Hostname()
 		}
 	}
-	if !named {
-		l = e.locales[0]
-		d.page, d.params = l.pages.Match(path, nil)
+	return utils.UnsafeString(ctx.Host())
+}
+
+func (live *liveRelease) locate(at *address.Origin, path string, preview bool) destination {
+	m := live.Locate(at, path, preview)
+	d := destination{
+		release: live, at: at, params: m.Params, file: m.File, preview: preview,
+		misspelt: m.Misspelt, slugOf: m.SlugOf, movedTo: m.MovedTo, outside: m.Outside,
 	}
-	if d.unprefixed = !named && l.prefix != ""; !d.unprefixed {
-		d.locale = l
+	if d.unprefixed = m.Locale == nil && m.File == nil; m.Locale != nil {
+		d.locale = live.locales[m.Locale.Index]
 	}
-	if d.page == nil {
-		if named {
-			d.path = "/" + strings.TrimLeft(rest, "/")
-		}
+	switch {
+	case m.File != nil:
+		d.path = m.File.Path
 		return d
+	case m.Outside:
+		return d
+	case m.Page != nil:
+		d.page, d.path = live.pages[m.Page.Index], m.Page.Pattern.Fill(m.Params)
+	case m.Prefixed || at.Base != "":
+		d.path = "/" + strings.TrimLeft(m.Rest, "/")
 	}
-	for i, param := range d.params {
-		d.params[i] = strings.Clone(param)
+	// A page such as /:name must not take these from crawlers.
+	if !m.Prefixed && (m.Page == nil || !m.Page.Pattern.Fixed()) {
+		if n, ok := sitemap.Number(m.Rest); ok {
+			d.sitemap = 1 + n
+		}
+		d.robots = m.Rest == robotsPath
 	}
-	d.path = d.page.pattern.Fill(d.params)
-	d.misspelt = path[:len(path)-len(rest)] != l.prefix || !route.SameSpelling(rest, d.page.in(l), d.params)
 	return d
+}
+
+// href returns the address of a page, or with none of the locale's root, as this request is to be sent there.
+func (d *destination) href(l *locale, p *page) string {
+	var to *address.Page
+	if p != nil {
+		to = p.Page.Page
+	}
+	if d.preview {
+		return d.release.PreviewPath(l.Locale, to, d.params)
+	}
+	return d.release.Href(d.at, l.Locale, to, d.params)
+}
+
+// dispatchPageless answers a request that leads to no page or file.
+func (s *Site) dispatchPageless(c *fiber.Ctx, v *visit) error {
+	switch {
+	case v.movedTo != "":
+		return redirect(c, true, withQuery(c, v.movedTo))
+	case !reads(c) || c.Path() != "/":
+	case v.outside:
+		return redirect(c, false, withQuery(c, v.at.Base+"/"))
+	case v.unprefixed:
+		return s.redirectToLanguage(c, v, s.localeOf(c, v))
+	}
+	return fiber.ErrNotFound // which the error handler of a mounted app knows too
+}
+
+// redirectFromPage sends the visitor to a page's own address or to their language, and reports whether it has.
+func (s *Site) redirectFromPage(c *fiber.Ctx, v *visit) (bool, error) {
+	switch {
+	case v.unprefixed:
+		l := v.release.Choose(v.page.Page.Page, v.slugOf, s.localeOf(c, v).Locale)
+		return true, s.redirectToLanguage(c, v, v.release.locales[l.Index])
+	case v.misspelt:
+		return true, redirect(c, true, withQuery(c, v.href(v.locale, v.page)))
+	case !reads(c):
+		return false, nil
+	}
+	if query, chosen := address.CutChoice(utils.UnsafeString(c.Context().URI().QueryString())); chosen {
+		s.remember(c, v.locale)
+		c.Set(fiber.HeaderCacheControl, "no-store")
+		return true, redirect(c, false, address.WithQuery(v.href(v.locale, v.page), query))
+	}
+	if v.page.Path == "/" && v.release.Greets(v.locale.Locale) {
+		// A bare default's front page also greets those who arrive with another language.
+		if l := s.negotiate(c, v.release); l != v.locale && v.page.ExistsIn(l.Locale) && c.Get("Sec-Fetch-Site") != "same-origin" {
+			return true, s.redirectToLanguage(c, v, l)
+		}
+	}
+	return false, nil
+}
+
+func (s *Site) redirectToLanguage(c *fiber.Ctx, v *visit, l *locale) error {
+	c.Set(fiber.HeaderCacheControl, "private, no-store")
+	return redirect(c, false, withQuery(c, v.href(l, v.page)))
+}
+
+func withQuery(c *fiber.Ctx, location string) string {
+	return address.WithQuery(location, string(c.Context().URI().QueryString()))
+}
+
+// redirect sends the client to another address for the same request, keeping its method.
+func redirect(c *fiber.Ctx, permanent bool, location string) error {
+	status := http.StatusFound
+	switch post := !reads(c); {
+	case permanent && post:
+		status = http.StatusPermanentRedirect
+	case permanent:
+		status = http.StatusMovedPermanently
+	case post:
+		status = http.StatusTemporaryRedirect
+	}
+	// Browsers would otherwise keep it for ever, and a slug could never be corrected.
+	if h := &c.Response().Header; permanent && h.PeekCanonical(cacheControl) == nil {
+		h.SetCanonical(cacheControl, revalidate)
+	}
+	return c.Redirect(encodeLocation(location), status)
 }

@@ -35,7 +35,7 @@ var passages = sync.Pool{New: func() any {
 	return &passage{early: earlyAnswer{ready: make(chan *fasthttp.Response, 1)}}
 }}
 
-func (p *passage) release() {
+func (p *passage) recycle() {
 	if !p.early.sent {
 		p.passed, p.unchecked, p.dispatched = p.passed[:0], p.unchecked[:0], false
 		passages.Put(p)
@@ -72,7 +72,7 @@ func (s *Site) startMiddleware() error {
 // checkRoutes refuses what would silently go wrong, because middleware sees no locale in a path.
 func (s *Site) checkRoutes(routes []*fiber.Route) error {
 	for _, route := range routes {
-		if l, rest := s.edition.Load().cutLocale(route.Path); l != nil {
+		if l, rest := s.release.Load().CutLocale(route.Path, false); l != nil {
 			return fmt.Errorf("the Fiber route %s would never match, since routes see a path without its locale: "+
 				"declare it as /%s, and ask Site.Translations for the language", route.Path, strings.TrimPrefix(rest, "/"))
 		}

@@ -49,7 +49,7 @@ func (s *Site) serveExposed(c *fiber.Ctx, v *visit, ticket render.Ticket, w *ren
 	early, conn := &v.passage.early, c.Context().Conn()
 	c.Request().Header.CopyTo(&early.request)
 	c.Response().Header.CopyTo(&early.response)
-	err := v.page.limiter.Serve(ticket, w)
+	err := w.handler.limiter.Serve(ticket, w)
 	if err != render.ErrDeadline { //nolint:errorlint // only this very value means that the work is still running
 		return err
 	}

@@ -18,14 +18,16 @@ type declaration struct {
 }
 
 type options struct {
-	lane       string
-	slugs      map[string]string
-	lifetime   time.Duration
-	tags       []string
-	keyedQuery []string // nil means all of it
-	sitemap    func(context.Context) ([]SitemapEntry, error)
-	unlisted   bool
-	methods    []string // of its form; nil means POST
+	lane           string
+	slugs          map[string]string
+	lifetime       time.Duration
+	tags           []string
+	keyedQuery     []string // nil means all of it
+	sitemap        func(context.Context, func(SitemapEntry) error) error
+	unlisted       bool
+	locales        []string // nil means all
+	canonicalQuery []string // nil means all that the loader reads
+	methods        []string // of its form; nil means POST
 }
 
 // action is what answers one method of a page.
@@ -61,7 +63,8 @@ func (s *Site) declare(d *declaration) {
 // Option changes how a page is served.
 type Option func(*options)
 
-// Lane runs the page in a lane of Config.Lanes, so that it neither waits for other pages nor holds them up.
+// Lane runs the page or the form in a lane of Config.Lanes, so that it neither waits for other pages nor
+// holds them up. A form that names none runs in the lane of the page at its path.
 func Lane(name string) Option { return func(o *options) { o.lane = name } }
 
 // Slugs translates the page's path by locale, as in {"pl": "/produkty/:id"}.
@@ -80,19 +83,3 @@ func Cache(lifetime time.Duration, tags ...string) Option {
 func CacheQuery(names ...string) Option {
 	return func(o *options) { o.keyedQuery = append([]string{}, names...) }
 }
-
-// SitemapEntry is one instance of a page.
-type SitemapEntry struct {
-	// Params are the values of the path's parameters, in order.
-	Params []string
-	// Modified is optional.
-	Modified time.Time
-}
-
-// Sitemap lists the instances of a page in sitemap.xml. A page without parameters is listed anyway.
-func Sitemap(list func(context.Context) ([]SitemapEntry, error)) Option {
-	return func(o *options) { o.sitemap = list }
-}
-
-// Unlisted leaves the page out of sitemap.xml.
-func Unlisted() Option { return func(o *options) { o.unlisted = true } }

@@ -10,6 +10,7 @@ import (
 	"github.com/gofiber/fiber/v2"
 	"github.com/weir/weir/i18n"
 	"github.com/weir/weir/internal/web"
+	"github.com/valyala/fasthttp"
 )
 
 // marker turns a table into one whose messages the editor can find in a page.
@@ -45,6 +46,11 @@ func markerOf(c *fiber.Ctx) marker {
 	return nil
 }
 
+func isPreview(ctx *fasthttp.RequestCtx) bool {
+	outer := web.OuterContext(ctx)
+	return outer != nil && outer.Value(markerKey{}) != nil
+}
+
 func (s *Site) servePreview(c *fiber.Ctx, v *visit, table *i18n.Table) error {
 	w := s.prepare(c, v, v.page.get, table)
 	w.scope.Preview = true
@@ -53,11 +59,11 @@ func (s *Site) servePreview(c *fiber.Ctx, v *visit, table *i18n.Table) error {
 
 // previewPaths lists the pages of a locale that have no parameters.
 func (s *Site) previewPaths(tag string) []string {
-	e := s.edition.Load()
+	live := s.release.Load()
 	var paths []string
-	for _, p := range e.pages {
-		if l := e.byTag[tag]; l != nil && p.pattern.Fixed() {
-			paths = append(paths, p.address(l, nil))
+	for _, p := range live.pages {
+		if l := live.Locale(tag); l != nil && p.Pattern.Fixed() && p.ExistsIn(l) {
+			paths = append(paths, live.PreviewPath(l, p.Page.Page, nil))
 		}
 	}
 	return paths
@@ -65,7 +71,7 @@ func (s *Site) previewPaths(tag string) []string {
 
 // previewStatic answers a request to the admin listener for a static file, as the public listener would.
 func (s *Site) previewStatic(c *fiber.Ctx) error {
-	if s.edition.Load().static.Find(string(c.Context().URI().PathOriginal())) == nil {
+	if s.locate(c.Context(), string(c.Context().URI().PathOriginal())).file == nil {
 		return c.Next()
 	}
 	c.Request().Header.Del(fiber.HeaderAuthorization)

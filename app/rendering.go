@@ -41,7 +41,7 @@ type rendering struct {
 
 var renderings = sync.Pool{New: func() any { return new(rendering) }}
 
-func (w *rendering) release() {
+func (w *rendering) recycle() {
 	if w.out != nil {
 		w.out.Release()
 	}
@@ -90,7 +90,7 @@ func (w *rendering) Render() error {
 		return nil
 	}
 	if w.handler.info.Links {
-		w.scope.Links = w.site.linksOf(&w.destination, w.origin, &w.links)
+		w.scope.Links = w.site.linksOf(&w.destination, w.origin, w.reply(), &w.links)
 	}
 	if w.handler.info.Flashes {
 		w.scope.Flashes = w.session.takeFlashes(w.scope.Table)

@@ -42,6 +42,7 @@ type reply struct {
 	status int
 	header http.Header
 	tags   []string
+	links  itemLinks
 }
 
 // SetStatus sets the status that the view is sent with, in place of 200.

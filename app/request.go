@@ -6,7 +6,6 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"net/netip"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -17,13 +16,14 @@ import (
 // Request is what a loader knows of a request, and what it adds to the response. It owns its data,
 // so a loader may keep it; what is set after the deadline is dropped. It is for one goroutine at a time.
 type Request struct {
-	edition *edition
+	release *liveRelease
 	page    *page
 	params  []string
 	table   *i18n.Table
 	id      uint64
 
 	query   string
+	read    queryReads
 	headers string // lines of "Name:value\n"
 	locals  map[any]any
 	client  netip.Addr
@@ -46,7 +46,7 @@ func (v *visit) requestID() string {
 
 // newRequest returns a request that knows only what a page cache's key holds.
 func (d *destination) newRequest(table *i18n.Table, query string) *Request {
-	return &Request{edition: d.edition, page: d.page, params: d.params, table: table, query: query, id: newRequestID()}
+	return &Request{release: d.release, page: d.page, params: d.params, table: table, query: query, id: newRequestID()}
 }
 
 // addVisitor copies in what is particular to the visitor, as the user's middleware has left it.
@@ -81,19 +81,10 @@ func (r *Request) ID() string { return formatRequestID(r.id) }
 
 // Param returns a parameter of the page's path, decoded. The name of a final wildcard is "*".
 func (r *Request) Param(name string) string {
-	if i := slices.Index(r.page.pattern.Names(), name); i >= 0 {
+	if i := slices.Index(r.page.Pattern.Names(), name); i >= 0 {
 		return r.params[i]
 	}
 	return ""
-}
-
-// Query returns the first value of a query parameter.
-func (r *Request) Query(name string) string { return r.Queries().Get(name) }
-
-// Queries returns all query parameters. Malformed ones are left out.
-func (r *Request) Queries() url.Values {
-	values, _ := url.ParseQuery(r.query)
-	return values
 }
 
 func (r *Request) headerValues(name string) iter.Seq[string] {
@@ -136,4 +127,4 @@ func (r *Request) Locale() string { return r.table.Locale() }
 func (r *Request) T(key string, args ...any) string { return r.table.T(key, args...) }
 
 // URL returns the address of a declared path in the page's locale, as the view function url does.
-func (r *Request) URL(path string) string { return string(r.edition.AppendURL(nil, r.Locale(), path)) }
+func (r *Request) URL(path string) string { return string(r.release.AppendURL(nil, r.Locale(), path)) }

@@ -26,6 +26,7 @@ func (s *Site) Run(ctx context.Context) error {
 		return errors.Join(fmt.Errorf("addr: %w", err), s.Close())
 	}
 	defer public.Close()
+	defer s.reloadOnHangup()()
 	s.addr = public.Addr().String()
 	s.origins = origins(s.cfg.PublicURL, public.Addr().(*net.TCPAddr))
 	if err := s.start(ctx, func() { s.serveOn(s.fiber, public) }); err != nil {
@@ -79,9 +80,8 @@ func (s *Site) openAdmin() (*fiber.App, error) {
 	}
 	return admin.New(admin.Config{
 		Catalog: s.catalog, Store: s.store, Jobs: s.jobs, Token: token, Stats: s.stats, Logger: s.log,
-		Log:        s.events,
-		CheckFiles: func() error { _, err := s.soundEdition(); return err },
-		Preview:    admin.Preview{Render: s.preview, Pages: s.previewPaths, Static: s.previewStatic},
+		Log:     s.events,
+		Preview: admin.Preview{Render: s.preview, Pages: s.previewPaths, Static: s.previewStatic},
 	})
 }
 

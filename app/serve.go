@@ -65,13 +65,13 @@ func (v *visit) run(ctx context.Context, c *fiber.Ctx, w *rendering) error {
 	if ticket := (render.Ticket{Context: ctx, Request: c}); w.request != nil && w.request.locals != nil {
 		err = w.site.serveExposed(c, v, ticket, w)
 	} else {
-		err = v.page.limiter.Serve(ticket, w)
+		err = w.handler.limiter.Serve(ticket, w)
 	}
 	v.adoptSession(w.session, err)
 	if err == nil {
 		v.work = w
 	} else if _, refused := errors.AsType[*render.Refusal](err); refused {
-		w.release()
+		w.recycle()
 	}
 	return err
 }

@@ -11,11 +11,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/weir/weir/internal/release"
 	"go.yaml.in/yaml/v3"
 )
 
 const (
-	settingsFile    = "weir.yaml"
+	settingsFile    = release.SettingsFile
 	maxSettingsSize = 1 << 20
 )
 
@@ -35,7 +36,8 @@ type Setting struct {
 var settings = []Setting{
 	{Name: "addr", field: "Addr", Default: "127.0.0.1:3000", Help: "Address of the public listener"},
 	{Name: "admin-addr", field: "AdminAddr", Default: "127.0.0.1:3001", Help: "Address of the admin listener, or off"},
-	{Name: "public-url", field: "PublicURL", Help: "Origin for canonical links and the sitemap, such as https://example.com"},
+	{Name: "public-url", field: "PublicURL", Help: "Where visitors reach the site, such as https://example.com or https://example.com/shop"},
+	{Name: "domains", field: "Domains", Help: "Origins of their own for some locales, such as {de: https://example.de}"},
 	{Name: "data-dir", field: "DataDir", Default: ".weir", Help: "Folder for the SQLite database and the generated admin token"},
 	{Name: "redis", field: "Redis", Help: "URL of a Redis that connects several servers"},
 	{Name: "database", field: "Database", Help: "URL of a PostgreSQL database to use in place of SQLite"},
@@ -45,6 +47,7 @@ var settings = []Setting{
 	{Name: "bare-default", field: "BareDefault", Switch: true, Help: "Serve the default locale without a prefix"},
 	{Name: "format", field: "Format", Help: "Dialect of the catalogs: icu, i18next, go-i18n, rails, gettext, xliff or arb"},
 	{Name: "slugs", field: "Slugs", Help: "Translated paths, such as {/pricing: {pl: /cennik}}"},
+	{Name: "redirects", field: "Redirects", Help: "Old addresses and their new ones, such as {/item/:id: /products/:id}"},
 	{Name: "cache-lifetime", field: "CacheLifetime", Default: "1m", Help: "How long translations are served before their source is asked again"},
 	{Name: "headers", field: "Headers", Help: "Headers for every public response; an empty value removes a default"},
 	{Name: "session-lifetime", field: "SessionLifetime", Default: "336h", Help: "How long a visitor's session lasts without being used"},
@@ -94,7 +97,9 @@ func (s Setting) parse(text string) (reflect.Value, error) {
 	value := reflect.New(s.value(&Config{}).Type()).Elem()
 	if value.Kind() == reflect.String {
 		value.SetString(text)
-	} else if strings.TrimSpace(text) != "" {
+		return value, s.checkText(text)
+	}
+	if strings.TrimSpace(text) != "" {
 		decoder := yaml.NewDecoder(strings.NewReader(text))
 		decoder.KnownFields(true)
 		if err := decoder.Decode(value.Addr().Interface()); err != nil {

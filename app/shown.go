@@ -62,12 +62,12 @@ func (s *Site) followRewrite(c *fiber.Ctx, v *visit) bool {
 		target = route.AppendEncoded(nil, c.Path()) // an adaptor has since restored the request line
 	}
 	path := cmp.Or(string(target), "/")
-	d := v.edition.locate(path)
-	if named, _ := v.edition.cutLocale(path); named == nil && d.file == nil {
+	d := v.release.locate(v.at, v.at.Base+path, v.preview)
+	if named, _ := v.release.CutLocale(path, false); named == nil && d.file == nil {
 		if d.path == v.path && v.page != nil {
 			return false // it is only spelt another way
 		}
-		d = v.edition.locate(s.localeOf(c, v).prefix + path)
+		d = v.release.locate(v.at, v.at.Base+"/"+s.localeOf(c, v).Tag+path, v.preview)
 	}
 	d.unprefixed, d.misspelt = false, false
 	v.destination = d
@@ -83,7 +83,7 @@ func (v *visit) showRoute(c *fiber.Ctx) {
 	shown := &v.passage.route
 	*shown = fiber.Route{Method: c.Route().Method, Path: "/static/*"}
 	if v.page != nil {
-		shown.Path = v.page.path
+		shown.Path = v.page.Path
 	}
 	field := reflect.ValueOf(c).Elem().FieldByIndex(routeField.Index)
 	*(**fiber.Route)(field.Addr().UnsafePointer()) = shown

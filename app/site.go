@@ -5,7 +5,6 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"io/fs"
 	"log/slog"
 	"slices"
 	"sync"
@@ -24,7 +23,6 @@ import (
 	"github.com/weir/weir/internal/web/session"
 	"github.com/weir/weir/internal/web/sitemap"
 	"github.com/weir/weir/render"
-	"github.com/weir/weir/views"
 	"golang.org/x/sync/semaphore"
 )
 
@@ -41,8 +39,8 @@ type Site struct {
 	throttle   *throttle.Throttle
 	lanes      *render.Lanes
 	pages      *pagecache.Cache[*cachedPage]
-	sitemaps   *pagecache.Cache[[]sitemap.File]
 	sessions   *session.Keeper // nil until the site starts
+	sitemaps   *sitemap.Cache
 	compressor *encoded.Compressor
 	fiber      *fiber.App
 	bodies     *web.Bodies
@@ -52,7 +50,7 @@ type Site struct {
 	// The rate limits that run before the user's middleware, and those that need what it stores.
 	beforeUser, afterUser func(*fiber.Ctx) bool
 
-	edition atomic.Pointer[edition]
+	release atomic.Pointer[liveRelease]
 
 	// Set before the site serves.
 	addr, adminAddr string
@@ -67,11 +65,11 @@ type Site struct {
 
 	unrouted *meter // for requests that are not for a page
 
-	reloading sync.Mutex // serializes changes of edition
+	reloading sync.Mutex // serializes changes of release
 
 	mu           sync.Mutex
 	declarations []*declaration
-	meters       map[string]*meter // by declared path; they outlive editions
+	meters       map[string]*meter // by declared path; they outlive releases
 	closers      []func() error
 }
 
@@ -88,7 +86,7 @@ func New(cfg Config) (*Site, error) {
 		ready: make(chan struct{}), adapted: semaphore.NewWeighted(allRequests), meters: map[string]*meter{}, unrouted: newMeter(),
 	}
 	openDev := func() error { return s.openDev(devSocket) }
-	for _, open := range []func() error{s.openRedis, s.openLimits, s.openPageCaches, s.openViews, s.openStore, s.openCatalog, s.openFiber, openDev} {
+	for _, open := range []func() error{s.openRedis, s.openLimits, s.openPageCaches, s.openStore, s.openRelease, s.openCatalog, s.openFiber, openDev} {
 		if err := open(); err != nil {
 			return nil, errors.Join(err, s.Close())
 		}
@@ -128,6 +126,7 @@ func (s *Site) openLimits() (err error) {
 	for name, lane := range s.cfg.Lanes {
 		named[name] = s.throttle.Lane(name, lane)
 	}
+	named[sitemapLane] = withSitemapLane(named[sitemapLane])
 	if s.lanes, err = render.NewLanes(main, named); err != nil {
 		return err
 	}
@@ -145,16 +144,9 @@ func (s *Site) openPageCaches() (err error) {
 		return err
 	}
 	s.onClose(s.pages.Close)
-	if s.sitemaps, err = pagecache.New[[]sitemap.File](pagecache.Config{MaxBytes: maxSitemaps}); err == nil {
-		s.onClose(s.sitemaps.Close)
-	}
-	return err
-}
-
-func (s *Site) openViews() error {
-	e, err := s.readEdition()
-	s.edition.Store(e)
-	return err
+	s.sitemaps = sitemap.NewCache()
+	s.onClose(s.sitemaps.Close)
+	return nil
 }
 
 func (s *Site) openStore() (err error) {
@@ -167,37 +159,22 @@ func (s *Site) openStore() (err error) {
 }
 
 func (s *Site) openCatalog() (err error) {
-	cfg := i18n.Config{
-		Files: subfolder(s.cfg.Files, "locales"), Builtin: subfolder(views.Errors, "locales"),
-		Default: s.cfg.DefaultLocale, Format: s.cfg.Format, Source: s.cfg.Source,
-		Redis: s.redis, Lifetime: s.cfg.CacheLifetime, Logger: s.log,
-	}
-	if cfg.Source == nil {
-		cfg.Store = s.store
-	}
-	files, err := i18n.ReadFiles(cfg, nil)
-	if err != nil {
-		return err
-	}
+	s.reloading.Lock() // a peer may ask for a reload as soon as the catalog runs
+	defer s.reloading.Unlock()
+	r := s.release.Load().Release
+	cfg := r.CatalogConfig()
+	cfg.Source, cfg.Redis, cfg.Lifetime = s.cfg.Source, s.redis, s.cfg.CacheLifetime
 	if s.events, err = eventlog.Open(eventlog.Config{Store: cfg.Store, Redis: s.redis, Logger: s.log}); err != nil {
 		return err
 	}
 	s.onClose(s.events.Close)
-	if s.catalog, err = i18n.NewHosted(cfg, i18n.Host{Files: files, Log: s.events}); err != nil {
+	if s.catalog, err = i18n.NewHosted(cfg, i18n.Host{Files: r.Messages, Log: s.events, Reload: s.reload}); err != nil {
 		return err
 	}
 	s.closers = append(s.closers, s.catalog.Close)
+	s.publish(r, nil)
 	s.events.Follow(s.follow, nil)
 	return nil
-}
-
-// subfolder is fs.Sub for a name that is known to be valid.
-func subfolder(fsys fs.FS, name string) fs.FS {
-	sub, err := fs.Sub(fsys, name)
-	if err != nil {
-		panic(err)
-	}
-	return sub
 }
 
 func (s *Site) onClose(f func()) {

@@ -66,10 +66,10 @@ func (s *Site) OriginalURL(c *fiber.Ctx) string { return string(visitOf(c).asked
 // Close implements io.Closer for fasthttp.
 func (v *visit) Close() error {
 	if v.work != nil {
-		v.work.release()
+		v.work.recycle()
 	}
 	if v.passage != nil {
-		v.passage.release()
+		v.passage.recycle()
 	}
 	*v = visit{asked: v.asked[:0]}
 	visits.Put(v)
@@ -88,7 +88,7 @@ func (s *Site) receive(ctx *fasthttp.RequestCtx) {
 		return
 	}
 	v := newVisit(ctx)
-	v.destination = s.edition.Load().locate(v.askedPath())
+	v.destination = s.locate(ctx, v.askedPath())
 	if s.middleware == nil {
 		s.handle(ctx, v)
 	} else {
@@ -150,7 +150,7 @@ func (s *Site) route(c *fiber.Ctx, v *visit) (err error) {
 	switch {
 	case !c.Context().IsGet() && !slices.Contains(fiber.DefaultMethods, c.Method()):
 		return fiber.ErrBadRequest // Fiber has no routes for it
-	case v.file == nil && v.askedPath() != robotsPath && !s.beforeUser(c):
+	case v.file == nil && !v.robots && !s.beforeUser(c):
 		return nil
 	case s.middleware == nil:
 		return s.dispatch(c, v)

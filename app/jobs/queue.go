@@ -51,6 +51,12 @@ type queue struct {
 	recent            lastMinute
 }
 
+// Validate returns the error that [New] would give for a queue with this name and configuration.
+func (c QueueConfig) Validate(name string) error {
+	_, err := newQueue(name, c, nil)
+	return err
+}
+
 func newQueue(name string, config QueueConfig, log *slog.Logger) (*queue, error) {
 	switch {
 	case len(name) > 64 || !queueName.MatchString(name):

@@ -36,12 +36,12 @@ func (c *checkCmd) Run(ctx context.Context, con *console) error {
 	if err != nil {
 		return err
 	}
-	report := check.Site(ctx, config, c.Funcs...)
+	report := check.Site(ctx, config, check.Options{Dir: c.Dir, Funcs: c.Funcs})
 	if c.Write {
 		if err := c.write(con, report); err != nil {
 			return err
 		}
-		report = check.Site(ctx, config, c.Funcs...)
+		report = check.Site(ctx, config, check.Options{Dir: c.Dir, Funcs: c.Funcs})
 	}
 	if c.JSON {
 		err = con.printJSON(report)

@@ -28,11 +28,9 @@ type Config struct {
 	// Jobs supplies the queues and their dead letters.
 	Jobs *jobs.Runner
 	// Stats returns the numbers of the public listener.
-	Stats func() SiteStats
-	// CheckFiles says why the site could not be reloaded, so that an invalidation is refused and not half done.
-	CheckFiles func() error
-	Preview    Preview
-	Logger     *slog.Logger
+	Stats   func() SiteStats
+	Preview Preview
+	Logger  *slog.Logger
 
 	lookupTimeout, queuesTimeout time.Duration // tests set their own, since a slow machine is no outage
 }

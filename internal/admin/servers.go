@@ -23,11 +23,6 @@ func (s *server) invalidate(c *fiber.Ctx) error {
 	if err := readJSON(c, &body); err != nil {
 		return err
 	}
-	if s.CheckFiles != nil {
-		if err := s.CheckFiles(); err != nil {
-			return refuse(http.StatusUnprocessableEntity, "Nothing was reloaded: %v", err)
-		}
-	}
 	err := s.Catalog.Invalidate(c.UserContext(), body.Locale)
 	if _, refused := errors.AsType[*i18n.ReloadError](err); refused {
 		return refuse(http.StatusUnprocessableEntity, "Nothing was reloaded: %v", err)

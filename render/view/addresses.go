@@ -2,6 +2,7 @@ package view
 
 import (
 	"bytes"
+	"cmp"
 	"net/url"
 	"reflect"
 	"slices"
@@ -66,7 +67,22 @@ func disarmDots(address string) string {
 
 func appendAsset(e *env, dst []byte, args []reflect.Value) ([]byte, error) {
 	address, err := e.site.Asset(strings.Clone(textOf(args[0])))
-	return e.absolute(append(dst, address...), len(dst)), err
+	return e.absolute(append(append(dst, baseOf(e.site, e.Table.Locale())...), address...), len(dst)), err
+}
+
+func baseOf(site Site, locale string) string {
+	if based, ok := site.(interface{ Base(locale string) string }); ok {
+		return based.Base(locale)
+	}
+	return ""
+}
+
+func appendAbsolute(e *env, dst []byte, args []reflect.Value) ([]byte, error) {
+	address := textOf(args[0])
+	if strings.HasPrefix(address, "/") && !strings.HasPrefix(address, "//") {
+		dst = append(dst, strings.TrimSuffix(cmp.Or(e.Origin, e.Links.Origin), "/")...)
+	}
+	return append(dst, address...), nil
 }
 
 var (
@@ -75,6 +91,9 @@ var (
 )
 
 func appendAlternates(e *env, dst []byte, _ []reflect.Value) ([]byte, error) {
+	if e.Links.NoAlternates {
+		return dst, nil
+	}
 	start := len(dst)
 	link := func(tag, address string) {
 		if len(dst) > start {
@@ -84,7 +103,11 @@ func appendAlternates(e *env, dst []byte, _ []reflect.Value) ([]byte, error) {
 		dst = append(hrefChain().Append(append(dst, `" href="`...), address), `">`...)
 	}
 	for i := range e.Links.Languages {
-		link(e.Links.Languages[i].Tag, e.Links.Languages[i].Absolute)
+		if l := &e.Links.Languages[i]; !l.Missing {
+			for tag := range strings.SplitSeq(cmp.Or(l.Hreflang, l.Tag), " ") {
+				link(tag, l.Absolute)
+			}
+		}
 	}
 	if e.Links.Default != "" {
 		link("x-default", e.Links.Default)

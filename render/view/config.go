@@ -30,6 +30,8 @@ type Config struct {
 }
 
 // A Site knows a site's addresses. Its answers must not change while a Set uses it, since they are folded into views.
+//
+// A Site that is served under a path also has a method Base(locale string) string, whose result starts each asset's address.
 type Site interface {
 	// AppendURL appends the address of a page in a locale. path is percent-encoded and may have a
 	// query. It must not be kept, since its memory is reused.

@@ -14,7 +14,8 @@ type dependencies struct {
 	messages  []foldedMessage
 	bundles   []foldedBundle
 	addresses []foldedAddress
-	links     *Links // nil if none are folded
+	base      *foldedAddress // of the locale, if an asset is folded
+	links     *Links         // nil if none are folded
 }
 
 type foldedMessage struct {
@@ -51,6 +52,9 @@ func (p *program) bind(table *i18n.Table, links *Links) *binding {
 
 // fits reports whether a site gives the addresses that p has folded.
 func (p *program) fits(site Site) bool {
+	if base := p.folded.base; base != nil && baseOf(site, base.locale) != base.address {
+		return false
+	}
 	return !slices.ContainsFunc(p.folded.addresses, func(a foldedAddress) bool {
 		if a.locale != "" {
 			return string(site.AppendURL(nil, a.locale, a.path)) != a.address
@@ -93,13 +97,19 @@ func (s recordingSite) Asset(path string) (string, error) {
 	return address, err
 }
 
+func (s recordingSite) Base(locale string) string {
+	s.folded.base = &foldedAddress{locale: locale, address: baseOf(s.Site, locale)}
+	return s.folded.base.address
+}
+
 func (s recordingSite) record(a foldedAddress) { s.folded.addresses = append(s.folded.addresses, a) }
 
 func (l *Links) equal(other *Links) bool {
 	if l == nil || other == nil {
 		return l == other
 	}
-	return l.Canonical == other.Canonical && l.Default == other.Default && l.Path == other.Path && slices.Equal(l.Languages, other.Languages)
+	return l.Canonical == other.Canonical && l.Default == other.Default && l.Path == other.Path &&
+		l.Origin == other.Origin && l.NoAlternates == other.NoAlternates && slices.Equal(l.Languages, other.Languages)
 }
 
 // clone returns links that are no part of a larger value of the caller's.

@@ -70,6 +70,7 @@ var functions = withIsolating(map[string]*function{
 	"url":        {usage: "url PATH [PART]...", min: 1, max: -1, text: appendURL},
 	verbatim:     {min: 1, max: 1, needs: needsNothing, value: func(_ *env, args []reflect.Value) (any, error) { return pathText(args[0].String()), nil }},
 	"asset":      {usage: "asset PATH", min: 1, max: 1, text: appendAsset},
+	"absolute":   {usage: "absolute ADDRESS", min: 1, max: 1, needs: needsLinks, text: appendAbsolute, replaceable: true},
 	"path":       replaceable(property("path", needsLinks, func(e *env) string { return e.Links.Path })),
 	"canonical":  property("canonical", needsLinks, func(e *env) string { return e.Links.Canonical }),
 	"alternates": {usage: "alternates", needs: needsLinks, text: appendAlternates, markup: true},

@@ -32,10 +32,13 @@ type Scope struct {
 
 // Links are the addresses of a page in every language.
 type Links struct {
+	Origin    string // the scheme and host, for absolute
 	Path      string // as url gives it, with no query
 	Canonical string // absolute
 	Default   string // absolute, for x-default
 	Languages []Language
+	// NoAlternates leaves the function alternates empty, as on an error page.
+	NoAlternates bool
 	// Fixed promises that this pointer serves every request for the page and
 	// that what it points to never changes, which lets views fold it.
 	Fixed bool
@@ -46,10 +49,14 @@ type Language struct {
 	Tag      string
 	Name     string // in the language itself
 	Dir      string
-	URL      string // a path
+	URL      string // a path, unless the language has another origin
 	Absolute string
 	Switch   string // URL, in a form that also remembers the choice
 	Current  bool
+	// Missing says that the page has no version in the language. The addresses are then those of its home page.
+	Missing bool
+	// Hreflang replaces Tag in the alternates, with one or more values between spaces.
+	Hreflang string
 }
 
 // A Form is a submitted form that is shown again.

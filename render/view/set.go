@@ -50,6 +50,13 @@ func Load(config Config) (*Set, error) {
 	return s, nil
 }
 
+// For returns the same views with the addresses of another site. It reads no file.
+func (s *Set) For(site Site) *Set {
+	next := &Set{site: site, funcs: s.funcs, files: s.files, views: map[string]*View{}, budget: budget{limit: s.budget.limit}}
+	_ = next.build(s) // s was built from the same files
+	return next
+}
+
 // build makes a view of each file. A layout or partial need not make sense on its own: it is then no view.
 func (s *Set) build(previous *Set) error {
 	names := slices.Sorted(maps.Keys(s.files))

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"io/fs"
-	"log/slog"
 	"reflect"
 	"strings"
 
@@ -28,7 +27,7 @@ const importsUsed = "var _, _, _ = url.QueryEscape, workload.All, demo.Files\n"
 // Assets returns what the view function asset gives for a workload.
 func Assets(w *workload.Workload) func(name string) string {
 	files, _ := fs.Sub(w.Files, "static")
-	folder, err := static.Load(files, encoded.NewCompressor(), slog.Default())
+	folder, err := static.Load(static.Config{Files: files, Compressor: encoded.NewCompressor()})
 	if err != nil {
 		panic(err)
 	}

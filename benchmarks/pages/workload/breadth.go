@@ -6,7 +6,7 @@ import (
 	"testing/fstest"
 	"time"
 
-	"github.com/weir/weir/internal/pagedata"
+	"github.com/weir/weir/internal/release"
 )
 
 // Shop is the dot of the generated pages.
@@ -77,7 +77,7 @@ func table() *Workload {
 func mapData() *Workload {
 	a := newAuthor("maps", "Map data from JSON")
 	text, _ := json.Marshal(a.shop(40))
-	data, err := pagedata.Read(fstest.MapFS{"shop.json": {Data: text}}, "shop.json")
+	data, err := release.ReadData(fstest.MapFS{"shop.json": {Data: text}}, "shop.json")
 	if err != nil {
 		panic(err)
 	}

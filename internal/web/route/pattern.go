@@ -25,7 +25,7 @@ func Parse(path string) (*Pattern, error) {
 	p := &Pattern{segments: strings.FieldsFunc(path, isSlash)}
 	p.source = "/" + strings.Join(p.segments, "/")
 	for i, segment := range p.segments {
-		name, isParam := paramName(segment)
+		name, isParam := ParamName(segment)
 		switch {
 		case !isParam && !validSegment(segment), isParam && name == "":
 			return nil, fmt.Errorf("path %q: %q is not a valid segment", path, segment)
@@ -43,7 +43,8 @@ func Parse(path string) (*Pattern, error) {
 	return p, nil
 }
 
-func paramName(segment string) (string, bool) {
+// ParamName returns the name of the parameter that a segment of a declared path stands for, if it does.
+func ParamName(segment string) (string, bool) {
 	if segment == wildcard {
 		return wildcard, true
 	}
@@ -58,6 +59,27 @@ func (p *Pattern) Names() []string { return p.names }
 
 // Fixed reports whether the pattern has no parameters.
 func (p *Pattern) Fixed() bool { return len(p.names) == 0 }
+
+// Matches reports whether a percent-encoded path is one of the pattern's or, if partial is set, could be the start of one.
+func (p *Pattern) Matches(path string, partial bool) bool {
+	segments := strings.Split(strings.TrimPrefix(path, "/"), "/")
+	if !partial {
+		segments = strings.FieldsFunc(path, isSlash)
+	}
+	for i, encoded := range segments {
+		if i == len(p.segments) {
+			return partial && encoded == ""
+		}
+		segment, _ := Decode(encoded)
+		switch own := p.segments[i]; {
+		case own == wildcard:
+			return true
+		case own[0] != ':' && own != segment && (!partial || i < len(segments)-1 || !strings.HasPrefix(own, segment)):
+			return false
+		}
+	}
+	return partial || len(segments) == len(p.segments)
+}
 
 // Translate parses slug as this pattern in another language. It must keep the parameters and their order.
 func (p *Pattern) Translate(slug string) (*Pattern, error) {

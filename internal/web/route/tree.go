@@ -102,15 +102,20 @@ func isSlash(r rune) bool { return r == '/' }
 // UTF-8, control characters, and the segments "." and "..".
 func Decode(encoded string) (string, bool) {
 	path, err := url.PathUnescape(encoded)
-	if err != nil {
+	if err != nil || !Valid(path) {
 		return "", false
 	}
+	return path, true
+}
+
+// Valid reports whether [Decode] could return path.
+func Valid(path string) bool {
 	for segment := range strings.SplitSeq(path, "/") {
 		if !validSegment(segment) {
-			return "", false
+			return false
 		}
 	}
-	return path, true
+	return true
 }
 
 func validSegment(segment string) bool {

@@ -1,21 +1,27 @@
 package sitemap_test
 
 import (
-	"bytes"
-	"compress/gzip"
-	"io"
-	"os"
+	"fmt"
+	"log"
 	"time"
 
+	"github.com/weir/weir/internal/web/address"
 	"github.com/weir/weir/internal/web/sitemap"
+	"github.com/valyala/fasthttp"
 )
 
 func Example() {
-	var builder sitemap.Builder
-	builder.Add([]sitemap.Alternate{{Tag: "en", URL: "https://example.com/en/"}}, "https://example.com/en/", time.Time{})
+	origin := &address.Origin{URL: "https://example.com"}
+	builder := sitemap.NewBuilder([]*address.Origin{origin}, "", "")
+	builder.Add([]address.Alternate{{Origin: origin, Hreflang: "en", URL: "https://example.com/en/"}}, time.Time{})
+	files, err := builder.Files()
+	if err != nil {
+		log.Fatal(err)
+	}
 
-	text, _ := gzip.NewReader(bytes.NewReader(builder.Files("https://example.com")[0].Gzip))
-	_, _ = io.Copy(os.Stdout, text)
+	var ctx fasthttp.RequestCtx
+	_ = sitemap.NewCache().Send(&ctx, files[origin.Index][0])
+	fmt.Printf("%s", ctx.Response.Body())
 	// Output:
 	// <?xml version="1.0" encoding="UTF-8"?>
 	// <urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9" xmlns:xhtml="http://www.w3.org/1999/xhtml">

@@ -2,6 +2,7 @@ package sitemap
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"html"
 	"strconv"
@@ -9,6 +10,7 @@ import (
 	"time"
 
 	"github.com/klauspost/compress/gzip"
+	"github.com/weir/weir/internal/web/address"
 )
 
 // Path is the address of the sitemap, or of the index when there are several.
@@ -25,7 +27,7 @@ const (
 	namespace = `xmlns="http://www.sitemaps.org/schemas/sitemap/0.9"`
 )
 
-// Number returns which file of Files a request path names: 0 for Path, n for /sitemap-n.xml.
+// Number returns which of an origin's files a request path names: 0 for Path, n for /sitemap-n.xml.
 func Number(path string) (int, bool) {
 	rest, ok := strings.CutPrefix(path, "/sitemap-")
 	if !ok {
@@ -37,95 +39,112 @@ func Number(path string) (int, bool) {
 
 func partPath(n int) string { return "/sitemap-" + strconv.Itoa(n) + ".xml" }
 
-// Alternate is a page's absolute address in one language.
-type Alternate struct{ Tag, URL string }
-
-// File is one sitemap file. It is kept compressed, since its text is some thirty times as large.
-type File struct {
-	Gzip []byte
-	Size int // of the text
-}
-
-// Builder collects pages. The zero value is empty.
+// A Builder writes the sitemaps of all origins at once, and holds one unfinished file of each.
 type Builder struct {
-	files   []File
-	current *writer
-	urls    int
+	origins []originFiles
+	spool   *spool
+	shared  []byte // what the entries of one item have in common
+	entry   []byte
+	err     error
 }
 
-// Add lists a page in each of its languages. fallback is its x-default; modified may be zero.
-func (b *Builder) Add(alternates []Alternate, fallback string, modified time.Time) {
-	var shared strings.Builder
+type originFiles struct {
+	root  string // the origin with its base path
+	files []File
+	open  *writer
+}
+
+// NewBuilder returns a builder for origins. local stands in for one that has no URL.
+// Large sitemaps go to a temporary file in dir, or in the system's folder for those if dir is empty.
+func NewBuilder(origins []*address.Origin, local, dir string) *Builder {
+	b := &Builder{spool: &spool{dir: dir}}
+	for _, o := range origins {
+		b.origins = append(b.origins, originFiles{root: cmp.Or(o.URL, local) + o.Base})
+	}
+	return b
+}
+
+// Add lists an item in each of its languages, the first of which is its x-default. modified may be zero.
+func (b *Builder) Add(alternates []address.Alternate, modified time.Time) {
+	b.shared = append(b.shared[:0], "</loc>"...)
 	if !modified.IsZero() {
-		shared.WriteString("<lastmod>" + modified.UTC().Format(time.RFC3339) + "</lastmod>")
-	}
-	link := func(tag, url string) {
-		shared.WriteString(`<xhtml:link rel="alternate" hreflang="` + tag + `" href="` + html.EscapeString(url) + `"/>`)
+		b.shared = append(modified.UTC().AppendFormat(append(b.shared, "<lastmod>"...), time.RFC3339), "</lastmod>"...)
 	}
 	for _, a := range alternates {
-		link(a.Tag, a.URL)
+		for hreflang := range strings.SplitSeq(a.Hreflang, " ") {
+			b.link(hreflang, a.URL)
+		}
 	}
-	link("x-default", fallback)
+	if len(alternates) > 0 {
+		b.link("x-default", alternates[0].URL)
+	}
 	for _, a := range alternates {
-		b.addURL("<url><loc>" + html.EscapeString(a.URL) + "</loc>" + shared.String() + "</url>\n")
+		b.entry = append(append(append(append(b.entry[:0], "<url><loc>"...), html.EscapeString(a.URL)...), b.shared...), "</url>\n"...)
+		o := &b.origins[a.Origin.Index]
+		if o.open != nil && (o.open.urls == maxURLs || o.open.size+len(b.entry) > maxBytes) {
+			b.closeFile(o)
+		}
+		o.file().write(b.entry)
+		o.open.urls++
 	}
 }
 
-func (b *Builder) addURL(element string) {
-	if b.current != nil && (b.urls == maxURLs || b.current.size+len(element) > maxBytes) {
-		b.closeFile()
-	}
-	if b.current == nil {
-		b.openFile()
-	}
-	b.current.write(element)
-	b.urls++
+func (b *Builder) link(hreflang, url string) {
+	b.shared = append(append(append(b.shared, `<xhtml:link rel="alternate" hreflang="`...), hreflang...), `" href="`...)
+	b.shared = append(append(b.shared, html.EscapeString(url)...), `"/>`...)
 }
 
-func (b *Builder) openFile() {
-	b.current, b.urls = newWriter(`<urlset `+namespace+` xmlns:xhtml="http://www.w3.org/1999/xhtml">`), 0
+func (o *originFiles) file() *writer {
+	if o.open == nil {
+		o.open = newWriter(`<urlset ` + namespace + ` xmlns:xhtml="http://www.w3.org/1999/xhtml">`)
+	}
+	return o.open
 }
 
-func (b *Builder) closeFile() {
-	b.files, b.current = append(b.files, b.current.finish("</urlset>")), nil
+func (b *Builder) closeFile(o *originFiles) {
+	o.files, o.open = append(o.files, b.finish(o.file(), "</urlset>")), nil
 }
 
-// Files returns the one sitemap, or an index followed by its parts, which are served at origin.
-func (b *Builder) Files(origin string) []File {
-	if b.current == nil {
-		b.openFile()
+func (b *Builder) finish(w *writer, end string) File {
+	w.write([]byte(end + "\n"))
+	_ = w.gzip.Close()
+	file, err := b.spool.keep(w.out.Bytes())
+	file.size, b.err = w.size, cmp.Or(b.err, err)
+	return file
+}
+
+// Files returns the files of each origin, by its index: one sitemap, or an index followed by its parts.
+func (b *Builder) Files() ([][]File, error) {
+	var all [][]File
+	for i := range b.origins {
+		o := &b.origins[i]
+		if b.closeFile(o); len(o.files) > 1 {
+			index := newWriter("<sitemapindex " + namespace + ">")
+			for n := range o.files {
+				index.write(fmt.Appendf(nil, "<sitemap><loc>%s</loc></sitemap>\n", html.EscapeString(o.root+partPath(n+1))))
+			}
+			o.files = append([]File{b.finish(index, "</sitemapindex>")}, o.files...)
+		}
+		all = append(all, o.files)
 	}
-	if b.closeFile(); len(b.files) == 1 {
-		return b.files
-	}
-	index := newWriter("<sitemapindex " + namespace + ">")
-	for i := range b.files {
-		index.write(fmt.Sprintf("<sitemap><loc>%s</loc></sitemap>\n", html.EscapeString(origin+partPath(i+1))))
-	}
-	return append([]File{index.finish("</sitemapindex>")}, b.files...)
+	return all, b.err
 }
 
 // writer compresses into memory, which cannot fail.
 type writer struct {
-	out  bytes.Buffer
-	gzip *gzip.Writer
-	size int
+	out        bytes.Buffer
+	gzip       *gzip.Writer
+	size, urls int
 }
 
 func newWriter(root string) *writer {
 	w := &writer{}
 	w.gzip = gzip.NewWriter(&w.out)
-	w.write(prolog + root + "\n")
+	w.write([]byte(prolog + root + "\n"))
 	return w
 }
 
-func (w *writer) write(text string) {
-	_, _ = w.gzip.Write([]byte(text))
+func (w *writer) write(text []byte) {
+	_, _ = w.gzip.Write(text)
 	w.size += len(text)
-}
-
-func (w *writer) finish(end string) File {
-	w.write(end + "\n")
-	_ = w.gzip.Close()
-	return File{Gzip: w.out.Bytes(), Size: w.size}
 }

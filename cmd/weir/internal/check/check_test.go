@@ -72,6 +72,21 @@ func TestFindings(t *testing.T) {
 		}, []string{index + ":1 warning blank-page"}},
 		{"slow view", files{index: `{{print ($x := 1)}}`}, []string{index + ":1 warning slow-view"}},
 		{"broken data", files{index: "", "data/index.json": "{\n,}"}, []string{"data/index.json:2 error broken-file"}},
+		{"broken source, once", files{en: "{\n\"a\": \"{oops\"}", pl: `{"a": "Ą"}`, index: `{{t "a"}}`}, []string{en + ":2 error broken-message"}},
+		{"misspelt field", files{index: "{{.Price}}\n{{.Prise}}{{with .Sale}}{{end}}", "data/index.json": `{"Price": 1}`}, []string{index + ":2 error view-field"}},
+		{"dead links", files{
+			index:                     "{{url \"/docs/a?b\"}}{{url \"/docs/\" .}}{{url \"/old\"}}\n{{url \"/catalog\"}}\n{{url \"/shop/\" .}}",
+			"views/pages/docs/a.html": "a", "weir.yaml": "redirects: {/old: /}",
+		}, []string{index + ":2 error dead-link", index + ":3 error dead-link"}},
+		{"links to Go's routes", files{
+			index: "{{url \"/products/\" 1}}{{url \"/api/x\"}}\n{{url \"/catalog\"}}", "weir.yaml": "slugs: {/products/:id: {en: /p/:id}}",
+			"main.go": `package main; import "x/weir/app"; func f() { site.Page("/products/:id", "p", nil); site.Fiber().Group("/api"); r.URL("/catalog") }`,
+		}, []string{index + ":2 warning dead-link"}},
+		{"unknown shared data", files{index: `{{shared "menu"}}{{shared "mneu"}}`, "data/shared/menu.json": "[]"}, []string{index + ":0 error view-shared"}},
+		{"redirect loop", files{"weir.yaml": "redirects:\n  /a/*: /a/b/*"}, []string{"weir.yaml:2 error broken-site"}},
+		{"default locale", files{"weir.yaml": "\ndefault-locale: de."}, []string{"weir.yaml:2 error broken-settings"}},
+		{"lane", files{"weir.yaml": "limiter: {slots: -1}"}, []string{":0 error broken-settings"}},
+		{"queue", files{"weir.yaml": "queues: {mail: {workers: -1}}"}, []string{":0 error broken-settings"}},
 		{"unknown setting", files{"weir.yaml": "\nadr: x"}, []string{"weir.yaml:2 error broken-settings"}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -89,7 +104,7 @@ func TestFindings(t *testing.T) {
 
 func TestDeclaredFunctions(t *testing.T) {
 	site := files{index: `{{(shout "a").Text}}`}
-	undeclared, declared := Site(t.Context(), site.config()), Site(t.Context(), site.config(), "shout")
+	undeclared, declared := site.check(t), Site(t.Context(), site.config(), Options{Funcs: []string{"shout"}})
 	if undeclared.Errors != 1 || declared.Errors != 0 {
 		t.Errorf("undeclared: %v; declared: %v", undeclared.Problems, declared.Problems)
 	}
@@ -97,8 +112,28 @@ func TestDeclaredFunctions(t *testing.T) {
 
 func TestSoundFilesThatWouldNotStart(t *testing.T) {
 	site := files{"weir.yaml": "slugs: {/a: {en: /b}}", "views/pages/a.html": "", "views/pages/b.html": ""}
-	if report := Site(t.Context(), site.config()); report.Errors != 1 || report.Problems[0].Code != "broken-site" {
+	if report := site.check(t); report.Errors != 1 || report.Problems[0].Code != "broken-site" || report.Problems[0].Line != 1 {
 		t.Errorf("problems: %v", report.Problems)
+	}
+}
+
+func TestGoFilesInTheParentFolder(t *testing.T) {
+	project := t.TempDir()
+	err := os.CopyFS(project, files{
+		"go.mod":        "module shop",
+		"main.go":       "package main\nimport \"example.com/weir/app\"\nfunc f(r *app.Request) { r.T(\"a\")\nr.Reject(\"email\", \"gone\") }",
+		"cart/cart.go":  `package cart; const key = "b"; func f() { other.T("theirs") }`,
+		"site/" + en:    "{\"a\": \"A\", \"b\": \"B\",\n\"c\": \"C\"}",
+		"site/" + index: "home",
+	}.config().Files)
+	if err != nil {
+		t.Fatal(err)
+	}
+	dir := filepath.Join(project, "site")
+	report := Site(t.Context(), app.Config{Files: os.DirFS(dir)}, Options{Dir: dir})
+	want := `[../main.go:4: error: message "gone" does not exist [go-message] locales/en.json:2: warning: "c": no view, data file or Go file names it [unused]]`
+	if got := fmt.Sprint(report.Problems); got != want {
+		t.Errorf("got %s", got)
 	}
 }
 

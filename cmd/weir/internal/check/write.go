@@ -25,23 +25,23 @@ type inserter func(text string, n name, value string) (string, error)
 
 var errNoContexts = errors.New("only PO files can be given a key with a context")
 
-// AddKeys returns the default locale's file with the keys that views use and it lacks. Each
+// AddKeys returns the default locale's file with the keys that views and Go code use and it lacks. Each
 // gets itself as its text, which is what pages show for it already.
 func (r *Report) AddKeys() (Addition, error) {
 	c := r.checker
-	if c.catalog == nil || c.views == nil {
+	if c.Messages == nil || c.Views == nil {
 		return Addition{}, nil // the report says why
 	}
 	absent := c.absentKeys()
 	if len(absent) == 0 {
 		return Addition{}, nil
 	}
-	file := c.fileOf(c.catalog.Default())
+	file := c.fileOf(c.Messages.Default())
 	if file == "" {
-		file = c.catalog.Default() + ".json"
+		file = c.Messages.Default() + ".json"
 	}
 	addition := Addition{File: path.Join("locales", file)}
-	old, err := fs.ReadFile(c.site.Files, addition.File)
+	old, err := fs.ReadFile(c.files, addition.File)
 	if errors.Is(err, fs.ErrNotExist) {
 		old, err = []byte("{}\n"), nil
 	}
@@ -61,16 +61,19 @@ func (r *Report) AddKeys() (Addition, error) {
 }
 
 func (c *checker) absentKeys() (absent []name) {
-	table, known := c.catalog.Table(c.catalog.Default()), map[name]bool{}
-	for _, broken := range c.files.Problems {
-		if broken.Locale == c.catalog.Default() {
-			known[name{broken.Context, broken.Key}] = true
+	seen := map[name]bool{}
+	note := func(n name) {
+		if !seen[n] && c.isAbsent(n) {
+			absent = append(absent, n)
 		}
+		seen[n] = true
 	}
-	for _, use := range c.uses() {
-		n := name{use.Context, use.Key}
-		if m, _ := table.Peek(n.context, n.key); m == nil && !known[n] {
-			known[n], absent = true, append(absent, n)
+	for _, use := range c.Uses() {
+		note(name{use.Context, use.Key})
+	}
+	for _, use := range c.program.uses {
+		if !use.hasContext {
+			note(use.name)
 		}
 	}
 	return absent
@@ -82,7 +85,7 @@ func (c *checker) inserterFor(file string) (inserter, error) {
 		return insertJSON, nil
 	case ".yaml", ".yml":
 		return func(text string, n name, value string) (string, error) {
-			return insertYAML(text, n, value, c.catalog.Default())
+			return insertYAML(text, n, value, c.Messages.Default())
 		}, nil
 	case ".toml":
 		return insertTOML, nil
@@ -104,8 +107,8 @@ func (c *checker) insertAll(file string, old []byte, names []name) ([]byte, erro
 	text := strings.ReplaceAll(string(body), "\r\n", "\n")
 	for _, n := range names {
 		value := n.key
-		if entries := c.files.Locales[c.catalog.Default()]; len(entries) == 0 || entries[0].Message.Syntax() == message.ICU {
-			value = message.Literal(n.key, c.catalog.Default()).ICU()
+		if entries := c.Messages.Catalogs().Locales[c.Messages.Default()]; len(entries) == 0 || entries[0].Message.Syntax() == message.ICU {
+			value = message.Literal(n.key, c.Messages.Default()).ICU()
 		}
 		if text, err = insert(text, n, value); err != nil {
 			return nil, fmt.Errorf("%s: %w", n, err)
@@ -119,15 +122,15 @@ func (c *checker) insertAll(file string, old []byte, names []name) ([]byte, erro
 
 // confirm reads the new text back, so that a layout that the inserters misjudge costs no message.
 func (c *checker) confirm(file string, text []byte, added []name) error {
-	reread, err := format.Load(fstest.MapFS{file: {Data: text}}, c.formatOptions())
+	reread, err := format.Load(fstest.MapFS{file: {Data: text}}, format.Options{Format: format.Format(c.Settings.Format), Default: c.Settings.DefaultLocale})
 	if err != nil {
 		return fmt.Errorf("the result would not load: %w", err)
 	}
 	after := map[name]*message.Message{}
-	for _, entry := range reread.Locales[c.catalog.Default()] {
+	for _, entry := range reread.Locales[c.Messages.Default()] {
 		after[name{entry.Context, entry.Key}] = entry.Message
 	}
-	for _, entry := range c.files.Locales[c.catalog.Default()] {
+	for _, entry := range c.Messages.Catalogs().Locales[c.Messages.Default()] {
 		n := name{entry.Context, entry.Key}
 		if entry.File == file && (after[n] == nil || after[n].ICU() != entry.Message.ICU()) {
 			return fmt.Errorf("%s would change", n)

@@ -1,4 +1,4 @@
-package pagedata
+package release
 
 import (
 	"encoding/json"
@@ -9,7 +9,7 @@ import (
 )
 
 func read(text string) (any, error) {
-	return Read(fstest.MapFS{"a.json": {Data: []byte(text)}}, "a.json")
+	return ReadData(fstest.MapFS{"a.json": {Data: []byte(text)}}, "a.json")
 }
 
 func TestNumbersKeepTheirValue(t *testing.T) {
@@ -22,12 +22,12 @@ func TestNumbersKeepTheirValue(t *testing.T) {
 
 func TestErrorsNameFileAndLine(t *testing.T) {
 	for text, want := range map[string]string{
-		"{\n\"a\": 1,\n}":              "a.json:3: invalid character",
-		"{}\n{}":                       "a.json:2: invalid character",
-		"{\n\"a\": \"caf\xe9\"}":       "a.json:2: not UTF-8",
-		"":                             "a.json:1: unexpected end",
-		strings.Repeat("[", 20_000):    "exceeded max depth",
-		strings.Repeat(" ", maxSize+1): "larger than 32 MiB",
+		"{\n\"a\": 1,\n}":                  "a.json:3: invalid character",
+		"{}\n{}":                           "a.json:2: invalid character",
+		"{\n\"a\": \"caf\xe9\"}":           "a.json:2: not UTF-8",
+		"":                                 "a.json:1: unexpected end",
+		strings.Repeat("[", 20_000):        "exceeded max depth",
+		strings.Repeat(" ", maxDataSize+1): "larger than 32 MiB",
 	} {
 		if _, err := read(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.20q: got %v, want %q", text, err, want)

@@ -5,8 +5,8 @@ import (
 	"log"
 	"testing/fstest"
 
-	"github.com/weir/weir/app/internal/pseudo"
 	"github.com/weir/weir/i18n"
+	"github.com/weir/weir/internal/pseudo"
 )
 
 func Example() {

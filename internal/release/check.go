@@ -1,0 +1,230 @@
+package release
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+
+	"github.com/weir/weir/i18n/format"
+	"github.com/weir/weir/i18n/message"
+	"github.com/weir/weir/internal/web/address"
+	"github.com/weir/weir/render/view"
+)
+
+// Warnings returns the faults that did not stop the release, and that are cheap enough to find at
+// every reload. Those of the catalogs are left to [i18n.Files.Problems].
+func (r *Release) Warnings() []Problem {
+	problems := slices.Clone(r.routeWarnings)
+	if r.Static != nil {
+		for _, name := range r.Static.Skipped {
+			problems = append(problems, Problem{
+				Severity: severityWarning, Code: "ignored", File: path.Join(staticFolder, name), Text: "not served: it is a link or a special file",
+			})
+		}
+	}
+	if r.Views == nil {
+		return problems
+	}
+	for _, v := range r.Views.Views() {
+		if why := v.Info().Slow; why != "" {
+			slow := problemsOf(viewsFolder, "slow-view", errors.New(why))[0]
+			slow.Severity, slow.Text = severityWarning, fmt.Sprintf("%s is on the slow path: %s", v.Name(), slow.Text)
+			problems = append(problems, slow)
+		}
+	}
+	if r.Map == nil {
+		return problems
+	}
+	broken := r.brokenSources()
+	for _, p := range r.Views.Check(r.Messages.Table(r.Messages.Default())) {
+		if p.Key == "" {
+			problems = append(problems, viewProblem(severityError, "view-asset", p))
+		} else if !broken[p.Key] {
+			problems = append(problems, viewProblem(severityError, "view-message", p))
+		}
+	}
+	return problems
+}
+
+func viewProblem(severity message.Severity, code string, p view.Problem) Problem {
+	return Problem{Severity: severity, Code: code, File: path.Join(viewsFolder, p.File), Line: p.Line, Key: p.Key, Text: p.Text}
+}
+
+// brokenSources returns the keys of the default locale that do not parse. That is their one problem.
+func (r *Release) brokenSources() map[string]bool {
+	broken := map[string]bool{}
+	for _, p := range r.Messages.Problems() {
+		if !p.Warning && p.Locale == r.Messages.Default() {
+			broken[p.Key] = true
+		}
+	}
+	return broken
+}
+
+// Program is what a check knows of the Go code that serves a folder. The zero value is for a folder alone.
+type Program struct {
+	// Loads reports whether a loader may give a folder's page its dot.
+	Loads func(*Page) bool
+	// Serves reports whether a route of the program may answer a path, as [address.Map.Leads] does for pages.
+	Serves func(path string, partial bool) bool
+}
+
+// Check returns the Warnings and all else that can be found wrong with the release: in each
+// translation, in the views' links, and by rendering the folder's pages. It takes a release that
+// failed to load too, and leaves out the checks of the parts that are missing.
+func (r *Release) Check(program Program) []Problem {
+	problems := r.Warnings()
+	if r.Messages != nil {
+		problems = append(problems, r.checkMessages()...)
+	}
+	if r.Map != nil {
+		problems = append(problems, r.checkLinks(program)...)
+		problems = r.checkPages(program, problems)
+	}
+	return Sorted(problems)
+}
+
+// Uses returns every call in a view that shows a message by a constant key.
+func (r *Release) Uses() (uses []view.Use) {
+	if r.Views != nil {
+		for _, v := range r.Views.Views() {
+			uses = append(uses, v.Info().Uses...)
+		}
+	}
+	return uses
+}
+
+// checkMessages holds each message to the default locale's.
+func (r *Release) checkMessages() (problems []Problem) {
+	for _, p := range r.Messages.Problems() {
+		problems = append(problems, catalogProblem(p))
+	}
+	uses := map[[2]string][]view.Use{}
+	for _, use := range r.Uses() {
+		uses[[2]string{use.Context, use.Key}] = append(uses[[2]string{use.Context, use.Key}], use)
+	}
+	sources, broken := r.Messages.Table(r.Messages.Default()), r.brokenSources()
+	check := func(locale string, entry format.Entry) {
+		source, _ := sources.Peek(entry.Context, entry.Key)
+		if source == nil && !broken[entry.Key] {
+			problems = append(problems, MessageProblem(locale, entry, severityWarning, "no-source", r.Messages.Default()+" has no such message"))
+		}
+		for _, p := range message.ValidateFile(entry.Message, source) {
+			if p.Severity == severityWarning {
+				p = sharpen(p, uses[[2]string{entry.Context, entry.Key}])
+			}
+			problems = append(problems, MessageProblem(locale, entry, p.Severity, p.Code, p.Text))
+		}
+	}
+	for _, locale := range r.Messages.Locales() {
+		for _, entry := range r.Messages.Catalogs().Locales[locale] {
+			check(locale, entry)
+		}
+	}
+	return problems
+}
+
+// sharpen makes an error of an argument or tag that a translation adds, if a view would show the message wrongly for it.
+func sharpen(problem message.Problem, uses []view.Use) message.Problem {
+	for _, use := range uses {
+		switch {
+		case problem.Code == "unknown-argument" && !use.ComputedArgs && !slices.Contains(use.Args, problem.Name):
+			problem.Text += fmt.Sprintf(", and views/%s:%d does not give it", use.File, use.Line)
+		case problem.Code == "unknown-tag" && !use.Rich:
+			problem.Text += fmt.Sprintf(", and views/%s:%d shows it as text: use rich", use.File, use.Line)
+		default:
+			continue
+		}
+		problem.Severity = severityError
+		break
+	}
+	return problem
+}
+
+// checkLinks reports the calls of url that lead nowhere. With a program that is only a warning,
+// since its routes may be beyond what is known of it.
+func (r *Release) checkLinks(program Program) (problems []Problem) {
+	severity := severityError
+	if program.Serves != nil {
+		severity = severityWarning
+	}
+	seen := map[view.PathUse]bool{}
+	for _, v := range r.Views.Views() {
+		for _, use := range v.Info().Paths {
+			if !seen[use] && !r.Leads(use.Path, use.Partial) && (program.Serves == nil || !program.Serves(use.Path, use.Partial)) {
+				text := fmt.Sprintf("url %q leads to no page", use.Path)
+				if use.Partial {
+					text = fmt.Sprintf("no page's path starts with %q", use.Path)
+				} else if r.Static.Find(use.Path) != nil {
+					text += "; for a static file, use asset"
+				}
+				if _, err := fs.Stat(r.config.Files, path.Join(viewsFolder, use.File)); err == nil { // and not a built-in view
+					problems = append(problems, viewProblem(severity, "dead-link", view.Problem{File: use.File, Line: use.Line, Text: text}))
+				}
+			}
+			seen[use] = true
+		}
+	}
+	return problems
+}
+
+// checkPages renders the folder's pages, since some faults show only then. It leaves out those
+// that Go code may give another dot or a function.
+func (r *Release) checkPages(program Program, problems []Problem) []Problem {
+	out := view.NewOutput()
+	defer out.Release()
+	for _, p := range r.Pages {
+		if p.View == nil || p.View.Info().UserFuncs || program.Loads != nil && program.Loads(p) {
+			continue
+		}
+		if _, inFolder := r.Data[p.View.Name()]; !inFolder {
+			continue
+		}
+		scope := &view.Scope{Table: r.Messages.Table(r.Messages.Default()), Links: &view.Links{}, Strict: true}
+		r.FillLinks(scope.Links, &address.Item{}, address.Visit{Locale: r.Locales[0]})
+		known := true
+		for _, name := range p.View.Info().Shared {
+			value, inFolder := r.Shared[name]
+			scope.Shared, known = append(scope.Shared, value), known && inFolder
+			if !inFolder && program.Loads == nil {
+				problems = append(problems, Problem{
+					Severity: severityError, Code: "view-shared", File: fileOf(p.View),
+					Text: fmt.Sprintf("it shows shared %q, and data/shared/%s.json does not exist", name, name),
+				})
+			}
+		}
+		if known {
+			problems = r.checkPage(p.View, out, scope, problems)
+		}
+	}
+	return problems
+}
+
+func (r *Release) checkPage(v *view.View, out *view.Output, scope *view.Scope, problems []Problem) []Problem {
+	err := v.Render(out, scope, r.Data[v.Name()])
+	if fault, ok := errors.AsType[*view.Error](err); ok && slices.ContainsFunc(problems, func(p Problem) bool {
+		return p.Severity == severityError && p.File == path.Join(viewsFolder, fault.File) && p.Line == fault.Line
+	}) {
+		return problems
+	}
+	if err != nil {
+		return append(problems, problemsOf(viewsFolder, "broken-view", err)...)
+	}
+	for _, missing := range out.Missing() {
+		problems = append(problems, viewProblem(severityError, "view-field", missing))
+	}
+	if len(bytes.TrimSpace(out.Bytes())) > 0 {
+		return problems
+	}
+	// A page shows nothing if it fills the blocks of a layout that it never calls.
+	if source, _ := fs.ReadFile(r.config.Files, fileOf(v)); bytes.Contains(source, []byte("define ")) {
+		problems = append(problems, Problem{
+			Severity: severityWarning, Code: "blank-page", File: fileOf(v), Line: 1,
+			Text: `the page shows nothing; to use its definitions, call a layout, as in {{template "layouts/base" .}}`,
+		})
+	}
+	return problems
+}

@@ -1,0 +1,137 @@
+package release
+
+import (
+	"cmp"
+	"fmt"
+	"iter"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/weir/weir/internal/pseudo"
+	"github.com/weir/weir/internal/web/address"
+	"github.com/weir/weir/internal/web/route"
+	"github.com/weir/weir/render/view"
+)
+
+const pagesFolder = "pages/"
+
+// A Declaration asks for a page. One from Go code takes the place of the folder's page with the same path.
+type Declaration struct {
+	address.Declaration
+	// View answers a GET. Without it, the folder's page at that path does, or else FormView.
+	View, FormView string
+}
+
+// A Page is an address with the view that answers a GET for it.
+type Page struct {
+	*address.Page
+	View *view.View
+
+	gaps *gaps
+}
+
+// routes is what depends on the pages that Go code declares. The views' links go through it.
+type routes struct {
+	*address.Map
+	Pages []*Page // sorted by path, and in the order of the Map's
+
+	gaps          []*gaps // of each view that a page has
+	routeWarnings []Problem
+}
+
+// Declare returns the release with other pages of Go code, without reading the folder again.
+func (r *Release) Declare(pages []Declaration) (*Release, error) {
+	next := *r
+	next.Number, next.config.Pages, next.routes = numbers.Add(1), pages, routes{}
+	next.Views = r.Views.For(&next.routes)
+	return &next, refusal(next.route(pages))
+}
+
+func (r *Release) route(declared []Declaration) []Problem {
+	byPath, problems := r.declarations(declared)
+	config := address.Config{Settings: r.Settings.Settings, Locales: r.Messages.Locales(), Hidden: r.Messages.Unpublished(), Static: r.Static}
+	if r.config.Dev {
+		config.Pseudo = pseudo.Locale
+	}
+	var pages []*Page
+	var all []*gaps
+	byView := map[*view.View]*gaps{}
+	for _, path := range slices.Sorted(maps.Keys(byPath)) {
+		d := byPath[path]
+		for _, name := range []string{d.View, d.FormView} {
+			if name != "" && r.Views.View(name) == nil {
+				problems = append(problems, siteProblem("", "page %s: views/%s.html does not exist", path, name))
+			}
+		}
+		v := r.Views.View(cmp.Or(d.View, d.FormView))
+		if byView[v] == nil {
+			byView[v] = &gaps{view: v}
+			all = append(all, byView[v])
+		}
+		config.Pages, pages = append(config.Pages, d.Declaration), append(pages, &Page{View: v, gaps: byView[v]})
+	}
+	addresses, faults := address.New(config)
+	for i, p := range pages {
+		p.Page = addresses.Pages[i]
+	}
+	r.routes = routes{Map: addresses, Pages: pages, gaps: all}
+	if len(faults) == 0 {
+		return problems
+	}
+	lines := settingLines(r.config.Files)
+	for _, fault := range faults {
+		problem := siteProblem("", "%v", fault.Err)
+		if problem.Line = lines[[2]string{fault.Setting, fault.Key}]; problem.Line > 0 {
+			problem.File = SettingsFile
+		}
+		if fault.Warning {
+			problem.Severity, problem.Code = severityWarning, "unused-"+fault.Setting
+			r.routeWarnings = append(r.routeWarnings, problem)
+		} else {
+			problems = append(problems, problem)
+		}
+	}
+	return problems
+}
+
+// declarations lays the pages of Go code over those of the folder.
+func (r *Release) declarations(declared []Declaration) (byPath map[string]Declaration, problems []Problem) {
+	byPath = map[string]Declaration{}
+	for name, v := range r.folderPages() {
+		if path.Base(name) == "index" {
+			name = strings.TrimSuffix(name, "index")
+		}
+		pattern, err := route.Parse("/" + name)
+		if err != nil {
+			problems = append(problems, siteProblem(fileOf(v), "%v", err))
+		} else if other, taken := byPath[pattern.String()]; taken {
+			problems = append(problems, siteProblem(fileOf(v), "page %s is declared twice: views/%s.html has the same address", pattern, other.View))
+		} else {
+			byPath[pattern.String()] = Declaration{Declaration: address.Declaration{Pattern: pattern}, View: v.Name()}
+		}
+	}
+	for _, d := range declared {
+		d.View = cmp.Or(d.View, byPath[d.Pattern.String()].View)
+		byPath[d.Pattern.String()] = d
+	}
+	return byPath, problems
+}
+
+// folderPages yields the views of views/pages, by their names within that folder.
+func (r *Release) folderPages() iter.Seq2[string, *view.View] {
+	return func(yield func(string, *view.View) bool) {
+		for _, v := range r.Views.Views() {
+			if name, ok := strings.CutPrefix(v.Name(), pagesFolder); ok && v.Info().ContentType == view.HTML && !yield(name, v) {
+				return
+			}
+		}
+	}
+}
+
+func fileOf(v *view.View) string { return path.Join(viewsFolder, v.Name()+".html") }
+
+func siteProblem(file, format string, args ...any) Problem {
+	return Problem{Severity: severityError, Code: "broken-site", File: file, Text: fmt.Sprintf(format, args...)}
+}
