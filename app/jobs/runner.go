@@ -40,11 +40,12 @@ type Runner struct {
 	client  *river.Client[*sql.Tx] // never started: inserts and lists
 	batcher database.Batcher[*request]
 
-	mu      sync.Mutex
-	queues  map[string]*queue
-	workers map[string]*worker
-	started bool                        // from then on the two maps no longer change
-	stop    func(context.Context) error // nil unless jobs are being run
+	mu        sync.Mutex
+	queues    map[string]*queue
+	workers   map[string]*worker
+	schedules []*schedule
+	started   bool                        // from then on the fields above no longer change
+	stop      func(context.Context) error // nil unless jobs are being run
 }
 
 // New returns a runner. It starts nothing and does not touch the database.
@@ -106,6 +107,9 @@ func (r *Runner) Start(ctx context.Context) error {
 	watching, stopWatching := context.WithCancel(context.WithoutCancel(ctx))
 	var watcher sync.WaitGroup
 	watcher.Go(func() { r.watch(watching) })
+	for _, s := range r.schedules {
+		watcher.Go(func() { r.follow(watching, s) })
+	}
 	r.stop = func(ctx context.Context) error {
 		stopWatching()
 		defer watcher.Wait()
