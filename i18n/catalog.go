@@ -79,7 +79,7 @@ func NewHosted(config Config, host Host) (*Catalog, error) {
 		return nil, err
 	}
 	c := &Catalog{config: config, host: host, log: host.Log, edits: map[string]*localeEdits{}}
-	c.Editor = &Editor{catalog: c, store: config.Store}
+	c.Editor = &Editor{catalog: c, store: config.Store, origins: newOrigins(c)}
 	c.misses.counters = map[missKey]*Miss{}
 	c.ctx, c.cancel = context.WithCancel(context.Background())
 	if err := c.open(); err != nil {
@@ -113,6 +113,9 @@ func (c *Catalog) open() (err error) {
 		c.progress.Store(&progress{Position: at})
 		c.Use(first)
 	})
+	if c.origins != nil {
+		c.spawn(func() { c.origins.run(c.ctx) })
+	}
 	return nil
 }
 

@@ -28,4 +28,10 @@
 // and its table lists the layers of its fallback chain. An edit therefore copies a small part of one
 // layer, however many messages and locales there are. An edit that uses an argument or tag which
 // the files no longer have is left out of its layer, so that the file's text shows.
+//
+// # What the editor remembers
+//
+// An edit carries the hash of the source that it was made for. For the translations in the files, the
+// catalog records the same in the background whenever it gets new files, if its store can keep it;
+// internal/provenance describes how. A translation is outdated while its source is another.
 package i18n

@@ -13,7 +13,8 @@ var ErrReadOnly = errors.New("i18n: the catalog has no store for edits")
 // Unlike a page, it first reads the log, so that it sees every edit that any server has acknowledged.
 type Editor struct {
 	catalog *Catalog
-	store   Store // nil if the messages can only be listed
+	store   Store    // nil if the messages can only be listed
+	origins *origins // nil if the store cannot remember them
 }
 
 // begin catches up, so that an edit is checked against the latest source message.
@@ -50,7 +51,7 @@ func (ed *Editor) latestTables(ctx context.Context, locale string) (tables []*Ta
 		}
 		tables = append(tables, t)
 	}
-	return tables, nil
+	return ed.withOrigins(ctx, tables...), nil
 }
 
 func (ed *Editor) latestTable(ctx context.Context, locale string) (*Table, error) {

@@ -52,6 +52,7 @@ func (c *Catalog) follow(ctx context.Context, batch eventlog.Batch) (err error) 
 	}
 	if batch.Restored {
 		_ = c.snapshots.InvalidateAll(ctx) // the cache retries by itself
+		c.origins.observe(c.files())
 	}
 	var invalidated []string
 	next := progress{batch.Position, c.progress.Load().token}

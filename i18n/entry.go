@@ -2,8 +2,6 @@ package i18n
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
 	"slices"
 	"strings"
 	"time"
@@ -37,6 +35,9 @@ type Entry struct {
 	Problem  string   `json:"problem,omitempty"` // why it is invalid
 
 	SourceHash string `json:"source_hash,omitempty"` // identifies Source, for [Draft.SourceHash]
+	// PreviousSource is the source that an outdated translation was made for, if that text is still known.
+	PreviousSource string `json:"previous_source,omitempty"`
+	madeFor        uint64 // its hash
 
 	// Of the edit, if there is one. Version is its revision.
 	Version int64     `json:"version"`
@@ -49,15 +50,6 @@ func text(m *message.Message) string {
 		return ""
 	}
 	return m.ICU()
-}
-
-// digest identifies a text, so that an edit can tell later whether it has changed.
-func digest(m *message.Message) string {
-	if m == nil {
-		return ""
-	}
-	sum := sha256.Sum256([]byte(m.ICU()))
-	return hex.EncodeToString(sum[:8])
 }
 
 // sourceMessage returns what the default locale shows.
@@ -102,6 +94,9 @@ func (t *Table) entry(id int, n name) Entry {
 			entry.Statuses = append(entry.Statuses, status)
 		}
 	}
+	if source, outdated := t.madeFor(id); outdated {
+		entry.madeFor = source
+	}
 	if e := own.edit(id); e != nil {
 		entry.Version, entry.Author, entry.Time = e.Revision, e.Author, e.Time
 	}
@@ -134,18 +129,6 @@ func (e *edit) stored() bool { return e != nil && e.Revision > 0 }
 func (l *layer) merged(id int) bool {
 	e, file := l.edit(id), l.file(id)
 	return e != nil && e.message != nil && file != nil && e.message.ICU() == file.ICU()
-}
-
-// outdated takes a file's translation to have been made from the source's file.
-func (t *Table) outdated(id int) bool {
-	own, source := t.layers[0], t.layers[t.source]
-	if own == source {
-		return false
-	}
-	if e := own.edit(id); e != nil {
-		return e.stored() && e.SourceHash != digest(t.sourceMessage(id))
-	}
-	return own.file(id) != nil && source.edit(id).stored() && !source.merged(id)
 }
 
 func (t *Table) problem(id int) string {

@@ -3,6 +3,8 @@ package i18n
 import (
 	"context"
 	"fmt"
+
+	"github.com/weir/weir/internal/provenance"
 )
 
 // A Query selects messages. Zero fields select everything.
@@ -49,11 +51,16 @@ func (ed *Editor) Entry(ctx context.Context, locale, context, key string) (Entry
 		return Entry{}, err
 	}
 	n := t.canonical(name{context, key})
-	id := t.index.id(n)
-	if !t.knows(id) {
+	if !t.knows(t.index.id(n)) {
 		return Entry{}, fmt.Errorf("%w %q", ErrUnknownKey, clip(key))
 	}
-	return t.entry(id, n), nil
+	return ed.entryOf(ctx, t, n), nil
+}
+
+func (ed *Editor) entryOf(ctx context.Context, t *Table, n name) Entry {
+	entries := []Entry{t.entry(t.index.id(n), n)}
+	ed.addPreviousSources(ctx, entries)
+	return entries[0]
 }
 
 // knows is wider than listed: asked for by key, an inherited or built-in message is found too.
@@ -91,6 +98,7 @@ func (ed *Editor) ListWith(ctx context.Context, q Query, drafts []Draft) (Listin
 			consider(-1, n)
 		}
 	}
+	ed.addPreviousSources(ctx, listing.Entries)
 	return listing, nil
 }
 
@@ -116,9 +124,10 @@ func (t *Table) finds(s search, id int, n name) bool {
 	return s.in(n.key) || s.in(n.context) || s.in(t.ownText(id)) || s.in(text(t.sourceMessage(id)))
 }
 
-// tableCoverage remembers a count until its table is replaced.
+// tableCoverage remembers a count until its table or its origins are replaced.
 type tableCoverage struct {
-	table *Table
+	table   *Table
+	origins *provenance.Index
 	Coverage
 }
 
@@ -126,11 +135,12 @@ type tableCoverage struct {
 func (ed *Editor) Coverage(ctx context.Context) []Coverage {
 	_, _ = ed.latestTables(ctx, "")
 	var all []Coverage
-	locales := ed.catalog.current.Load().locales
+	current := ed.catalog.current.Load()
+	locales, origins := current.locales, ed.origins.read(ctx, current.files.editable.names...)
 	for i := range locales {
 		t, known := locales[i].table.Load(), locales[i].coverage.Load()
-		if known == nil || known.table != t {
-			known = &tableCoverage{t, t.coverage()}
+		if known == nil || known.table != t || known.origins != origins[t.locale] {
+			known = &tableCoverage{t, origins[t.locale], t.knowing(origins[t.locale]).coverage()}
 			locales[i].coverage.Store(known)
 		}
 		all = append(all, known.Coverage)

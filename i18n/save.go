@@ -158,13 +158,13 @@ func (t *Table) change(d Draft) Change {
 
 // Save validates and stores an edit, and returns the message's new state and any warnings.
 // This server shows the edit when Save returns without an error. Saving what the message says already
-// succeeds, whatever d.IfVersion is, and makes no edit, unless it confirms an outdated translation.
+// succeeds, whatever d.IfVersion is, and makes no new edit. It confirms a translation that is outdated.
 func (ed *Editor) Save(ctx context.Context, d Draft) (Entry, []message.Problem, error) {
 	warnings, err := ed.save(ctx, []Draft{d}, 0)
 	if err != nil {
 		return Entry{}, nil, err
 	}
-	return ed.entryNow(d), warnings, nil
+	return ed.entryNow(ctx, d), warnings, nil
 }
 
 // SaveAll stores every draft, or none. If order is positive, a message that has had a higher or
@@ -178,7 +178,7 @@ func (ed *Editor) save(ctx context.Context, drafts []Draft, order int64) (warnin
 	if err := ed.begin(ctx); err != nil || len(drafts) == 0 {
 		return nil, err
 	}
-	changes := make([]Change, len(drafts))
+	changes, repeated := make([]Change, len(drafts)), map[*Table][]Draft{}
 	for i, d := range drafts {
 		t, err := ed.tableFor(ctx, &d)
 		if err != nil {
@@ -188,18 +188,29 @@ func (ed *Editor) save(ctx context.Context, drafts []Draft, order int64) (warnin
 		if m, warnings, err = t.check(d); err != nil {
 			return nil, err
 		}
-		if changes[i] = t.change(d); t.showsFromFile(d.name(), m) {
+		if changes[i] = t.change(d); t.showsFromFile(d.name(), m) && (ed.origins != nil || !t.outdated(t.index.id(d.name()))) {
 			changes[i] = t.revert(d) // an edit would hide the file's next text
+		}
+		if ed.origins != nil && t.ownText(t.index.id(d.name())) == m.ICU() {
+			repeated[t] = append(repeated[t], d)
 		}
 		changes[i].Order = order
 	}
-	return warnings, ed.catalog.log.Append(ctx, changes...)
+	if err := ed.catalog.log.Append(ctx, changes...); err != nil {
+		return nil, err
+	}
+	for t, drafts := range repeated {
+		if err := ed.confirm(ctx, t, drafts); err != nil {
+			return nil, err
+		}
+	}
+	return warnings, nil
 }
 
-// showsFromFile reports whether the file's text shows, is m, and needs no confirming.
+// showsFromFile reports whether the file's text shows, and is m.
 func (t *Table) showsFromFile(n name, m *message.Message) bool {
 	id := t.index.id(n)
-	return t.layers[0].file(id) != nil && !t.is(id, Edited) && !t.is(id, Outdated) && t.ownText(id) == m.ICU()
+	return t.layers[0].file(id) != nil && !t.is(id, Edited) && t.ownText(id) == m.ICU()
 }
 
 func (t *Table) revert(d Draft) Change {
@@ -220,11 +231,10 @@ func (ed *Editor) Revert(ctx context.Context, d Draft) (Entry, error) {
 			return Entry{}, err
 		}
 	}
-	return ed.entryNow(d), nil
+	return ed.entryNow(ctx, d), nil
 }
 
-func (ed *Editor) entryNow(d Draft) Entry {
+func (ed *Editor) entryNow(ctx context.Context, d Draft) Entry {
 	t := ed.catalog.current.Load().editable(d.Locale).table.Load()
-	n := t.canonical(d.name())
-	return t.entry(t.index.id(n), n)
+	return ed.entryOf(ctx, ed.withOrigins(ctx, t)[0], t.canonical(d.name()))
 }

@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"github.com/weir/weir/i18n/message"
+	"github.com/weir/weir/internal/provenance"
 )
 
 // ErrUnknownKey means that neither a locale nor its fallbacks have a message.
@@ -37,7 +38,8 @@ type Table struct {
 	source int      // which of them is the default locale's
 
 	conventions
-	misses    *misses // nil if not counted
+	misses    *misses           // nil if not counted
+	origins   *provenance.Index // only in the editor's copy
 	transform func(id int, m *message.Message) *message.Message
 }
 

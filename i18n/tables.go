@@ -58,6 +58,7 @@ func (c *Catalog) Use(files *Files) *Tables {
 	}
 	t.rebuild()
 	c.current.Store(t)
+	c.origins.observe(files)
 	if old != nil {
 		old.superseded.Store(true)
 	}

@@ -393,6 +393,7 @@ components:
         key: *string
         message: { type: string, description: This locale's text as ICU; empty if it has none }
         source: { type: string, description: The default locale's text }
+        previous_source: { type: string, description: The source that an outdated translation was made for }
         file: { type: string, description: What this locale's file says }
         statuses: { type: array, items: { $ref: "#/components/schemas/Status" } }
         problem: *string

@@ -61,3 +61,23 @@ CREATE TABLE weir_locales (
     locale    TEXT   PRIMARY KEY,
     published BIGINT NOT NULL
 );
+
+-- Which source text each translation was made for: batches of links, and the texts that they name.
+CREATE TABLE weir_provenance (
+    id     TEXT   PRIMARY KEY,
+    locale TEXT   NOT NULL,
+    time   BIGINT NOT NULL,
+    links  TEXT   NOT NULL -- base64
+);
+CREATE INDEX weir_provenance_by_locale ON weir_provenance (locale);
+CREATE TABLE weir_source_texts (
+    hash BIGINT PRIMARY KEY,
+    text TEXT   NOT NULL
+);
+
+-- The conflicts that the latest dry run of each imported file showed.
+CREATE TABLE weir_import_previews (
+    id        TEXT   PRIMARY KEY, -- digest of the author and the file's messages
+    conflicts TEXT   NOT NULL,    -- digest
+    time      BIGINT NOT NULL
+);

@@ -1,0 +1,46 @@
+package i18n
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/weir/weir/i18n/message"
+)
+
+// These hashes are stored in databases and in exported files, so none of them may change.
+
+func hashText(text string) uint64 {
+	sum := sha256.Sum256([]byte(text))
+	return binary.BigEndian.Uint64(sum[:])
+}
+
+// hashMessage identifies a message's text. No message has the hash 0.
+func hashMessage(m *message.Message) uint64 {
+	if m == nil {
+		return 0
+	}
+	return hashText(m.ICU())
+}
+
+// hashTranslation identifies one text of one message, whichever line endings a translator's tool gave it.
+func hashTranslation(n name, text string) uint64 {
+	return hashText(n.context + "\x00" + n.key + "\x00" + strings.ReplaceAll(text, "\r\n", "\n"))
+}
+
+// digest is hashMessage as an [Edit] holds it.
+func digest(m *message.Message) string { return formatHash(hashMessage(m)) }
+
+func formatHash(hash uint64) string {
+	if hash == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%016x", hash)
+}
+
+func parseHash(digest string) uint64 {
+	hash, _ := strconv.ParseUint(digest, 16, 64)
+	return hash
+}
