@@ -133,8 +133,8 @@ func (f *Files) Negotiate(acceptLanguage string) string { return f.locales.negot
 // Problems returns what was left out, such as messages that do not parse. Do not modify the result.
 func (f *Files) Problems() []format.Problem { return f.site.Problems }
 
-// Catalogs returns the site's entries with their files and lines. Do not modify the result.
-func (f *Files) Catalogs() *format.Catalogs { return f.site.Listed() }
+// Catalogs returns the site's files as [format.Read] gave them. Do not modify the result.
+func (f *Files) Catalogs() *format.Catalogs { return f.site }
 
 // Table returns a locale's messages without edits. It counts no misses.
 func (f *Files) Table(locale string) *Table { return f.tables[f.locales.nearest(locale).number] }

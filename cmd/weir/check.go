@@ -6,19 +6,19 @@ import (
 	"io"
 	"log/slog"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/weir/weir/cmd/weir/internal/check"
 )
 
-// warningsShown is how many warnings of one kind and file are printed without --all.
-const warningsShown = 5
-
 type checkCmd struct {
-	Dir   string   `arg:"" optional:"" default:"." help:"The site's folder."`
-	Write bool     `help:"First add the keys that views use to the default locale's catalog."`
-	JSON  bool     `name:"json" help:"Print the report as JSON."`
-	All   bool     `help:"Print every warning, not just the first few of each kind."`
-	Funcs []string `placeholder:"NAME" help:"View functions that the site's Go code supplies."`
+	Dir    string   `arg:"" optional:"" default:"." help:"The site's folder."`
+	Write  bool     `help:"First add the keys that views use to the default locale's catalog."`
+	JSON   bool     `name:"json" help:"Print the report as JSON."`
+	All    bool     `help:"Print every problem and every locale's counts, however many there are."`
+	Locale string   `placeholder:"TAG" help:"Print only the problems of this locale's catalogs, and all of them."`
+	Funcs  []string `placeholder:"NAME" help:"View functions that the site's Go code supplies."`
 	settings
 }
 
@@ -43,6 +43,11 @@ func (c *checkCmd) Run(ctx context.Context, con *console) error {
 		}
 		report = check.Site(ctx, config, check.Options{Dir: c.Dir, Funcs: c.Funcs})
 	}
+	if c.Locale != "" {
+		if report, err = report.Of(c.Locale); err != nil {
+			return err
+		}
+	}
 	if c.JSON {
 		err = con.printJSON(report)
 	} else {
@@ -55,45 +60,71 @@ func (c *checkCmd) Run(ctx context.Context, con *console) error {
 }
 
 func (c *checkCmd) write(con *console, report *check.Report) error {
-	addition, err := report.AddKeys()
-	if err != nil || len(addition.Keys) == 0 {
+	additions, err := report.AddKeys()
+	if err != nil {
 		return err
 	}
-	name := filepath.Join(c.Dir, addition.File)
-	err = con.save(name, 0o644, func(w io.Writer) error {
-		_, err := w.Write(addition.Text)
-		return err
-	})
-	if err == nil {
+	for _, addition := range additions {
+		name := filepath.Join(c.Dir, addition.File)
+		err := con.save(name, 0o644, func(w io.Writer) error {
+			_, err := w.Write(addition.Text)
+			return err
+		})
+		if err != nil {
+			return err
+		}
 		fmt.Fprintf(con.err, "Added %s to %s.\n", count(len(addition.Keys), "key"), name)
 	}
-	return err
+	return nil
 }
 
+// A report with more problems or locales than these is summarized, to fit a terminal of 24 lines.
+const (
+	problemsShown = 12
+	localeRows    = 6
+	localesPerRow = 8
+)
+
 func (c *checkCmd) print(con *console, report *check.Report) error {
-	seen, hidden := map[[2]string]int{}, 0
-	for _, problem := range report.Problems {
-		kind := [2]string{problem.File, problem.Code}
-		if seen[kind]++; seen[kind] > warningsShown && problem.Severity == check.Warning && !c.All {
-			hidden++
-			continue
-		}
+	shown, omitted := report.Problems, []check.Tally(nil)
+	if !c.All && c.Locale == "" {
+		shown, omitted = report.Summary(problemsShown)
+	}
+	for _, problem := range shown {
 		problem.File = filepath.Join(c.Dir, problem.File)
 		fmt.Fprintln(con.out, oneLine(problem.String()))
 	}
-	if hidden > 0 {
-		fmt.Fprintf(con.out, "… and %s like these; --all prints them.\n", count(hidden, "more warning"))
+	if len(omitted) > 0 {
+		var counts []string
+		for _, tally := range omitted {
+			counts = append(counts, fmt.Sprint(tally.Count, " ", tally.Code))
+		}
+		fmt.Fprintf(con.out, "… and %s.\nPrint them with --all, or one language's with --locale.\n", strings.Join(counts, ", "))
 	}
 	var rows [][]any
 	if len(report.Problems) > 0 {
 		rows = append(rows, nil)
 	}
 	if len(report.Coverage) > 0 {
-		rows = append(rows, []any{"LOCALE", "TRANSLATED", "MISSING", "INVALID", "COVERAGE"})
-		for _, l := range report.Coverage {
-			rows = append(rows, []any{l.Locale, fmt.Sprint(l.Translated, "/", l.Total), l.Missing, l.Invalid, fmt.Sprint(l.Percent, "%")})
-		}
-		rows = append(rows, nil)
+		rows = append(append(rows, c.coverageRows(report.Coverage)...), nil)
 	}
 	return con.printTable(append(rows, []any{count(report.Errors, "error") + ", " + count(report.Warnings, "warning")}))
+}
+
+func (c *checkCmd) coverageRows(coverage []check.Coverage) (rows [][]any) {
+	if c.All || len(coverage) <= localeRows {
+		rows = append(rows, []any{"LOCALE", "TRANSLATED", "MISSING", "INVALID", "COVERAGE"})
+		for _, l := range coverage {
+			rows = append(rows, []any{l.Locale, fmt.Sprint(l.Translated, "/", l.Total), l.Missing, l.Invalid, fmt.Sprint(l.Percent, "%")})
+		}
+		return rows
+	}
+	for locales := range slices.Chunk(coverage, localesPerRow) {
+		var row []any
+		for _, l := range locales {
+			row = append(row, fmt.Sprint(l.Locale, " ", l.Percent, "%"))
+		}
+		rows = append(rows, row)
+	}
+	return rows
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"fmt"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -22,5 +23,29 @@ func TestCheckReportsAndWrites(t *testing.T) {
 	}
 	if got := readFile(t, dir, "locales/en.json"); !strings.HasPrefix(got, `{"hello": "Hello", "bye": "Bye",`) {
 		t.Errorf("en.json is %s", got)
+	}
+}
+
+func TestCheckOfALargeSiteFitsAScreen(t *testing.T) {
+	site := map[string]string{"views/pages/index.html": `{{t "k0"}}`, "locales/german.json": `{"k0": "x"}`}
+	for i, locale := range strings.Fields(`en de pl ar ja fr es it pt nl sv da fi cs sk hu ro bg el tr
+		ru uk he hi th vi id ms ko zh ca hr sl et lv lt fa ur bn ta`) {
+		var messages []string
+		for key := range 100 - i {
+			messages = append(messages, fmt.Sprintf(`"k%d": "Text {name}"`, key))
+		}
+		if i > 0 {
+			messages[1], messages[2] = `"k1": "{oops"`, `"k2": "Text"`
+		}
+		site["locales/"+locale+".json"] = "{" + strings.Join(messages, ",\n") + "}"
+	}
+	dir := writeFiles(t, t.TempDir(), site)
+	out := weir(t, "", "check", dir).want(t, exitFailed, "name it de.json", "[view-message]", "780 missing", "ta 60%", "41 errors, 918 warnings").out
+	if lines := strings.Count(out, "\n"); lines > 23 {
+		t.Errorf("%d lines:\n%s", lines, out)
+	}
+	weir(t, "", "check", dir, "--locale", "PL").want(t, exitFailed, `"k99": not translated into pl`, "1 error, 3 warnings")
+	if out := weir(t, "", "check", dir, "--all").out; strings.Count(out, "[missing]") != 780 {
+		t.Errorf("--all printed %d of 780", strings.Count(out, "[missing]"))
 	}
 }

@@ -10,6 +10,7 @@ import (
 // Catalogs is the content of a folder. Do not modify it.
 type Catalogs struct {
 	// Locales has each locale's entries under its BCP 47 tag. No context and key occur twice in one locale.
+	// [Read] leaves it nil: use [Catalogs.Entries].
 	Locales  map[string][]Entry
 	Problems []Problem
 	// SuffixContexts is true for i18next, where a key in a context is "key_context" or, failing that, "key".
@@ -46,17 +47,9 @@ func (c *Catalogs) Entries(locale string) iter.Seq[Entry] {
 	}
 }
 
-// Listed returns c with its Locales filled in.
-func (c *Catalogs) Listed() *Catalogs {
-	if c.Locales != nil {
-		return c
-	}
-	listed := *c
-	listed.Locales = map[string][]Entry{}
-	for tag := range c.catalogs {
-		listed.Locales[tag] = slices.AppendSeq([]Entry{}, c.Entries(tag))
-	}
-	return &listed
+// ListedKey returns the key of the entries that any spelling of a key finds.
+func (c *Catalogs) ListedKey(context, key string) string {
+	return cmp.Or(c.Aliases[identity{context, key}.String()], key)
 }
 
 // Unchanged reports whether a locale has the entries that it had in an earlier result, lines aside.

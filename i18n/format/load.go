@@ -31,10 +31,15 @@ type Options struct {
 // Load reads every catalog in a folder and below it. A file that cannot be read gives a [*FileError].
 func Load(fsys fs.FS, opts Options) (*Catalogs, error) {
 	c, err := Read(fsys, opts)
-	if err != nil {
-		return nil, err
+	if err != nil || c.Locales != nil {
+		return c, err
 	}
-	return c.Listed(), nil
+	listed := *c
+	listed.Locales = map[string][]Entry{}
+	for tag := range c.catalogs {
+		listed.Locales[tag] = slices.AppendSeq([]Entry{}, c.Entries(tag))
+	}
+	return &listed, nil
 }
 
 // Read is [Load] for a result that is kept: it leaves out [Catalogs.Locales], which takes more memory than the messages do.

@@ -42,7 +42,7 @@ func (r *Release) Warnings() []Problem {
 	for _, p := range r.Views.Check(r.Messages.Table(r.Messages.Default())) {
 		if p.Key == "" {
 			problems = append(problems, viewProblem(severityError, "view-asset", p))
-		} else if !broken[p.Key] {
+		} else if !broken[r.Messages.Catalogs().ListedKey("", p.Key)] {
 			problems = append(problems, viewProblem(severityError, "view-message", p))
 		}
 	}
@@ -104,7 +104,8 @@ func (r *Release) checkMessages() (problems []Problem) {
 	}
 	uses := map[[2]string][]view.Use{}
 	for _, use := range r.Uses() {
-		uses[[2]string{use.Context, use.Key}] = append(uses[[2]string{use.Context, use.Key}], use)
+		listed := [2]string{use.Context, r.Messages.Catalogs().ListedKey(use.Context, use.Key)}
+		uses[listed] = append(uses[listed], use)
 	}
 	sources, broken := r.Messages.Table(r.Messages.Default()), r.brokenSources()
 	check := func(locale string, entry format.Entry) {
@@ -120,7 +121,7 @@ func (r *Release) checkMessages() (problems []Problem) {
 		}
 	}
 	for _, locale := range r.Messages.Locales() {
-		for _, entry := range r.Messages.Catalogs().Locales[locale] {
+		for entry := range r.Messages.Catalogs().Entries(locale) {
 			check(locale, entry)
 		}
 	}

@@ -55,8 +55,8 @@ func (c *checker) listMissing(ctx context.Context, catalog *i18n.Catalog, locale
 
 // fileOf returns the first of a locale's files, or "" if none has a message.
 func (c *checker) fileOf(locale string) string {
-	if entries := c.Messages.Catalogs().Locales[locale]; len(entries) > 0 {
-		return entries[0].File
+	for entry := range c.Messages.Catalogs().Entries(locale) {
+		return entry.File
 	}
 	return ""
 }
@@ -73,12 +73,22 @@ func (c *checker) checkUnused() {
 	for _, use := range c.Uses() {
 		quoted[use.Key] = true
 	}
-	for _, entry := range c.Messages.Catalogs().Locales[c.Messages.Default()] {
-		stem := entry.Key
-		if i := strings.LastIndexByte(stem, '_'); i > 0 && c.Messages.Catalogs().SuffixContexts {
-			stem = stem[:i]
+	catalogs := c.Messages.Catalogs()
+	named := func(key string) bool {
+		stem := key
+		if i := strings.LastIndexByte(key, '_'); i > 0 && catalogs.SuffixContexts {
+			stem = key[:i]
 		}
-		if !quoted[entry.Key] && !quoted[stem] && !slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(entry.Key, prefix) }) {
+		return quoted[key] || quoted[stem] || slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(key, prefix) })
+	}
+	respelt := map[string]bool{} // the keys that are named by another spelling
+	for spelling, key := range catalogs.Aliases {
+		if named(spelling[strings.LastIndexByte(spelling, '\x04')+1:]) {
+			respelt[key] = true
+		}
+	}
+	for entry := range catalogs.Entries(c.Messages.Default()) {
+		if !respelt[entry.Key] && !named(entry.Key) {
 			c.add(release.MessageProblem(c.Messages.Default(), entry, Warning, "unused", "no view, data file or Go file names it"))
 		}
 	}
@@ -100,6 +110,6 @@ func (c *checker) checkProgramKeys() {
 func (c *checker) isAbsent(n name) bool {
 	m, _ := c.Messages.Table(c.Messages.Default()).Peek(n.context, n.key)
 	return m == nil && !slices.ContainsFunc(c.Messages.Problems(), func(p format.Problem) bool {
-		return p.Locale == c.Messages.Default() && p.Context == n.context && p.Key == n.key
+		return p.Locale == c.Messages.Default() && p.Context == n.context && p.Key == c.Messages.Catalogs().ListedKey(n.context, n.key)
 	})
 }

@@ -44,13 +44,13 @@ func TestAddKeysKeepsTheFile(t *testing.T) {
 				site[c.file] = c.before
 			}
 			report := site.check(t)
-			addition, err := report.AddKeys()
-			if err != nil || addition.File != c.file || string(addition.Text) != c.after {
-				t.Fatalf("%s, %v, %v:\n%q, want\n%q", addition.File, err, report.Problems, addition.Text, c.after)
+			additions, err := report.AddKeys()
+			if err != nil || len(additions) != 1 || additions[0].File != c.file || string(additions[0].Text) != c.after {
+				t.Fatalf("%v, %v:\n%q, want\n%q", err, report.Problems, additions, c.after)
 			}
 			site[c.file] = c.after
-			if again, err := site.check(t).AddKeys(); err != nil || len(again.Keys) > 0 {
-				t.Errorf("a second run adds %v, %v", again.Keys, err)
+			if again, err := site.check(t).AddKeys(); err != nil || len(again) > 0 {
+				t.Errorf("a second run adds %v, %v", again, err)
 			}
 		})
 	}
@@ -58,14 +58,29 @@ func TestAddKeysKeepsTheFile(t *testing.T) {
 
 func TestAddKeysLeavesABrokenMessageAlone(t *testing.T) {
 	addition, err := files{en: `{"a": "{oops"}`, index: `{{t "a"}}`}.check(t).AddKeys()
-	if err != nil || len(addition.Keys) > 0 {
-		t.Errorf("added %v, %v", addition.Keys, err)
+	if err != nil || len(addition) > 0 {
+		t.Errorf("added %v, %v", addition, err)
 	}
 }
 
 func TestAddKeysRefusesWhatWouldChangeAMessage(t *testing.T) {
 	site := files{"locales/en.yaml": "a: |+\n  A\n\n", index: `{{t "b"}}`}
 	if addition, err := site.check(t).AddKeys(); err == nil || !strings.Contains(err.Error(), `"a" would change`) {
-		t.Errorf("got %q, %v", addition.Text, err)
+		t.Errorf("got %q, %v", addition, err)
+	}
+}
+
+func TestNamespacedKeys(t *testing.T) {
+	report := files{
+		"locales/en/admin.json": `{"a": "A", "idle": "I"}`, "locales/en/common.json": `{"b": "B"}`,
+		index: `{{t "a"}}{{t "common:b"}}{{t "admin:new"}}{{t "plain"}}`,
+	}.check(t)
+	if report.Warnings != 1 || report.Problems[2].Key != "admin:idle" {
+		t.Errorf("only admin:idle is unused, but the problems are %v", report.Problems)
+	}
+	additions, err := report.AddKeys()
+	if err != nil || len(additions) != 2 ||
+		!strings.Contains(string(additions[0].Text), `"I","new": "admin:new"`) || !strings.Contains(string(additions[1].Text), `"B","plain": "plain"`) {
+		t.Errorf("added %q, %v", additions, err)
 	}
 }
