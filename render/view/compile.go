@@ -20,6 +20,7 @@ type compiler struct {
 	binding  *binding
 	tested   map[string]bool // the fields that the view tests for; nil unless it is strict
 	closures int
+	loops    int // around the code under way
 	nodes    int // compiled so far, which limits inlining and unrolling
 
 	builder
@@ -35,7 +36,18 @@ type builder struct {
 	steps   block
 	pending []byte // static text that is not yet a step
 	misses  []int  // to count whenever the block runs
+	tails   []tail // of the branches just before the pending text
 }
+
+// A tail is the static text at the end of a branch, held back so that what follows the branch can join it.
+type tail struct {
+	branch *block
+	text   []byte
+}
+
+// maxJoined is the longest text that is copied into each of the branches beside it. In a loop,
+// a run fewer to write and to compress in each turn is worth that much memory.
+const maxJoined = 48
 
 type lookedUp struct {
 	message *message.Message
@@ -113,6 +125,16 @@ func (c *compiler) depend(context, key string) *message.Message {
 func (c *compiler) text(s string) { c.pending = append(c.pending, s...) }
 
 func (c *compiler) flush() {
+	var joined []byte
+	if len(c.tails) > 0 && len(c.pending) <= maxJoined {
+		joined, c.pending = c.pending, nil
+	}
+	for _, t := range c.tails {
+		if text := string(t.text) + string(joined); text != "" {
+			c.program.dictionary.Optional(func() { *t.branch = append(*t.branch, step{text: c.program.dictionary.Add(text)}) })
+		}
+	}
+	c.tails = nil
 	if len(c.pending) > 0 {
 		c.steps = append(c.steps, step{text: c.program.dictionary.Add(string(c.pending))})
 		c.pending = c.pending[:0]
@@ -132,10 +154,10 @@ func (c *compiler) emit(code func(*frame)) {
 
 // before adds code that writes nothing. It goes ahead of the pending text, which can then go on growing.
 func (c *compiler) before(code func(*frame)) {
-	pending := c.pending
-	c.pending = nil
+	pending, tails := c.pending, c.tails
+	c.pending, c.tails = nil, nil
 	c.emit(code)
-	c.pending = pending
+	c.pending, c.tails = pending, tails
 }
 
 // block returns what build adds, apart from the block under way.
@@ -162,6 +184,29 @@ func (c *compiler) optional(build func()) (b block) {
 	c.flush()
 	c.program.dictionary.Optional(func() { b = c.block(build) })
 	return b
+}
+
+// branch emits code that runs one of n blocks, which build compiles. choose must write nothing.
+func (c *compiler) branch(n int, build func(i int), choose func(*frame) int) {
+	var lead []byte
+	if c.loops > 0 && len(c.tails) == 0 && len(c.pending) <= maxJoined {
+		lead, c.pending = c.pending, nil
+	}
+	blocks := make([]block, n)
+	var tails []tail
+	for i := range blocks {
+		blocks[i] = c.optional(func() {
+			c.pending = slices.Clone(lead)
+			if build(i); c.loops > 0 {
+				if len(c.tails) > 0 {
+					c.flush()
+				}
+				tails, c.pending = append(tails, tail{&blocks[i], c.pending}), nil
+			}
+		})
+	}
+	c.emit(func(f *frame) { blocks[choose(f)].run(f) })
+	c.tails = tails
 }
 
 // list compiles nodes in order. A nil list is empty.

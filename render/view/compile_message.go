@@ -231,11 +231,7 @@ func (s *messageCompiler) insert(n *message.Node) {
 
 func (s *messageCompiler) choice(n *message.Node) {
 	m, first := s.message, s.first
-	var cases []block
-	for _, c := range n.Cases() {
-		cases = append(cases, s.optional(func() { s.nodes(c.Nodes) }))
-	}
-	s.emit(func(f *frame) { cases[m.Choose(n, f.values[first:])].run(f) })
+	s.branch(len(n.Cases()), func(i int) { s.nodes(n.Cases()[i].Nodes) }, func(f *frame) int { return m.Choose(n, f.values[first:]) })
 }
 
 func (s *messageCompiler) tag(n *message.Node) {

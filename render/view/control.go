@@ -23,13 +23,12 @@ func (c *compiler) conditional(n *parse.BranchNode) {
 	otherwise := func() { c.list(n.ElseList) }
 	switch {
 	case !condition.constant:
-		test, yes, no := condition.truth(), c.optional(then), c.optional(otherwise)
-		c.emit(func(f *frame) {
+		test := condition.truth()
+		c.branch(2, func(i int) { [...]func(){then, otherwise}[i]() }, func(f *frame) int {
 			if test(f) {
-				yes.run(f)
-			} else {
-				no.run(f)
+				return 0
 			}
+			return 1
 		})
 	case value.Truth(condition.value):
 		then()
@@ -66,7 +65,9 @@ func (c *compiler) loop(n *parse.RangeNode) {
 	index, element := c.slot(), c.slot()
 	l.index, l.element = index.slot-1, element.slot-1
 	c.flush()
+	c.loops++
 	c.program.dictionary.Repeated(func() { l.body = c.block(func() { c.iteration(n, index, element) }) })
+	c.loops--
 	l.otherwise = c.optional(func() { c.list(n.ElseList) })
 	c.emit(l.run)
 }

@@ -44,9 +44,9 @@
 //
 // # Unsafe code
 //
-// The engine uses package unsafe to read fields and to avoid copies, all of it
-// in internal/value/unsafe.go. The build tag purego swaps that file for one that
-// uses only reflect. Pages come out the same, more slowly.
+// The engine uses package unsafe to read fields, to avoid copies and to compress
+// without bounds checks, all of it in two files named unsafe.go. The build tag
+// purego swaps them for files without it. Pages come out the same, more slowly.
 //
 // # Security model
 //

@@ -61,7 +61,7 @@ var functions = withIsolating(map[string]*function{
 	"number":   formatter("number VALUE", 1, 1, appendNumber),
 	"percent":  formatter("percent VALUE", 1, 1, appendPercent),
 	"currency": formatter("currency VALUE CODE", 2, 2, appendCurrency),
-	"unit":     formatter("unit VALUE UNIT [WIDTH]", 2, 3, appendUnit),
+	"unit":     replaceable(formatter("unit VALUE UNIT [WIDTH]", 2, 3, appendUnit)),
 	"date":     formatter("date TIME [STYLE [ZONE]]", 1, 3, appendDate),
 	"time":     formatter("time TIME [STYLE [ZONE]]", 1, 3, appendTime),
 	"list":     formatter("list ITEMS [TYPE]", 1, 2, appendList),

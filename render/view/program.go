@@ -8,6 +8,7 @@ import (
 
 	"github.com/weir/weir/i18n"
 	"github.com/weir/weir/i18n/message"
+	"github.com/weir/weir/render/view/internal/escape"
 	"github.com/weir/weir/render/view/internal/splice"
 	"github.com/weir/weir/render/view/internal/value"
 )
@@ -69,6 +70,7 @@ type frame struct {
 	variables []reflect.Value // of the running routine
 	stack     []reflect.Value // arguments of the calls under way
 	depth     int
+	longest   int // page so far
 	at        parse.Node
 	misses    []*i18n.Miss
 	env       env
@@ -84,6 +86,7 @@ func (f *frame) run(b *binding, dot reflect.Value) (err error) {
 	p := b.program
 	f.env.folded = p.keys
 	f.page.Reset(&p.dictionary)
+	f.page.Bytes = slices.Grow(f.page.Bytes, f.longest+escape.Room)
 	f.reserve(p.main.variables, p.temporaries)
 	f.at, f.misses = p.root, b.misses
 	variables := f.variables
@@ -91,7 +94,7 @@ func (f *frame) run(b *binding, dot reflect.Value) (err error) {
 		if fault := recover(); fault != nil {
 			err = errorAt(f.at, asError(fault))
 		}
-		f.variables = variables
+		f.variables, f.longest = variables, max(f.longest, len(f.page.Bytes))
 		f.forget()
 	}()
 	f.variables[0] = dot

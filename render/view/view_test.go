@@ -113,7 +113,7 @@ func TestFoldedMissesCountOnEveryRender(t *testing.T) {
 }
 
 func TestRelativeTimesAreNotFolded(t *testing.T) {
-	v := load(t, Config{}, texts{"a.html": `{{t "since" "when" "2000-01-01"}}, {{relative "2000-01-01"}}`}).View("a")
+	v := load(t, Config{}, texts{"a.html": `{{t "since" "when" "2000-01-01T00:00:00Z"}}, {{relative "2000-01-01T00:00:00Z"}}`}).View("a")
 	scope := Scope{Table: catalog(t, map[string]texts{"en": {"since": "{when, relative}"}}).Table("en")}
 	synctest.Test(t, func(t *testing.T) { // its clock starts on that day
 		for _, want := range []string{"3 hours ago, 3 hours ago", "6 hours ago, 6 hours ago"} {

@@ -20,6 +20,7 @@ type Chain struct {
 
 	changes      [256]uint8  // 1 for a byte that may not stand as it is
 	replacements [256]string // empty where the byte alone does not decide
+	packed       [256]uint64 // what each byte becomes, below its length in the top byte; or undecided
 	empty        string      // what the empty string becomes
 	quote, pad   string      // around a string, and around a number, in a script
 	normalizes   bool        // a percent sign stays if it starts an escape
@@ -76,6 +77,7 @@ func newChain(escapers []string) *Chain {
 	if c.normalizes = has(urlNormalizer); c.normalizes {
 		c.replacements['%'] = ""
 	}
+	c.pack()
 	const numerals = "-0123456789."
 	c.keepsNumbers = c.known && c.quote == "" && c.kept(numerals) == len(numerals)
 	return c
@@ -137,6 +139,11 @@ func (c *Chain) kept(s string) int {
 
 // Append appends the plain text s, escaped.
 func (c *Chain) Append(dst []byte, s string) []byte {
+	if uint(len(s)-1) < maxShort && cap(dst)-len(dst) >= Room && (c.guard == nil || c.guard(s)) {
+		if out, ok := c.appendShort(dst, s); ok {
+			return out
+		}
+	}
 	if c.stands(s) {
 		return append(dst, s...)
 	}
@@ -227,6 +234,6 @@ func (c *Chain) Rewrite(buf []byte, from int) []byte {
 		return buf
 	}
 	end := len(buf)
-	buf = c.appendChanged(buf, s)
+	buf = c.Append(buf, s)
 	return append(buf[:from], buf[end:]...)
 }

@@ -2,6 +2,8 @@ package escape
 
 import (
 	"math/rand/v2"
+	"strconv"
+	"strings"
 	"testing"
 )
 
@@ -22,6 +24,9 @@ func checkText(t *testing.T, text string) {
 		want := "<" + c.askBasic(text)
 		if got := string(c.Append([]byte("<"), text)); got != want {
 			t.Fatalf("%v: Append(%q) = %q, want %q", escapers, text, got, want)
+		}
+		if got := string(c.Append(append(make([]byte, 0, Room+1), '<'), text)); got != want {
+			t.Fatalf("%v: with room, Append(%q) = %q, want %q", escapers, text, got, want)
 		}
 		if got := string(c.Rewrite([]byte("<"+text), 1)); got != want {
 			t.Fatalf("%v: Rewrite(%q) = %q, want %q", escapers, text, got, want)
@@ -45,6 +50,23 @@ func TestTextMatchesTheRealEscapers(t *testing.T) {
 			}
 		}
 		checkText(t, text)
+	}
+}
+
+func TestTheLongestShortTextFitsItsRoom(t *testing.T) {
+	for _, b := range []string{"<", "'", " ", "\x00"} {
+		checkText(t, strings.Repeat(b, maxShort))
+		checkText(t, strings.Repeat(b, maxShort+1))
+	}
+}
+
+func TestIntegersAreWrittenAsStrconvDoes(t *testing.T) {
+	for i := range int64(10001) { // every value of each half
+		for _, n := range []int64{i, -i, i * 1e4, i*1e4 + 9999 - i} {
+			if got := string(appendInt([]byte("<"), n)); got != "<"+strconv.FormatInt(n, 10) {
+				t.Fatalf("got %s for %d", got, n)
+			}
+		}
 	}
 }
 

@@ -1,10 +1,12 @@
 package escape
 
 import (
+	"encoding/binary"
 	"encoding/json"
 	"fmt"
 	"html/template"
 	"math"
+	"math/bits"
 	"reflect"
 	"strconv"
 
@@ -35,13 +37,30 @@ func (c *Chain) AppendValue(dst []byte, v reflect.Value) ([]byte, error) {
 // AppendNumber appends s if it is a number that needs no escaping, and reports whether it did. If not, AppendValue can.
 func (c *Chain) AppendNumber(dst []byte, s value.Scalar) ([]byte, bool) {
 	switch {
+	case c.first == jsValue && c.known && s.Kind == reflect.Int:
+		return append(appendInt(append(dst, c.pad...), s.Int()), c.pad...), true
 	case !c.keepsNumbers:
 	case s.Kind == reflect.Int:
-		return strconv.AppendInt(dst, s.Int(), 10), true
+		return appendInt(dst, s.Int()), true
 	case s.Kind == reflect.Float64:
 		return appendCents(dst, s.Float())
 	}
 	return dst, false
+}
+
+// appendInt is strconv.AppendInt. It makes all the digits of a usual number at once, in one word.
+func appendInt(dst []byte, n int64) []byte {
+	if n <= 0 || n >= 1e8 {
+		return strconv.AppendInt(dst, n, 10)
+	}
+	fours := uint64(n)/1e4 | uint64(n)%1e4<<32
+	hundreds := fours * 10486 >> 20 & 0x7f_0000007f // each half divided by 100
+	twos := hundreds | (fours-100*hundreds)<<16
+	tens := twos * 103 >> 10 & 0x000f_000f_000f_000f // each quarter divided by 10
+	digits := tens | (twos-10*tens)<<8
+	zeros := bits.TrailingZeros64(digits) / 8
+	dst = binary.LittleEndian.AppendUint64(dst, (digits|0x3030303030303030)>>(8*zeros&63))
+	return dst[:len(dst)-zeros]
 }
 
 // appendCents appends f as fmt would, if it is like a count or a price: these need no search for the shortest decimal.
@@ -50,7 +69,7 @@ func appendCents(dst []byte, f float64) ([]byte, bool) {
 	if !(0 < f && f < 1e6) || float64(cents)/100 != f {
 		return dst, false
 	}
-	dst = strconv.AppendInt(dst, cents/100, 10)
+	dst = appendInt(dst, cents/100)
 	switch tenths, hundredths := byte(cents/10%10), byte(cents%10); {
 	case hundredths > 0:
 		dst = append(dst, '.', '0'+tenths, '0'+hundredths)

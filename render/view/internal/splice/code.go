@@ -25,11 +25,25 @@ func lengthSymbol(length int) (int, word) {
 	return int(endOfBlock + 1 + 4*extra + n>>extra), newWord(uint64(n&(1<<extra-1)), extra)
 }
 
-// distanceSymbol returns the symbol and extra bits of a match's distance.
-func distanceSymbol(distance int) (uint, word) {
-	n := uint(distance - 1)
-	extra := uint(bits.Len(n|2)-2) & 15
-	return (2*extra + n>>extra) & 31, word(n&(1<<extra-1)<<8 | extra)
+// A distanceClass is a distance's symbol, and 63 less the number of its extra bits.
+type distanceClass struct{ symbol, shift uint8 }
+
+// distanceClasses has the first 256 distances one by one, and all of them in steps of 128.
+var distanceClasses = func() (classes [512]distanceClass) {
+	for i := range classes {
+		n := i
+		if i >= 256 {
+			n = (i - 256) << 7
+		}
+		extra := bits.Len(uint(n|2)) - 2
+		classes[i] = distanceClass{uint8(2*extra + n>>extra), uint8(63 - extra)}
+	}
+	return classes
+}()
+
+func classOf(distance int) distanceClass {
+	far := (256 - distance) >> 63 // a mask, since a branch here could not be predicted
+	return distanceClasses[((distance-1)>>(far&7)+far&256)&511]
 }
 
 // A histogram counts what a block holds.
@@ -37,6 +51,22 @@ type histogram struct {
 	literals  [literalSymbols]uint32 // bytes, and the length symbols after foldLengths
 	lengths   [256]uint32            // by length less minMatch
 	distances [32]uint32
+}
+
+// add counts the matches, and the literals around them, between two positions.
+func (c *histogram) add(text buffer, matches []match, at, end int) {
+	for _, m := range matches {
+		for ; at < m.start; at++ {
+			c.literals[text.load8(at)]++
+		}
+		parts := uint32(m.stop-at+maxMatch-1) / maxMatch
+		c.lengths[uint8(min(m.stop-at, maxMatch)-minMatch)] += parts
+		c.distances[classOf(m.distance).symbol] += parts
+		at = m.stop
+	}
+	for ; at < end; at++ {
+		c.literals[text.load8(at)]++
+	}
 }
 
 func (c *histogram) foldLengths() {
@@ -56,8 +86,7 @@ func (c *histogram) expectFartherMatches(done, size int) {
 	for _, n := range c.distances {
 		total += n
 	}
-	first, _ := distanceSymbol(min(done/2+1, window))
-	last, _ := distanceSymbol(min(size, window))
+	first, last := classOf(min(done/2+1, window)).symbol, classOf(min(size, window)).symbol
 	for symbol := first; symbol <= last && done < window; symbol++ {
 		c.distances[symbol] += total/12 + 1
 	}
@@ -68,6 +97,7 @@ type code struct {
 	literals  [literalSymbols]word
 	lengths   [256]word // with their extra bits
 	distances [32]word
+	spaced    [32]word // the same, with zeros for their extra bits
 	header    []word
 }
 
@@ -79,6 +109,9 @@ func (c *code) fit(counts *histogram) {
 	for i := range c.lengths {
 		symbol, extra := lengthSymbol(i + minMatch)
 		c.lengths[i] = c.literals[symbol].then(extra)
+	}
+	for symbol := range distanceSymbols {
+		c.spaced[symbol] = c.distances[symbol].then(newWord(0, uint(max(symbol/2-1, 0))))
 	}
 	c.describe()
 }
@@ -177,8 +210,8 @@ func (c *code) extendHeader(w word) {
 	}
 }
 
-// match returns the bits of a match.
-func (c *code) match(length, distance int) word {
-	symbol, extra := distanceSymbol(distance)
-	return c.lengths[uint8(length-minMatch)].then(c.distances[symbol].then(extra))
+// distance returns the bits of a match's distance.
+func (c *code) distance(distance int) word {
+	class := classOf(distance)
+	return c.spaced[class.symbol&31] | word(distance-1)<<1<<(class.shift&63)
 }

@@ -72,9 +72,8 @@ func (d *Dictionary) encode() {
 				counts.literals[t.literal]++
 				continue
 			}
-			symbol, _ := distanceSymbol(int(t.distance))
 			counts.lengths[t.length-minMatch]++
-			counts.distances[symbol]++
+			counts.distances[classOf(int(t.distance)).symbol]++
 		}
 	}
 	d.expectDynamicText(&counts, total)
@@ -121,7 +120,7 @@ func (d *Dictionary) steps(run *Run, tokens []token) []step {
 		case t.length == 0:
 			next = d.code.literals[t.literal]
 		case t.source == run.id:
-			next = d.code.match(int(t.length), int(t.distance))
+			next = d.code.lengths[t.length-minMatch].then(d.code.distance(int(t.distance)))
 		default:
 			steps = append(steps, step{pending, at, t.source, t.offset, int32(t.length)})
 			pending = 0

@@ -8,8 +8,8 @@ import (
 const (
 	// A run this long is worth a block header to get back to the prepared code.
 	longRun = 1024
-	// The code is reviewed after this much dynamic text, then ever less often.
-	firstReview, lastReview = 1024, 64 << 10
+	// The code is reviewed on samples of this much dynamic text, which lie ever farther apart.
+	sample, firstGap, lastGap = 1024, 4 << 10, 64 << 10
 	// A new code must promise to save this many bits: its header, the way back, and its time.
 	worthwhile = 8 * 640
 	// slack is the capacity that a page needs past its end, for loads of whole words.
@@ -20,32 +20,28 @@ const (
 
 // An encoder deflates one page at a time.
 type encoder struct {
-	dictionary *Dictionary
-	text       []byte // and slack
-	size       int
-	done       int   // how much of text is written
-	latest     []int // where each run last appeared
+	matcher
+	clean  bool // the matcher knows nothing of an earlier page
+	size   int
+	done   int   // how much of text is written
+	latest []int // where each run last appeared
 
-	out    []byte
-	cursor cursor
-	code   *code
-	fitted code
+	out      []byte
+	cursor   cursor
+	code     *code
+	prepared *code
+	fitted   code
 
-	counts   histogram // of the text searched since the last review
-	searched int       // how much that is
-	reviewed int       // how much was searched before it
-	interval int
-
-	// The tables hold positions plus base, which grows so that a page never sees an earlier one's.
-	base      int
-	sequences [1 << sequenceBits]uint32
-	sequels   [1 << sequelBits]sequel
+	counts   histogram // of the sample
+	sampled  int       // how much text that is
+	searched int       // how much dynamic text has been searched
+	due, gap int       // after how much of it the next sample starts, and how much lies before the one after
 }
 
-var encoders = sync.Pool{New: func() any { return &encoder{base: window + 1} }}
+var encoders = sync.Pool{New: func() any { return new(encoder) }}
 
 func (e *encoder) release() {
-	e.dictionary, e.text, e.code = nil, nil, nil
+	e.text, e.code, e.prepared = bufferOf(nil), nil, nil
 	if len(e.out) <= maxPooled {
 		encoders.Put(e)
 	}
@@ -57,12 +53,11 @@ func (e *encoder) deflate(d *Dictionary, text []byte, marks []mark) []byte {
 	repeats := 0 // marks[repeats:i] wait to be written with the dynamic text around them
 	for i := range marks {
 		m := &marks[i]
-		run := d.runs[m.id]
 		if distance := m.at - e.latest[m.id]; distance <= window {
-			m.distance, m.length = uint16(distance), uint16(len(run.text))
+			m.distance = uint16(distance)
 		} else {
 			e.dynamic(marks[repeats:i], m.at)
-			e.static(run)
+			e.static(d.runs[m.id])
 			repeats = i + 1
 		}
 		e.latest[m.id] = m.at
@@ -72,7 +67,6 @@ func (e *encoder) deflate(d *Dictionary, text []byte, marks []mark) []byte {
 	// Any block may turn out to be followed by another, so an empty one ends the stream.
 	const emptyLastBlock = 0b011
 	e.put(e.code.literals[endOfBlock].then(newWord(emptyLastBlock, 3+7)))
-	e.base += len(text) + window + 1
 	return e.out[:e.cursor.at+int(e.cursor.size+7)/8]
 }
 
@@ -81,21 +75,17 @@ func (e *encoder) start(d *Dictionary, text []byte) {
 	if size := 3*len(text) + 1024; len(e.out) < size {
 		e.out = make([]byte, size+size/4)
 	}
-	if e.base+len(text) >= 1<<30 {
-		clear(e.sequences[:])
-		clear(e.sequels[:])
-		e.base = window + 1
-	}
 	e.latest = slices.Grow(e.latest[:0], len(d.runs))[:len(d.runs)]
 	for i := range e.latest {
 		e.latest[i] = -1 << 30 // out of reach, whatever offset is added
 	}
-	e.dictionary, e.text, e.size, e.done, e.cursor = d, text[:len(text)+slack], len(text), 0, cursor{}
-	e.counts, e.searched, e.reviewed, e.interval = histogram{}, 0, 0, firstReview
-	e.openBlock(&d.code)
+	clear(text[len(text) : len(text)+slack]) // it is hashed, and equal pages must give equal bytes
+	e.text, e.size, e.done, e.cursor, e.clean = bufferOf(text[:len(text)+slack]), len(text), 0, cursor{}, false
+	e.prepared, e.sampled, e.searched, e.due, e.gap = &d.code, 0, 0, 0, firstGap
+	e.openBlock(e.prepared)
 }
 
-func (e *encoder) put(w word) { e.cursor = e.cursor.put(e.out, w) }
+func (e *encoder) put(w word) { e.cursor = e.cursor.add(w).flush(bufferOf(e.out)) }
 
 func (e *encoder) openBlock(c *code) {
 	e.code = c
@@ -106,7 +96,7 @@ func (e *encoder) openBlock(c *code) {
 
 // static writes a run that has not appeared within the window.
 func (e *encoder) static(run *Run) {
-	prepared := &e.dictionary.code
+	prepared := e.prepared
 	if e.code != prepared {
 		if len(run.text) < longRun {
 			e.dynamic(nil, e.done+len(run.text))
@@ -114,42 +104,96 @@ func (e *encoder) static(run *Run) {
 		}
 		e.put(e.code.literals[endOfBlock])
 		e.openBlock(prepared)
-		e.interval = firstReview
+		e.due, e.gap = 0, firstGap
 	}
-	start, out, c := e.done, e.out, e.cursor
+	start, out, c := e.done, bufferOf(e.out), e.cursor
 	for i := range run.steps {
 		s := &run.steps[i]
-		c = c.put(out, s.bits)
+		c = c.add(s.bits).flush(out)
 		if s.length == 0 {
 			continue
 		}
 		at := start + int(s.at)
 		if distance := at - e.latest[s.source] - int(s.offset); distance <= window {
-			symbol, extra := distanceSymbol(distance)
-			c = c.put(out, prepared.lengths[uint8(s.length-minMatch)].then(prepared.distances[symbol].then(extra)))
+			c = c.add(prepared.lengths[uint8(s.length-minMatch)]).add(prepared.distance(distance)).flush(out)
 			continue
 		}
 		// The source is too far back, or not in this page.
-		for _, b := range e.text[at : at+int(s.length)] {
-			c = c.put(out, prepared.literals[b])
+		for end := at + int(s.length); at < end; at++ {
+			c = c.add(prepared.literals[e.text.load8(at)]).flush(out)
 		}
 	}
 	e.cursor, e.done = c, start+len(run.text)
 }
 
-// review starts a block with a new code if the text searched lately suggests
-// that it will pay. The dynamic text in hand goes on until end.
-func (e *encoder) review(end int) {
-	e.reviewed += e.searched
-	share := float64(e.reviewed) / float64(e.done)
+// dynamic writes the text up to end, in which the marked runs are all repeats.
+func (e *encoder) dynamic(repeats []mark, end int) {
+	if len(repeats) == 0 && end-e.done < minSearch {
+		e.write(nil, end)
+		return
+	}
+	if !e.clean {
+		e.forget()
+		e.clean = true
+	}
+	for e.done < end {
+		reached, used := e.findAll(repeats, e.done, min(e.done+batch, end), end)
+		repeats = repeats[used:]
+		if e.searched += reached - e.done; e.searched > e.due {
+			e.review(reached, end)
+		}
+		e.write(e.matches[:e.found], reached)
+	}
+}
+
+// write writes matches and the literals around them, up to end.
+func (e *encoder) write(matches []match, end int) {
+	text, out, code, c, at := e.text, bufferOf(e.out), e.code, e.cursor, e.done
+	for i := 0; ; i++ {
+		to := end
+		if i < len(matches) {
+			to = matches[i].start
+		}
+		for ; at+3 <= to; at += 3 {
+			c = c.add(code.literals[text.load8(at)]).add(code.literals[text.load8(at+1)]).add(code.literals[text.load8(at+2)]).flush(out)
+		}
+		// Up to two are left. Masks, unlike branches, cost the same however many that is.
+		first, second := word((at-to)>>63), word((at+1-to)>>63)
+		c = c.add(code.literals[text.load8(at)] & first).add(code.literals[text.load8(at+1)] & second).flush(out)
+		if i >= len(matches) {
+			break
+		}
+		at = matches[i].stop
+		length, back := at-to, code.distance(matches[i].distance)
+		for length > maxMatch {
+			part := min(maxMatch, length-minMatch)
+			c = c.add(code.lengths[uint8(part-minMatch)]).add(back).flush(out)
+			length -= part
+		}
+		c = c.add(code.lengths[uint8(length-minMatch)]).add(back).flush(out)
+	}
+	e.cursor, e.done = c, end
+}
+
+// review adds the batch that reaches so far to the sample. Once that is large enough, it starts a block
+// with a new code if the sample suggests that one will pay. The dynamic text in hand goes on until end.
+func (e *encoder) review(reached, end int) {
+	if e.sampled == 0 {
+		e.counts = histogram{}
+	}
+	e.counts.add(e.text, e.matches[:e.found], e.done, reached)
+	if e.sampled += reached - e.done; e.sampled < sample {
+		return
+	}
+	share := float64(e.searched) / float64(reached)
 	ahead := max(float64(end-e.done), share*float64(e.size-e.done))
 	// A small sample always looks as if it had a better code.
 	const noise = 100
-	if (e.code.waste(&e.counts)-noise)*ahead/float64(e.searched) > worthwhile {
+	if (e.code.waste(&e.counts)-noise)*ahead/float64(e.sampled) > worthwhile {
 		e.put(e.code.literals[endOfBlock])
-		e.counts.expectFartherMatches(e.done, e.size)
+		e.counts.expectFartherMatches(reached, e.size)
 		e.fitted.fit(&e.counts)
 		e.openBlock(&e.fitted)
 	}
-	e.counts, e.searched, e.interval = histogram{}, 0, min(4*e.interval, lastReview)
+	e.sampled, e.due, e.gap = 0, e.searched+e.gap, min(4*e.gap, lastGap)
 }

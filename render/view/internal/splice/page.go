@@ -20,8 +20,8 @@ type mark struct {
 	at int
 	id int32
 
-	// The encoder sets these if the run has appeared within the window.
-	distance, length uint16
+	// These count only if the run has appeared within the window, and so is no longer than that.
+	length, distance uint16
 }
 
 var emptyDictionary Dictionary
@@ -34,7 +34,7 @@ func (p *Page) Reset(d *Dictionary) {
 // WriteRun appends a run of the page's dictionary.
 func (p *Page) WriteRun(run *Run) {
 	at := len(p.Bytes)
-	p.marks = append(p.marks, mark{at: at, id: run.id})
+	p.marks = append(p.marks, mark{at: at, id: run.id, length: uint16(len(run.text))})
 	if room := p.Bytes[at:cap(p.Bytes)]; len(run.text) <= len(run.head) && len(room) >= len(run.head) {
 		head := run.head
 		*(*[len(head)]byte)(room) = head

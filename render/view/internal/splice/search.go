@@ -3,152 +3,121 @@ package splice
 import "math/bits"
 
 const (
-	sequenceBits = 14
-	sequelBits   = 12
+	// batch is how much dynamic text is searched before it is written. Doing the two apart keeps
+	// each loop in registers, and lets a review see text before choosing its code.
+	batch = 2048
+	// The tables fit a first-level cache beside the window. Larger ones shrink no page of BenchmarkPages by 1%.
+	sequenceBits, followerBits = 13, 9
 	// sequence is how many bytes are hashed; shorter matches in dynamic text barely pay.
 	sequence = 5
 	// minSearch is the shortest dynamic text that is searched. Shorter values
-	// mostly repeat after the same run, which repeat finds.
+	// mostly repeat after the same run, which findAll sees.
 	minSearch = 10
 )
 
-// dynamic writes the text up to end, in which the marked runs are all repeats.
-func (e *encoder) dynamic(repeats []mark, end int) {
-	for _, m := range repeats {
-		if m.at-e.done >= minSearch {
-			e.searchLong(m.at, end)
-		}
-		// An earlier match may have run on over the run.
-		if before := e.done; m.at+int(m.length) >= max(m.at, before)+minMatch {
-			e.repeat(m, end)
-			e.account(before, end)
-		}
-	}
-	e.searchLong(end, end)
-	before := e.done
-	e.literals(end)
-	e.account(before, end)
+// A match says that text[start:stop] repeats what lies distance before it.
+type match struct{ start, stop, distance int }
+
+// A follower is an appearance of a run, filed under the bytes that followed it.
+type follower struct {
+	at uint32
+	id int32 // plus one, so that an empty entry names no run
 }
 
-// account notes that the text from a position on has been searched, and reviews the code when that is due.
-func (e *encoder) account(from, end int) {
-	if e.searched += e.done - from; e.searched >= e.interval {
-		e.review(end)
-	}
+// A matcher finds the matches in the dynamic text of one page.
+type matcher struct {
+	text    buffer
+	matches [batch / 2]match // of this batch, in which each starts at least minMatch after the last
+	found   int
+
+	// sequences holds positions modulo 65536, which may be stale: the text itself confirms a match.
+	sequences [1 << sequenceBits]uint16
+	followers [1 << followerBits]follower
 }
 
-// searchLong is search with pauses for reviews.
-func (e *encoder) searchLong(to, end int) {
-	for {
-		before, pause := e.done, e.done+firstReview
-		e.search(min(pause, to), end)
-		if pause < to {
-			e.literals(max(pause, e.done))
-		}
-		e.account(before, end)
-		if pause >= to {
-			return
-		}
-	}
+// forget keeps one page from learning anything of the one before.
+func (m *matcher) forget() {
+	clear(m.sequences[:])
+	clear(m.followers[:])
 }
 
-// search writes the matches that start before to, and the literals before
-// each. A match may run on until end.
-func (e *encoder) search(to, end int) {
-	const unused = 64 - 8*sequence
-	text, base := e.text, e.base
-	for at := e.done; at+sequence <= to; {
-		next := load64(text, at) << unused
-		slot := &e.sequences[hash(next, sequenceBits)]
-		distance := at + base - int(*slot)
-		*slot = uint32(at + base)
-		if uint(distance-1) >= window || load64(text, at-distance)<<unused != next {
-			at += 1 + (at-e.done)>>5 // hurry through text that does not match
+func (m *matcher) add(start, stop, distance int) {
+	m.matches[uint(m.found)%uint(len(m.matches))] = match{start, stop, distance}
+	m.found++
+}
+
+// findAll finds the matches that start between done and pause, any of which may run on until end.
+// It returns how far they reach, and how many of the repeated runs it has dealt with.
+func (m *matcher) findAll(repeats []mark, done, pause, end int) (reached, used int) {
+	text := m.text
+	for m.found = 0; used < len(repeats) && repeats[used].at < pause; used++ {
+		run := &repeats[used]
+		if run.length < minMatch {
 			continue
 		}
-		e.match(at, extend(text, at+sequence, distance, end), distance)
-		if at = e.done; at+sequence <= end {
-			e.sequences[hash(load64(text, at-2)<<unused, sequenceBits)] = uint32(at - 2 + base)
+		if run.at-done >= minSearch {
+			done = m.search(done, run.at, end)
 		}
-	}
-}
-
-// extend returns how far, up to end, the text from at on repeats what lies distance before it.
-func extend(text []byte, at, distance, end int) int {
-	for ; at < end; at += 8 {
-		if diff := load64(text, at) ^ load64(text, at-distance); diff != 0 {
-			return min(at+bits.TrailingZeros64(diff)>>3, end)
+		start, runEnd := max(run.at, done), run.at+int(run.length)
+		if runEnd-start < minMatch { // an earlier match has run on over the run
+			continue
 		}
-	}
-	return end
-}
-
-// repeat writes a run as a match against an earlier appearance: one that was
-// followed by the same dynamic text, as in a column with few values, or else the latest.
-func (e *encoder) repeat(m mark, end int) {
-	text, runEnd, distance := e.text, m.at+int(m.length), int(m.distance)
-	stop := extend(text, runEnd, distance, end)
-	if runEnd+4 <= end {
-		// The entry names the run, so that the run's own text needs no comparing.
-		slot := &e.sequels[hash(uint64(load32(text, runEnd))|uint64(m.id)<<32, sequelBits)]
-		other, id := m.at+e.base-int(slot.at), slot.id
-		*slot = sequel{uint32(m.at + e.base), m.id}
-		if other != distance && uint(other-1) < window && id == m.id {
+		// The run matches its latest appearance, or one that had the same text after it, as in a column with few values.
+		distance := int(run.distance)
+		stop := extend(text, runEnd, distance, end)
+		slot := &m.followers[hash(text.load64(runEnd)<<32|uint64(uint32(run.id)), followerBits)]
+		other, id := run.at-int(slot.at), slot.id
+		*slot = follower{uint32(run.at), run.id + 1}
+		if id == run.id+1 && other != distance && other <= window {
 			// A longer distance costs about as much as two more bytes save.
 			if otherStop := extend(text, runEnd, other, end); otherStop > stop+2 {
 				stop, distance = otherStop, other
 			}
 		}
+		m.add(extendBack(text, start, distance, done), stop, distance)
+		done = stop
 	}
-	e.match(max(m.at, e.done), stop, distance)
+	if pause-done >= sequence {
+		done = m.search(done, pause, end)
+	}
+	return max(done, pause), used
 }
 
-// A sequel is an appearance of a run, filed under the bytes that followed it.
-type sequel struct {
-	at uint32
-	id int32
-}
-
-// match writes the literals before at, then text[at:stop] as a copy from distance back.
-func (e *encoder) match(at, stop, distance int) {
-	// The match may well start earlier.
-	for text := e.text; at > e.done && at-distance >= 8; {
-		same := bits.LeadingZeros64(load64(text, at-8)^load64(text, at-8-distance)) >> 3
-		if at = max(at-same, e.done); same < 8 {
-			break
+// search finds the matches that lie between done and to, and returns the end of the last.
+func (m *matcher) search(done, to, end int) int {
+	const unused = 64 - 8*sequence
+	text := m.text
+	for at := done; at <= to-sequence; {
+		next := text.load64(at)
+		slot := &m.sequences[hash(next<<unused, sequenceBits)]
+		distance := int(uint16(at) - *slot)
+		*slot = uint16(at)
+		if (text.load64(at-distance)^next)<<unused != 0 || uint(distance-1) >= window {
+			at += 1 + (at-done)>>5 // hurry through text that does not match
+			continue
 		}
+		stop := extend(text, at+sequence, distance, end)
+		m.add(extendBack(text, at, distance, done), stop, distance)
+		m.sequences[hash(text.load64(stop-2)<<unused, sequenceBits)] = uint16(stop - 2)
+		at, done = stop, stop
 	}
-	if at > e.done {
-		e.literals(at)
-	}
-	symbol, extra := distanceSymbol(distance)
-	back := e.code.distances[symbol].then(extra)
-	for left := stop - at; left > 0; {
-		length := left
-		if left > maxMatch {
-			length = min(maxMatch, left-minMatch)
-		}
-		e.counts.lengths[uint8(length-minMatch)]++
-		e.counts.distances[symbol]++
-		e.cursor = e.cursor.put(e.out, e.code.lengths[uint8(length-minMatch)].then(back))
-		left -= length
-	}
-	e.done = stop
+	return done
 }
 
-// literals writes the text up to end byte by byte.
-func (e *encoder) literals(end int) {
-	text, out, c := e.text[e.done:end], e.out, e.cursor
-	codes, counts := &e.code.literals, &e.counts.literals
-	for ; len(text) >= 3; text = text[3:] {
-		counts[text[0]]++
-		counts[text[1]]++
-		counts[text[2]]++
-		c = c.put(out, codes[text[0]].then(codes[text[1]]).then(codes[text[2]]))
+// extend returns how far, up to end, the text from at on repeats what lies distance before it.
+func extend(text buffer, at, distance, end int) int {
+	for {
+		if diff := text.load64(at) ^ text.load64(at-distance); diff != 0 || at+8 >= end {
+			return min(at+bits.TrailingZeros64(diff)>>3, end)
+		}
+		at += 8
 	}
-	for _, b := range text {
-		counts[b]++
-		c = c.put(out, codes[b])
+}
+
+// extendBack returns where, from done on and at most eight bytes earlier, a match that is known from at on starts.
+func extendBack(text buffer, at, distance, done int) int {
+	if at-distance < 8 {
+		return at
 	}
-	e.cursor, e.done = c, end
+	return max(at-bits.LeadingZeros64(text.load64(at-8)^text.load64(at-8-distance))>>3, done)
 }

@@ -12,6 +12,9 @@ type token struct {
 const (
 	chainBits  = 15
 	chainDepth = 48
+	// minCrossing is the shortest match into another run. Such a match costs time on every page, where the
+	// rest of a run is only copied. BenchmarkPages shows the trade of time against size.
+	minCrossing = 8
 	// reach leaves room in the window for the dynamic text that will come between runs.
 	reach = window * 7 / 8
 )
@@ -84,7 +87,7 @@ func (t *tokenizer) longest(at int, id int32) (best token) {
 		if t.text[from+length] == t.text[at+length] {
 			source := t.runs[t.owner[from]]
 			n := min(commonPrefix(t.text[at:end], t.text[from:]), t.starts[source.id+1]-from)
-			if n > length && (source.until == 0 || id < source.until) {
+			if n > length && (source.id == id || n >= max(minCrossing, int(best.length)+2) && (source.until == 0 || id < source.until)) {
 				length = n
 				best = token{length: uint16(n), distance: uint16(at - from), source: source.id, offset: int32(from - t.starts[source.id])}
 			}
