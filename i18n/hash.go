@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/weir/weir/i18n/message"
 )
@@ -25,9 +26,15 @@ func hashMessage(m *message.Message) uint64 {
 	return hashText(m.ICU())
 }
 
-// hashTranslation identifies one text of one message, whichever line endings a translator's tool gave it.
+// hashTranslation identifies one text of one message, whatever a translator's tool made of its line endings and control characters.
 func hashTranslation(n name, text string) uint64 {
-	return hashText(n.context + "\x00" + n.key + "\x00" + strings.ReplaceAll(text, "\r\n", "\n"))
+	text = strings.Map(func(c rune) rune {
+		if c < ' ' && c != '\n' && c != '\t' {
+			return utf8.RuneError // as a workbook has it
+		}
+		return c
+	}, strings.ReplaceAll(text, "\r", ""))
+	return hashText(n.context + "\x00" + n.key + "\x00" + text)
 }
 
 // digest is hashMessage as an [Edit] holds it.

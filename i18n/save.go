@@ -35,6 +35,7 @@ type InvalidError struct {
 	Locale   string            `json:"locale"`
 	Context  string            `json:"context,omitempty"`
 	Key      string            `json:"key"`
+	Line     int               `json:"line,omitempty"` // in an imported file
 	Problems []message.Problem `json:"problems"`
 
 	cause error

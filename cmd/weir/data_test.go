@@ -28,7 +28,7 @@ func TestImportReachesARunningServer(t *testing.T) {
 
 func TestExportAndImport(t *testing.T) {
 	t.Chdir(smallSite(t))
-	for _, file := range []string{"de.json", "de.po", "de.xlf", "de.csv"} {
+	for _, file := range []string{"de.json", "de.po", "de.xlf", "de.csv", "de.xlsx"} {
 		weir(t, "", "export", "de", file).want(t, 0)
 		weir(t, "", "import", file).want(t, 0, "de: 0 changes saved, 2 unchanged")
 	}
@@ -39,11 +39,13 @@ func TestExportAndImport(t *testing.T) {
 
 	weir(t, `{"hello": "Servus"}`, "import", "-", "--locale", "de").want(t, 0)
 	weir(t, "", "import", "de.po").want(t, 0, "conflict", "Kept 1 newer live edit")
+	weir(t, `{"hello": "Grüezi"}`, "import", "-", "--locale", "de", "--accept", "hello", "--author", "urs").want(t, 0)
+	weir(t, "", "import", "de.po", "--overwrite").want(t, exitFailed, "Grüezi (by urs, ", "nothing was saved")
 	weir(t, "", "import", "de.po", "--overwrite", "--json").want(t, 0, `"applied": true`)
 
 	weir(t, "", "export", "xx", "locales/de.json").want(t, exitFailed, "unknown locale")
 	weir(t, "", "export", "de", "locales/de.json").want(t, 0)
-	if got := readFile(t, "locales/de.json"); !strings.Contains(got, "Moin") || !strings.Contains(got, "Tschüss") {
+	if got := readFile(t, "locales/de.json"); !strings.Contains(got, "Moin") || !strings.Contains(got, "Tschüss") || strings.Contains(got, "@@export") {
 		t.Errorf("de.json is %s", got)
 	}
 }

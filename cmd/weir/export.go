@@ -12,14 +12,15 @@ import (
 	"strings"
 
 	"github.com/weir/weir/i18n"
-	"github.com/weir/weir/i18n/format"
+	"github.com/weir/weir/internal/exchange"
 )
 
 type exportCmd struct {
 	Locale string `arg:"" help:"The locale to export."`
 	File   string `arg:"" optional:"" default:"-" help:"The file to write or replace. Default: standard output."`
-	As     string `placeholder:"TYPE" help:"json, po, xliff or csv. Default: by the file's extension; json for standard output."`
+	As     string `placeholder:"TYPE" help:"xlsx, json, po, xliff or csv. Default: by the file's extension; json for standard output."`
 	Edited bool   `help:"Export only the messages that have a live edit."`
+	Plain  bool   `help:"Leave out the record that a later import needs. Default for a file in a site's folder."`
 	siteData
 }
 
@@ -27,28 +28,30 @@ func (*exportCmd) Help() string {
 	return `Put live edits back into git, or send a locale to a translator:
 
   weir export de locales/de.json
-  weir export de de.xlf`
+  weir export de de.xlsx`
 }
 
 func (c *exportCmd) Run(ctx context.Context, con *console) error {
-	codec, err := codecOf(c.As, c.File)
+	fileType, err := exchange.TypeFor(typeOf(c.As, c.File))
 	if err != nil {
 		return err
 	}
 	c.ifAbsent = absenceIsEmpty
 	return c.withCatalog(ctx, con, func(catalog *i18n.Catalog) error {
-		if err := c.checkTarget(catalog, codec); err != nil {
+		if err := c.checkTarget(catalog, fileType); err != nil {
 			return err
 		}
+		site, _ := siteOfFile(c.File)
+		options := i18n.ExportOptions{Locale: c.Locale, Format: fileType.Name, EditedOnly: c.Edited, Plain: c.Plain || site != ""}
 		return con.save(c.File, 0o644, func(w io.Writer) error {
-			return catalog.Export(ctx, w, i18n.ExportOptions{Locale: c.Locale, Format: string(codec), EditedOnly: c.Edited})
+			return exchange.Export(ctx, catalog.Editor, w, options)
 		})
 	})
 }
 
 // checkTarget lets an export replace one of a site's files only if that loses nothing: the file must be
 // the locale's whole catalog, in the site that is exported or in a copy of a site that --site names.
-func (c *exportCmd) checkTarget(catalog *i18n.Catalog, codec format.Codec) error {
+func (c *exportCmd) checkTarget(catalog *i18n.Catalog, fileType exchange.Type) error {
 	locale, offered := catalog.Offered(c.Locale)
 	site, name := siteOfFile(c.File)
 	if !offered || site == "" {
@@ -68,13 +71,13 @@ func (c *exportCmd) checkTarget(catalog *i18n.Catalog, codec format.Codec) error
 		return nil
 	})
 	var reason string
-	switch own, _ := format.CodecFor(name); {
+	switch own, _ := exchange.TypeFor(name); {
 	case c.Site == "" && !sameFile(site, c.source.dir):
 		reason = "it belongs to another site than the one being exported; to export that site, add --site " + site
 	case !ofLocale(name):
 		reason = "it is one of the site's files, and not the catalog of " + locale
-	case own != codec:
-		reason = fmt.Sprintf("it is not a %s file", codec)
+	case own != fileType:
+		reason = fmt.Sprintf("it is not a %s file", fileType.Name)
 	case c.Edited:
 		reason = "--edited would drop its other messages"
 	case catalogs > 1:
@@ -85,9 +88,10 @@ func (c *exportCmd) checkTarget(catalog *i18n.Catalog, codec format.Codec) error
 	return fmt.Errorf("%s was not replaced: %s", c.File, reason)
 }
 
-func codecOf(as, file string) (format.Codec, error) {
+// typeOf returns what tells a file's type: the flag --as, or else its name.
+func typeOf(as, file string) string {
 	if as == "" && file == "-" {
-		return format.JSON, nil
+		return "json"
 	}
-	return format.CodecFor(cmp.Or(as, file))
+	return cmp.Or(as, file)
 }

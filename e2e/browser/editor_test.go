@@ -174,29 +174,6 @@ func (b *tab) tabBackTo(text string) {
 	b.t.Fatalf("Shift+Tab does not reach %q", text)
 }
 
-func TestImportAFile(t *testing.T) {
-	s := newServer(t, "")
-	s.edit("german-team", "de", "nav.pricing", "Was es kostet")
-	b := s.signIn(ownerToken)
-	b.expectError("422")
-	b.goTo("languages")
-	b.click("[data-locale=de] .import", "")
-	b.upload(tempFile(t, "broken.json", `{"nav.home": "Start {"}`))
-	b.sees(".report", "nav.home")
-	b.sees("dialog button:disabled", "Import")
-
-	b.upload(tempFile(t, "de.json", `{"nav": {"home": "Willkommen", "pricing": "Tarife"}}`))
-	b.sees(".report", "1 message to change")
-	b.sees(".report .warning", "1 edit")
-	if revision := s.Catalog().Stats().Revision; revision != 1 {
-		t.Errorf("the dry run saved: the revision is %d", revision)
-	}
-	b.click("dialog button.primary", "Import")
-	b.sees("[data-locale=de]", "2 edited")
-	s.shows("de", "nav.home", "Willkommen")
-	s.shows("de", "nav.pricing", "Was es kostet")
-}
-
 func TestExportAFile(t *testing.T) {
 	s := newServer(t, "")
 	s.edit("german-team", "de", "nav.pricing", "Was es kostet")

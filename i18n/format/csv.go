@@ -35,14 +35,14 @@ func unguard(cell string) string {
 }
 
 func writeCSV(doc Document) ([]byte, error) {
-	rows := [][]string{{"key", "context", "source", "translation", "locale", "revision"}}
+	rows := [][]string{{"key", "context", "source", "translation", "locale", "revision", "baseline"}}
 	for _, u := range doc.Units {
 		row := []string{u.Key, u.Context, strings.ToValidUTF8(u.Source, "\ufffd"), u.Text, doc.Locale}
 		for i, cell := range row {
 			// Reading drops one carriage return before each line feed.
 			row[i] = strings.ReplaceAll(guard(cell), "\r\n", "\r\r\n")
 		}
-		rows = append(rows, append(row, strconv.FormatInt(doc.Revision, 10)))
+		rows = append(rows, append(row, strconv.FormatInt(doc.Revision, 10), u.Baseline.String()))
 	}
 	b := bytes.NewBufferString("\ufeff") // without it, Excel does not read UTF-8
 	err := csv.NewWriter(b).WriteAll(rows)
@@ -59,9 +59,19 @@ type csvTable struct {
 
 var columnNames = map[string]string{"id": "key", "text": "translation", "message": "translation", "target": "translation"}
 
+// NamesKeyColumn reports whether a spreadsheet's cell is the heading of its keys.
+func NamesKeyColumn(cell string) bool { return columnName(cell) == "key" }
+
+func columnName(heading string) string {
+	heading = strings.ToLower(strings.TrimSpace(heading))
+	return cmp.Or(columnNames[heading], heading)
+}
+
 func readCSV(f *file) ([]*part, error) {
 	text, err := decode(f.data, "")
-	if err != nil {
+	if e, ok := errors.AsType[*FileError](err); ok {
+		return nil, errorAt(e.Line, `the file is not in UTF-8, and nothing says which code page it is in: send the .xlsx file, or save it as "CSV UTF-8"`)
+	} else if err != nil {
 		return nil, err
 	}
 	if first, _, _ := strings.Cut(text, "\n"); strings.Contains(strings.TrimSpace(first), "\r") {
@@ -98,8 +108,7 @@ func readHeader(line string, separator rune, locale string) (*csvTable, error) {
 	t.width = len(names)
 	var twice string
 	for i, name := range names {
-		name = strings.ToLower(strings.TrimSpace(name))
-		if name = cmp.Or(columnNames[name], name); locale != "" && canonical(name) == locale {
+		if name = columnName(name); locale != "" && canonical(name) == locale {
 			name = "translation"
 		}
 		if _, taken := t.columns[name]; taken && slices.Contains([]string{"key", "context", "translation"}, name) {
@@ -124,7 +133,7 @@ func (t *csvTable) cell(row []string, column string) string {
 	return ""
 }
 
-// read reads the rows of text, which starts after the given line.
+// read reads the rows of text, which starts after the given line. It numbers them as a spreadsheet does.
 func (t *csvTable) read(text string, after int) ([]*part, error) {
 	p := &part{format: ICU}
 	for r := t.reader(text); ; {
@@ -132,13 +141,16 @@ func (t *csvTable) read(text string, after int) ([]*part, error) {
 		if errors.Is(err, io.EOF) {
 			return []*part{p}, nil
 		} else if e, ok := errors.AsType[*csv.ParseError](err); ok {
-			return nil, errorAt(after+e.Line, "invalid CSV: %w", e.Err)
+			return nil, errorAt(after+e.StartLine, "invalid CSV: %w", e.Err)
 		} else if err != nil {
 			return nil, err
 		}
 		line, _ := r.FieldPos(0)
 		if err := t.add(p, row, after+line); err != nil {
 			return nil, &FileError{Line: after + line, Err: err}
+		}
+		for _, cell := range row {
+			after -= strings.Count(cell, "\n")
 		}
 	}
 }
@@ -150,17 +162,16 @@ func (t *csvTable) add(p *part, row []string, line int) error {
 	switch {
 	case len(row) > t.width && strings.TrimSpace(strings.Join(row[t.width:], "")) != "":
 		return errors.New("the row has more cells than the header: put a text that contains the separator in quotes")
-	case r.text == "":
+	case r.text == "" && r.key == "":
 		return nil
 	case r.key == "":
 		return errors.New("the row has a translation but no key")
-	case p.locale != "" && locale != p.locale:
+	case r.text != "" && p.locale != "" && locale != p.locale:
 		return errors.New("the file mixes the locales " + p.locale + " and " + locale)
 	}
-	if revision, err := strconv.ParseInt(strings.TrimSpace(t.cell(row, "revision")), 10, 64); err == nil && (p.revision == 0 || revision < p.revision) {
-		p.revision = revision
-	}
+	p.setRevision(t.cell(row, "revision"))
+	p.setBaseline(r.context, r.key, t.cell(row, "baseline"))
 	r.more = &details{note: t.cell(row, "source")}
-	p.locale, p.records = locale, append(p.records, r)
+	p.locale, p.records = cmp.Or(p.locale, locale), append(p.records, r)
 	return nil
 }

@@ -1,12 +1,9 @@
 package format
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"strings"
-	"sync/atomic"
 	"unicode/utf8"
 )
 
@@ -23,13 +20,12 @@ const (
 
 var codecs = map[Codec]struct {
 	extension, mediaType string
-	read                 reader
 	write                func(Document) ([]byte, error)
 }{
-	JSON: {".json", "application/json", readJSON, writeJSON},
-	PO:   {".po", "text/x-gettext-translation; charset=utf-8", readPO, writePO},
-	XLF:  {".xlf", "application/xliff+xml", readXLIFF, writeXLIFF},
-	CSV:  {".csv", "text/csv; charset=utf-8", readCSV, writeCSV},
+	JSON: {".json", "application/json", writeJSON},
+	PO:   {".po", "text/x-gettext-translation; charset=utf-8", writePO},
+	XLF:  {".xlf", "application/xliff+xml", writeXLIFF},
+	CSV:  {".csv", "text/csv; charset=utf-8", writeCSV},
 }
 
 // CodecFor returns the codec with that name, or the one for a file name's extension.
@@ -54,9 +50,12 @@ type Document struct {
 	Locale, SourceLocale string
 	// Format is the site's setting. JSON that is exported for another dialect is marked as ICU, so that the site can load it.
 	Format Format
-	// Revision is the catalog's when it was exported, or 0. JSON does not carry it.
+	// Revision is the catalog's when it was exported. Import sets Exported if the file tells it.
 	Revision int64
+	Exported bool
 	Units    []Unit
+	// Blank has the units in which Import found no text to take.
+	Blank []Unit
 	// Like is a JSON catalog whose nesting, order and indentation exported JSON keeps. Without one the keys are flat.
 	Like []byte
 }
@@ -67,11 +66,22 @@ type Unit struct {
 	// Source is the default locale's text, for translators to read.
 	Source string
 	// Text is empty if the message is not translated.
-	Text string
-	// Line is where Import found the unit, and Err why its text does not parse, if it does not.
+	Text     string
+	Baseline Baseline
+	Withheld Withheld
+	// Line is where Import found the unit (in CSV, its row), and Err why its text does not parse, if it does not.
 	Line int
 	Err  error
 }
+
+// Withheld says why Import left out the text that a unit has.
+type Withheld uint8
+
+// The reasons.
+const (
+	Fuzzy        Withheld = iota + 1 // gettext's mark for a guess
+	Untranslated                     // XLIFF's state says so, and the target is a copy of the source
+)
 
 // Export writes a document, or nothing if it fails. Importing the result gives the same contexts, keys and texts.
 func Export(w io.Writer, codec Codec, doc Document) error {
@@ -90,83 +100,4 @@ func Export(w io.Writer, codec Codec, doc Document) error {
 	}
 	_, err = w.Write(data)
 	return err
-}
-
-// ImportOptions tells [Import] what to expect.
-type ImportOptions struct {
-	// Locale may be empty if the file names its own.
-	Locale string
-	// Format is the dialect of a JSON file that Export did not mark.
-	Format Format
-}
-
-// Import reads an exported file, or a catalog in that codec, whose messages it converts to ICU.
-// It leaves out untranslated and fuzzy units. A file that cannot be read gives a [*FileError].
-func Import(r io.Reader, codec Codec, opts ImportOptions) (Document, error) {
-	codec, err := CodecFor(string(codec))
-	if err = cmp.Or(err, opts.Format.check()); err != nil {
-		return Document{}, err
-	}
-	f := &file{locale: cmp.Or(canonical(opts.Locale), opts.Locale), format: opts.Format}
-	doc, err := importFile(r, codecs[codec].read, f)
-	if err != nil {
-		return Document{}, inFile("", err)
-	}
-	return doc, nil
-}
-
-func importFile(r io.Reader, read reader, f *file) (doc Document, err error) {
-	if f.data, err = readAll(r, 0); err != nil {
-		return doc, err
-	}
-	if len(f.data) == 0 {
-		return doc, errEmpty
-	}
-	parts, err := read(f)
-	if err = cmp.Or(err, checkDialect(parts)); err != nil {
-		return doc, err
-	}
-	doc = Document{Locale: f.locale, Format: f.format}
-	for _, p := range parts {
-		doc.Locale, doc.SourceLocale, doc.Revision = cmp.Or(doc.Locale, p.locale), p.sourceLocale, p.revision
-		if p.locale != "" && p.locale != doc.Locale {
-			return doc, fmt.Errorf("the file is for the locale %s, not %s", p.locale, doc.Locale)
-		}
-	}
-	if doc.Locale == "" {
-		return doc, errors.New("the file does not name its locale: give one")
-	}
-	doc.Units, err = units(parts, doc.Locale)
-	return doc, err
-}
-
-func units(parts []*part, locale string) (list []Unit, err error) {
-	c := compiler{locale: locale, own: newIndex(parts), source: newIndex(nil), borrowed: new(atomic.Int64)}
-	lines := map[identity]int{}
-	for _, p := range parts {
-		parser := c.parser(p)
-		for i := range p.records {
-			r := &p.records[i]
-			if r.empty() {
-				continue
-			}
-			if first, taken := lines[identity{r.context, r.key}]; taken {
-				return nil, errorAt(r.line, "the key %q is also on line %d: remove one of them", r.key, first)
-			}
-			lines[identity{r.context, r.key}] = r.line
-			u := Unit{Context: r.context, Key: r.key, Text: r.written(), Line: r.line}
-			if r.more != nil {
-				u.Source = r.more.note
-			}
-			m, err := c.resolve(p, r).parse(parser)
-			if u.Err = err; err == nil && (p.format != ICU || r.text == "") {
-				u.Text = m.ICU()
-			}
-			if err := c.check(p, r); err != nil {
-				return nil, err
-			}
-			list = append(list, u)
-		}
-	}
-	return list, nil
 }

@@ -3,7 +3,6 @@ package format
 import (
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/weir/weir/i18n/message"
@@ -28,6 +27,7 @@ type gettextEntry struct {
 	context, id, plural string
 	texts               []string
 	note, comment       string
+	baseline            string
 	line                int
 	fuzzy, verbatim     bool
 }
@@ -52,6 +52,7 @@ func gettextPart(entries []gettextEntry) ([]*part, error) {
 	for _, e := range entries {
 		if !isHeader(e) {
 			p.records = append(p.records, e.record(rule))
+			p.setBaseline(e.context, e.id, e.baseline)
 		}
 	}
 	return []*part{p}, nil
@@ -65,7 +66,7 @@ func (p *part) readHeader(header string) (*message.Rule, error) {
 	}
 	field := func(name string) string { return fields[strings.ToLower(name)] }
 	p.locale, p.sourceLocale = canonical(field("Language")), canonical(field(sourceField))
-	p.revision, _ = strconv.ParseInt(field(revisionField), 10, 64)
+	p.setRevision(field(revisionField))
 	if field(syntaxField) == string(ICU) {
 		p.format = ICU
 	}
@@ -80,7 +81,9 @@ func (e *gettextEntry) record(rule *message.Rule) record {
 	r := record{context: e.context, key: e.id, line: e.line, more: &details{note: e.note, comment: e.comment, originalPlural: e.plural}}
 	r.more.source.Verbatim = e.verbatim
 	switch {
-	case e.fuzzy || e.texts[0] == "":
+	case e.texts[0] == "":
+	case e.fuzzy:
+		r.more.withheld = Fuzzy
 	case e.plural == "":
 		r.text = e.texts[0]
 	default:

@@ -15,7 +15,12 @@ func readJSON(f *file) ([]*part, error) {
 	if err != nil {
 		return nil, err
 	}
-	return readTree(root, f, ICU)
+	packed := takeExportMember(root)
+	parts, err := readTree(root, f, ICU)
+	if err == nil && packed != "" && f.importing {
+		err = parts[0].unpackBaselines(packed)
+	}
+	return parts, err
 }
 
 // jsonParser keeps the order and the lines that encoding/json drops, and copies no string that has no escapes.

@@ -23,6 +23,7 @@ type file struct {
 	// rareLocale is what the name stands for unless the file declares something else.
 	rareLocale string
 	format     Format
+	importing  bool
 }
 
 // part is what one file holds for one locale.
@@ -34,7 +35,10 @@ type part struct {
 
 	namespace    string // as the path tells it
 	sourceLocale string
+	exported     bool // by Weir, at that revision
 	revision     int64
+	baselines    map[uint64]Baseline // by hashName
+	blank        []record            // what an import should know of, though a catalog has no use for it
 	mismatch     *mismatch
 	native       bool // some message could only be in this format
 }
@@ -54,7 +58,8 @@ type details struct {
 	// link is the key whose text this one shares, as a symbol does in Rails.
 	link string
 	// note is the source text that an exchange file shows to translators.
-	note string
+	note     string
+	withheld Withheld
 	// comment is the file's note for translators.
 	comment string
 	// otherKey also finds the message.

@@ -12,6 +12,9 @@ import (
 // notePrefix starts each comment line of an exported entry that shows the source text.
 const notePrefix = "#. Source: "
 
+// baselinePrefix starts the comment that holds an exported entry's [Baseline].
+const baselinePrefix = "#. Baseline: "
+
 func readPO(f *file) ([]*part, error) {
 	_, header, _ := bytes.Cut(f.data, []byte("msgstr"))
 	header, _, _ = bytes.Cut(header, []byte("\nmsgid"))
@@ -69,9 +72,11 @@ func (p *poParser) comment(line string) error {
 	}
 	switch {
 	case strings.HasPrefix(line, "#~"): // obsolete, and so are the flags before it
-		p.entry.fuzzy, p.entry.verbatim, p.notes, p.comments = false, false, nil, nil
+		p.entry.fuzzy, p.entry.verbatim, p.entry.baseline, p.notes, p.comments = false, false, "", nil, nil
 	case strings.HasPrefix(line+" ", notePrefix):
 		p.notes = append(p.notes, line[min(len(notePrefix), len(line)):])
+	case strings.HasPrefix(line, baselinePrefix):
+		p.entry.baseline = line[len(baselinePrefix):]
 	case strings.HasPrefix(line, "#."):
 		p.comments = append(p.comments, strings.TrimSpace(line[2:]))
 	case strings.HasPrefix(line, "#,"):

@@ -20,6 +20,9 @@ func writePO(doc Document) ([]byte, error) {
 		for line := range strings.Lines(strings.ToValidUTF8(u.Source, "\ufffd")) {
 			b.WriteString(notePrefix + strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\r", " ") + "\n")
 		}
+		if baseline := u.Baseline.String(); baseline != "" {
+			b.WriteString(baselinePrefix + baseline + "\n")
+		}
 		if u.Context != "" {
 			writePOField(&b, "msgctxt", u.Context)
 		}
@@ -51,7 +54,11 @@ func writeXLIFF(doc Document) ([]byte, error) {
 		if strings.ContainsFunc(u.Context+u.Key, outsideXML) {
 			return nil, fmt.Errorf("the key %q has a control character, which XLIFF cannot hold", u.Key)
 		}
-		fmt.Fprintf(&b, "      <trans-unit id=\"%d\" resname=\"%s\" xml:space=\"preserve\">\n", i+1, xmlText(u.Key))
+		fmt.Fprintf(&b, `      <trans-unit id="%d" resname="%s" xml:space="preserve"`, i+1, xmlText(u.Key))
+		if baseline := u.Baseline.String(); baseline != "" {
+			fmt.Fprintf(&b, ` extradata="%s"`, baseline)
+		}
+		b.WriteString(">\n")
 		fmt.Fprintf(&b, "        <source>%s</source>\n", xmlText(cmp.Or(u.Source, u.Key)))
 		if u.Text != "" {
 			fmt.Fprintf(&b, "        <target>%s</target>\n", xmlText(u.Text))

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"maps"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -18,6 +19,7 @@ func writeJSON(doc Document) ([]byte, error) {
 		}
 	}
 	if like, err := parseJSON(doc.Like); err == nil && like.kind == object {
+		takeExportMember(like)
 		if data := printCatalog(reshape(like, members, doc), doc); holds(data, members, doc) {
 			return data, nil
 		}
@@ -34,7 +36,7 @@ func jsonKey(u Unit) string {
 
 // holds reports whether importing data gives exactly the members.
 func holds(data []byte, members []node, doc Document) bool {
-	back, err := importFile(bytes.NewReader(data), readJSON, &file{locale: doc.Locale, format: doc.Format})
+	back, err := Import(bytes.NewReader(data), JSON, ImportOptions{Locale: doc.Locale, Format: doc.Format})
 	texts := map[string]string{}
 	for _, u := range back.Units {
 		texts[jsonKey(u)] = u.Text
@@ -59,6 +61,9 @@ var firstIndent = regexp.MustCompile(`(\r?\n)([ \t]+)"`)
 func printCatalog(root node, doc Document) []byte {
 	if !root.child(syntaxKey).isText() && needsMark(&root, doc) {
 		root.children = append([]node{{kind: scalar, key: syntaxKey, text: string(ICU)}}, root.children...)
+	}
+	if packed := packBaselines(doc); packed != "" {
+		root.children = append(slices.Clip(root.children), node{kind: scalar, key: exportKey, text: packed})
 	}
 	p := jsonPrinter{indent: "  "}
 	newline := "\n"

@@ -41,7 +41,7 @@ func readXLIFF(f *file) ([]*part, error) {
 			p.format = ICU
 		}
 		if exported {
-			p.revision, _ = strconv.ParseInt(e.attribute("build-num"), 10, 64)
+			p.setRevision(e.attribute("build-num"))
 		}
 		untranslated := !exported && baseLanguage(cmp.Or(f.locale, p.locale)) == baseLanguage(p.sourceLocale)
 		eachUnit(e, xliffFile{p, untranslated, exported, shared}.unit)
@@ -106,16 +106,17 @@ func (x xliffFile) unit(e *element) {
 	source, target, state := segments(e)
 	original := inlineText(source, e, false)
 	text := inlineText(target, e, x.format == ICU)
+	var withheld Withheld
 	switch waiting := state == "new" || state == "needs-translation" || state == "initial"; {
 	case x.inSourceLanguage && text == "":
 		text = inlineText(source, e, x.format == ICU)
-	case !x.inSourceLanguage && !x.exported && waiting && text == original:
-		text = ""
+	case !x.inSourceLanguage && waiting && text != "" && (text == original || text == inlineText(source, e, x.format == ICU)):
+		text, withheld = "", Untranslated
 	}
 	if !x.exported && e.attribute("space") != "preserve" {
 		text = layoutSpace.ReplaceAllString(text, "")
 	}
-	r := record{text: text, line: e.line, more: &details{note: original, comment: unitNotes(e)}}
+	r := record{text: text, line: e.line, more: &details{note: original, withheld: withheld, comment: unitNotes(e)}}
 	if r.key, r.more.otherKey = x.keys(e, original); !x.exported {
 		r.more.arguments = argumentNames(source, e)
 	}
@@ -124,7 +125,10 @@ func (x xliffFile) unit(e *element) {
 	}
 	if r.key != "" && text != "" {
 		x.records = append(x.records, r)
+	} else if r.key != "" {
+		x.blank = append(x.blank, r)
 	}
+	x.setBaseline(r.context, r.key, e.attribute("extradata"))
 }
 
 var (

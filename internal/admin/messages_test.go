@@ -127,14 +127,24 @@ func TestExportAndImport(t *testing.T) {
 		changed, request := strings.Replace(file.body, text, "Bis bald, "+format, 1), "POST /api/import?locale=de&format="+format
 		f.call(request+"&dry_run", changed).is(200, `"applied":false`, `"imported":"Bis bald`)
 		f.shows("de", "bye", text)
-		if format == "json" { // which does not say when it was exported
-			f.call(request, changed).is(200, `"conflicts":[{"key":"bye"`)
-			request += "&overwrite=true"
-		}
 		f.call(request, changed).is(200, `"applied":true`)
 		text = "Bis bald, " + format
 		f.shows("de", "bye", text)
 	}
+}
+
+func TestAnImportIsHeldToItsPreview(t *testing.T) {
+	f := start(t)
+	file := strings.Replace(f.call("GET /api/export?locale=de&format=csv", "").is(200).body, "Tschüss", "Ade", 1)
+	preview := decode[i18n.ImportReport](f.call("POST /api/import?name=de.csv&dry_run", file).is(200)).Preview
+	f.call("PUT /api/messages", `{"locale":"de","key":"bye","message":"Servus"}`).is(200)
+	f.call("POST /api/import?name=de.csv&accept=bye&preview="+preview, file).is(412, `"current":"Servus"`, `"author":"`)
+	f.shows("de", "bye", "Servus")
+	f.call("POST /api/import?name=de.csv&accept=bye", file).is(200)
+	f.shows("de", "bye", "Ade")
+
+	workbook := f.call("GET /api/export?locale=de&format=xlsx", "").is(200).body
+	f.call("POST /api/import?format=xlsx", workbook).is(200, `"locale":"de"`, `"changes":[]`)
 }
 
 func TestBodyLimits(t *testing.T) {

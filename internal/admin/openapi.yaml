@@ -165,7 +165,8 @@ paths:
       x-roles: *editors
       parameters:
         - *requiredLocale
-        - &format { name: format, in: query, schema: { enum: [json, po, xliff, csv], default: json } }
+        - { name: format, in: query, schema: { enum: [json, xlsx, po, xliff, csv], default: json } }
+        - { name: plain, in: query, description: Leave out the record that a later import needs, schema: *boolean }
         - { name: edited, in: query, description: Only messages with an edit, schema: *boolean }
       responses:
         "200": { description: The file }
@@ -174,18 +175,26 @@ paths:
   /api/import:
     post:
       operationId: importLocale
-      summary: Save a file's messages as edits, all or none
+      summary: Save the messages that a translator changed as edits, all or none
       x-roles: *editors
       parameters:
         - *locale
-        - *format
+        - { name: format, in: query, description: "Default: by name, or json", schema: { enum: [json, xlsx, po, xliff, csv, tsv, txt, arb, yaml, yml, toml] } }
+        - { name: name, in: query, description: "The file's name, which can tell its format, locale and namespace", schema: *string }
+        - { name: accept, in: query, description: The id of a conflict that the file wins; may be repeated, schema: *string }
+        - { name: preview, in: query, description: "The preview of a dry run: fail unless the import does just what that showed", schema: *string }
         - { name: dry_run, in: query, schema: *boolean }
-        - { name: overwrite, in: query, description: Replace edits that are newer than the file, schema: *boolean }
-      requestBody: { required: true, content: { application/octet-stream: {} } }
+        - { name: overwrite, in: query, description: Let the file win every conflict, schema: *boolean }
+      requestBody:
+        required: true
+        content:
+          application/octet-stream: {}
+          multipart/form-data: { schema: { type: object, properties: { file: { type: string, format: binary }, accept: { type: string, description: A JSON list of ids } } } }
       responses:
         "200":
           description: What changed, or would
           content: { application/json: { schema: { $ref: "#/components/schemas/ImportReport" } } }
+        "412": *problem
         "422": *problem
         default: *problem
 
@@ -442,14 +451,30 @@ components:
       properties:
         locale: *string
         applied: *boolean
+        preview: *string
         unchanged: *integer
         changes: &differences
           type: array
-          items: { type: object, properties: { context: *string, key: *string, current: *string, imported: *string } }
+          items:
+            type: object
+            properties:
+              id: *string
+              context: *string
+              key: *string
+              line: *integer
+              current: *string
+              imported: *string
+              warnings: *faults
+              conflict: *boolean
+              author: { type: string, description: "Of a conflict: who changed the site's text; absent for a deploy" }
+              time: *time
         conflicts: *differences
+        skipped:
+          type: array
+          items: { type: object, properties: { context: *string, key: *string, line: *integer, code: { enum: [unknown-key, empty, fuzzy, untranslated] }, reason: *string } }
         invalid:
           type: array
-          items: { type: object, properties: { locale: *string, context: *string, key: *string, problems: *faults } }
+          items: { type: object, properties: { locale: *string, context: *string, key: *string, line: *integer, problems: *faults } }
     Server:
       type: object
       properties:
