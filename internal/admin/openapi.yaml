@@ -403,6 +403,7 @@ components:
         message: { type: string, description: This locale's text as ICU; empty if it has none }
         source: { type: string, description: The default locale's text }
         previous_source: { type: string, description: The source that an outdated translation was made for }
+        note: { type: string, description: What the files tell translators about the message }
         file: { type: string, description: What this locale's file says }
         statuses: { type: array, items: { $ref: "#/components/schemas/Status" } }
         problem: *string
