@@ -58,6 +58,8 @@ type Config struct {
 
 	// Funcs are further functions for views.
 	Funcs template.FuncMap
+	// MarkdownHTML lets HTML in Markdown pages through. Without it, such HTML shows as text.
+	MarkdownHTML bool
 	// Headers are added to every public response. An empty value removes one of the defaults.
 	Headers map[string]string
 	// SessionLifetime is how long a visitor's session lasts without being used.

@@ -79,7 +79,7 @@ func (live *liveRelease) locate(at *address.Origin, path string, preview bool) d
 	case m.Outside:
 		return d
 	case m.Page != nil:
-		d.page, d.path = live.pages[m.Page.Index], m.Page.Pattern.Fill(m.Params)
+		d.page, d.path = live.pages[m.Page.Index].in(m.Locale), m.Page.Pattern.Fill(m.Params)
 	case m.Prefixed || at.Base != "":
 		d.path = "/" + strings.TrimLeft(m.Rest, "/")
 	}

@@ -34,7 +34,7 @@ func (s *Site) releaseSettings() (release.Settings, error) {
 		cfg.Domains = nil // or the switcher would lead to the live site
 	}
 	return release.Settings{
-		DefaultLocale: cfg.DefaultLocale, Format: cfg.Format,
+		DefaultLocale: cfg.DefaultLocale, Format: cfg.Format, MarkdownHTML: cfg.MarkdownHTML,
 		Settings: address.Settings{
 			PublicURL: cfg.PublicURL, Domains: cfg.Domains, BareDefault: cfg.BareDefault, Slugs: cfg.Slugs, Redirects: cfg.Redirects,
 		},

@@ -22,6 +22,7 @@ type page struct {
 	meter     *meter
 	caching   caching
 	links     linkMemo
+	versions  []*page // of a Markdown page, by locale
 }
 
 // handler is an action with the view and the data of one release.
@@ -107,6 +108,10 @@ func (s *Site) bindPages(live *liveRelease, declared declarations) {
 	inFolder := &declaredPath{}
 	for _, source := range live.Pages {
 		d := cmp.Or(declared[source.Path], inFolder)
+		if source.Content != nil {
+			live.pages = append(live.pages, s.bindContent(live, source, d))
+			continue
+		}
 		p := &page{Page: source, options: d.options, meter: s.meterFor(source.Path)}
 		var load Loader
 		if d.get != nil {

@@ -48,6 +48,7 @@ var settings = []Setting{
 	{Name: "format", field: "Format", Help: "Dialect of the catalogs: icu, i18next, go-i18n, rails, gettext, xliff or arb"},
 	{Name: "slugs", field: "Slugs", Help: "Translated paths, such as {/pricing: {pl: /cennik}}"},
 	{Name: "redirects", field: "Redirects", Help: "Old addresses and their new ones, such as {/item/:id: /products/:id}"},
+	{Name: "markdown-html", field: "MarkdownHTML", Switch: true, Help: "Let HTML in Markdown pages through, rather than show it as text"},
 	{Name: "cache-lifetime", field: "CacheLifetime", Default: "1m", Help: "How long translations are served before their source is asked again"},
 	{Name: "headers", field: "Headers", Help: "Headers for every public response; an empty value removes a default"},
 	{Name: "session-lifetime", field: "SessionLifetime", Default: "336h", Help: "How long a visitor's session lasts without being used"},

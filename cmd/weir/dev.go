@@ -28,8 +28,8 @@ func (*devCmd) Help() string {
 }
 
 // devSettings beat weir.yaml in development, though not a flag or a variable. A restart should be
-// quick, a rate limit would refuse the reloads, and the site's other domains do not lead here.
-var devSettings = map[string]string{"drain-delay": "1ms", "shutdown-timeout": "2s", "rate-limits": "[]", "domains": "{}"}
+// quick, and a rate limit would refuse the reloads.
+var devSettings = map[string]string{"drain-delay": "1ms", "shutdown-timeout": "2s", "rate-limits": "[]"}
 
 func (c *devCmd) Run(ctx context.Context, con *console) error {
 	source, err := openFolder(cmp.Or(c.Site, projectSite(c.Dir), c.Dir))

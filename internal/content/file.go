@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 	"time"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
@@ -81,10 +82,13 @@ func parseFile(name string, stored []byte) (*file, error) {
 	if err != nil {
 		return nil, &Problem{File: name, Text: err.Error()}
 	}
-	if _, valid, err := transform.Bytes(encoding.UTF8Validator, text); err != nil {
+	if !utf8.Valid(text) {
+		_, valid, _ := transform.Bytes(encoding.UTF8Validator, text)
 		return nil, &Problem{name, lineAt(text, valid), "not UTF-8"}
 	}
-	if text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n")); bytes.Equal(text, stored) {
+	if bytes.IndexByte(text, '\r') >= 0 {
+		text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
+	} else if bytes.Equal(text, stored) {
 		text = stored // one copy in memory
 	}
 	f := &file{name: name, stored: stored}

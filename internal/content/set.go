@@ -8,6 +8,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"time"
 
 	"golang.org/x/text/language"
 )
@@ -169,4 +170,14 @@ func (s *Set) add(declared string, version Version) {
 
 func (s *Set) url(locale, declared string) string {
 	return string(s.site.AppendURL(nil, locale, escapePath(declared)))
+}
+
+// LastChange is the latest date of any of the route's pages, or zero.
+func (r *Route) LastChange() (last time.Time) {
+	for _, version := range r.Versions {
+		if version.Page != nil && version.Page.file.lastChange().After(last) {
+			last = version.Page.file.lastChange()
+		}
+	}
+	return last
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/weir/weir/i18n/format"
 	"github.com/weir/weir/i18n/message"
+	"github.com/weir/weir/internal/content"
 	"github.com/weir/weir/internal/web/address"
 	"github.com/weir/weir/render/view"
 )
@@ -82,7 +83,7 @@ func (r *Release) Check(program Program) []Problem {
 	}
 	if r.Map != nil {
 		problems = append(problems, r.checkLinks(program)...)
-		problems = r.checkPages(program, problems)
+		problems = r.checkContent(program, r.checkPages(program, problems))
 	}
 	return Sorted(problems)
 }
@@ -175,8 +176,6 @@ func (r *Release) checkLinks(program Program) (problems []Problem) {
 // checkPages renders the folder's pages, since some faults show only then. It leaves out those
 // that Go code may give another dot or a function.
 func (r *Release) checkPages(program Program, problems []Problem) []Problem {
-	out := view.NewOutput()
-	defer out.Release()
 	for _, p := range r.Pages {
 		if p.View == nil || p.View.Info().UserFuncs || program.Loads != nil && program.Loads(p) {
 			continue
@@ -184,28 +183,33 @@ func (r *Release) checkPages(program Program, problems []Problem) []Problem {
 		if _, inFolder := r.Data[p.View.Name()]; !inFolder {
 			continue
 		}
-		scope := &view.Scope{Table: r.Messages.Table(r.Messages.Default()), Links: &view.Links{}, Strict: true}
-		r.FillLinks(scope.Links, &address.Item{}, address.Visit{Locale: r.Locales[0]})
-		known := true
-		for _, name := range p.View.Info().Shared {
-			value, inFolder := r.Shared[name]
-			scope.Shared, known = append(scope.Shared, value), known && inFolder
-			if !inFolder && program.Loads == nil {
-				problems = append(problems, Problem{
-					Severity: severityError, Code: "view-shared", File: fileOf(p.View),
-					Text: fmt.Sprintf("it shows shared %q, and data/shared/%s.json does not exist", name, name),
-				})
-			}
-		}
-		if known {
-			problems = r.checkPage(p.View, out, scope, problems)
-		}
+		problems = r.checkPage(p.View, r.Locales[0], r.Data[p.View.Name()], program, problems)
 	}
 	return problems
 }
 
-func (r *Release) checkPage(v *view.View, out *view.Output, scope *view.Scope, problems []Problem) []Problem {
-	err := v.Render(out, scope, r.Data[v.Name()])
+func (r *Release) checkPage(v *view.View, l *address.Locale, dot any, program Program, problems []Problem) []Problem {
+	// Front matter differs from page to page, so a view may ask for a key that this one lacks.
+	_, isMarkdown := dot.(*content.Page)
+	scope := &view.Scope{Table: r.Messages.Table(l.Tag), Links: &view.Links{}, Strict: !isMarkdown}
+	r.FillLinks(scope.Links, &address.Item{}, address.Visit{Locale: l})
+	known := true
+	for _, name := range v.Info().Shared {
+		value, inFolder := r.Shared[name]
+		scope.Shared, known = append(scope.Shared, value), known && inFolder
+		if !inFolder && program.Loads == nil {
+			problems = append(problems, Problem{
+				Severity: severityError, Code: "view-shared", File: fileOf(v),
+				Text: fmt.Sprintf("it shows shared %q, and data/shared/%s.json does not exist", name, name),
+			})
+		}
+	}
+	if !known {
+		return problems
+	}
+	out := view.NewOutput()
+	defer out.Release()
+	err := v.Render(out, scope, dot)
 	if fault, ok := errors.AsType[*view.Error](err); ok && slices.ContainsFunc(problems, func(p Problem) bool {
 		return p.Severity == severityError && p.File == path.Join(viewsFolder, fault.File) && p.Line == fault.Line
 	}) {

@@ -17,7 +17,7 @@ const (
 )
 
 // partNames are what a site folder has at its top. Static files come last, for [listing.changedIn].
-var partNames = []string{SettingsFile, localesFolder, viewsFolder, dataFolder, "content", staticFolder}
+var partNames = []string{SettingsFile, localesFolder, viewsFolder, dataFolder, contentFolder, staticFolder}
 
 // A listing describes the parts that a site folder has, by their names.
 type listing map[string]part

@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 
 	"github.com/weir/weir/i18n"
+	"github.com/weir/weir/internal/content"
 	"github.com/weir/weir/internal/web/address"
 	"github.com/weir/weir/internal/web/encoded"
 	"github.com/weir/weir/internal/web/static"
@@ -40,6 +41,7 @@ type Config struct {
 type Settings struct {
 	address.Settings
 	DefaultLocale, Format string
+	MarkdownHTML          bool
 }
 
 // ConfigOf returns what a site would load its folder with, after it has checked the rest of its
@@ -60,6 +62,7 @@ type Release struct {
 	config    Config
 	parts     listing
 	dataFiles map[string]dataFile
+	markdown  *content.Files
 }
 
 var (
@@ -120,6 +123,8 @@ func (r *Release) read(previous *Release) (problems []Problem) {
 	})
 	note(viewsFolder, "broken-view", err)
 	note("", "broken-file", r.readData(previous))
+	r.markdown, err = content.Load(r.config.Files, previous.markdown)
+	note("", "broken-file", err)
 	if r.Messages != nil && r.Static != nil && r.Views != nil {
 		problems = append(problems, r.route(r.config.Pages)...)
 	}

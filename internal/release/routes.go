@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/weir/weir/internal/content"
 	"github.com/weir/weir/internal/pseudo"
 	"github.com/weir/weir/internal/web/address"
 	"github.com/weir/weir/internal/web/route"
@@ -22,12 +23,16 @@ type Declaration struct {
 	address.Declaration
 	// View answers a GET. Without it, the folder's page at that path does, or else FormView.
 	View, FormView string
+
+	content *content.Route // in place of View
 }
 
 // A Page is an address with the view that answers a GET for it.
 type Page struct {
 	*address.Page
 	View *view.View
+	// Content is set in place of View for a Markdown page or a feed.
+	Content *content.Route
 
 	gaps *gaps
 }
@@ -38,6 +43,7 @@ type routes struct {
 	Pages []*Page // sorted by path, and in the order of the Map's
 
 	gaps          []*gaps // of each view that a page has
+	content       *content.Set
 	routeWarnings []Problem
 }
 
@@ -50,7 +56,12 @@ func (r *Release) Declare(pages []Declaration) (*Release, error) {
 }
 
 func (r *Release) route(declared []Declaration) []Problem {
-	byPath, problems := r.declarations(declared)
+	byPath, problems := r.folderDeclarations()
+	markdown, refused := r.declareContent(byPath)
+	problems = append(problems, refused...)
+	for _, d := range declared {
+		byPath[d.Pattern.String()] = d.over(byPath[d.Pattern.String()])
+	}
 	config := address.Config{Settings: r.Settings.Settings, Locales: r.Messages.Locales(), Hidden: r.Messages.Unpublished(), Static: r.Static}
 	if r.config.Dev {
 		config.Pseudo = pseudo.Locale
@@ -65,6 +76,10 @@ func (r *Release) route(declared []Declaration) []Problem {
 				problems = append(problems, siteProblem("", "page %s: views/%s.html does not exist", path, name))
 			}
 		}
+		if d.content != nil { // it is advertised wherever it has a file
+			config.Pages, pages = append(config.Pages, d.Declaration), append(pages, &Page{Content: d.content})
+			continue
+		}
 		v := r.Views.View(cmp.Or(d.View, d.FormView))
 		if byView[v] == nil {
 			byView[v] = &gaps{view: v}
@@ -76,7 +91,8 @@ func (r *Release) route(declared []Declaration) []Problem {
 	for i, p := range pages {
 		p.Page = addresses.Pages[i]
 	}
-	r.routes = routes{Map: addresses, Pages: pages, gaps: all}
+	r.routes = routes{Map: addresses, Pages: pages, gaps: all, content: markdown, routeWarnings: contentProblems("ignored", markdown.Warnings)}
+	markdown.Bind(addresses)
 	if len(faults) == 0 {
 		return problems
 	}
@@ -90,14 +106,14 @@ func (r *Release) route(declared []Declaration) []Problem {
 			problem.Severity, problem.Code = severityWarning, "unused-"+fault.Setting
 			r.routeWarnings = append(r.routeWarnings, problem)
 		} else {
-			problems = append(problems, problem)
+			problems = append(problems, byPath[fault.Key].locate(problem))
 		}
 	}
 	return problems
 }
 
-// declarations lays the pages of Go code over those of the folder.
-func (r *Release) declarations(declared []Declaration) (byPath map[string]Declaration, problems []Problem) {
+// folderDeclarations declares a page for each view in views/pages.
+func (r *Release) folderDeclarations() (byPath map[string]Declaration, problems []Problem) {
 	byPath = map[string]Declaration{}
 	for name, v := range r.folderPages() {
 		if path.Base(name) == "index" {
@@ -111,10 +127,6 @@ func (r *Release) declarations(declared []Declaration) (byPath map[string]Declar
 		} else {
 			byPath[pattern.String()] = Declaration{Declaration: address.Declaration{Pattern: pattern}, View: v.Name()}
 		}
-	}
-	for _, d := range declared {
-		d.View = cmp.Or(d.View, byPath[d.Pattern.String()].View)
-		byPath[d.Pattern.String()] = d
 	}
 	return byPath, problems
 }

@@ -36,6 +36,7 @@ const (
 	needsFlashes
 	needsNonce
 	needsClock
+	needsPages
 	needsMemory // the result can be changed, so each call must make its own
 )
 
@@ -81,6 +82,7 @@ var functions = withIsolating(map[string]*function{
 	"checked":    replaceable(choiceFunction("checked")),
 	"selected":   replaceable(choiceFunction("selected")),
 
+	"pages":     {usage: "pages FOLDER [LIMIT]", min: 1, max: 2, needs: needsPages, value: listPages, replaceable: true},
 	"shared":    {usage: "shared NAME", min: 1, max: 1, needs: needsShared, value: sharedValue, replaceable: true},
 	"flashes":   {usage: "flashes", needs: needsFlashes, value: func(e *env, _ []reflect.Value) (any, error) { return e.Flashes, nil }, replaceable: true},
 	"nonce":     replaceable(property("nonce", needsNonce, func(e *env) string { e.nonce = e.Nonce; return e.Nonce })),

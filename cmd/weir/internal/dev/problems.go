@@ -3,7 +3,6 @@ package dev
 import (
 	"context"
 	"errors"
-	"html/template"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -33,11 +32,8 @@ func (c *Config) problemsOf(ctx context.Context, result *outcome) []devmode.Prob
 	case result.failure != nil:
 		return result.failure // without the program's view functions, a check would report them as unknown
 	default:
-		settings.Funcs = template.FuncMap{}
-		for _, name := range result.Funcs {
-			settings.Funcs[name] = func(...any) any { return nil }
-		}
-		found = slices.DeleteFunc(check.Files(ctx, settings).Problems, func(p check.Problem) bool { return slices.Contains(routine, p.Code) })
+		report := check.Site(ctx, settings, check.Options{Dir: c.Dir, Funcs: result.Funcs})
+		found = slices.DeleteFunc(report.Problems, func(p check.Problem) bool { return slices.Contains(routine, p.Code) })
 	}
 	if result.Error != "" && !slices.ContainsFunc(found, func(p check.Problem) bool { return strings.Contains(result.Error, p.Text) }) {
 		found = append(check.ProblemsOf(errors.New(result.Error)), found...)

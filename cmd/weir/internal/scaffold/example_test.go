@@ -21,6 +21,7 @@ func Example() {
 	}
 	// Output:
 	// .gitignore
+	// content
 	// data
 	// go.mod
 	// locales
