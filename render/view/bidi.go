@@ -1,6 +1,7 @@
 package view
 
 import (
+	"encoding/binary"
 	"slices"
 	"unicode"
 	"unicode/utf8"
@@ -70,8 +71,8 @@ func isNumeral(text string) bool {
 // reorders reports whether text has right-to-left characters or directional controls.
 func reorders(text string) bool {
 	const firstRTLByte = 0xd6 // starts U+0580 to U+05BF, where Hebrew begins
-	for len(text) >= 4 && text[0]|text[1]|text[2]|text[3] < utf8.RuneSelf {
-		text = text[4:]
+	if isASCII(text) {
+		return false
 	}
 	for at := range len(text) {
 		if text[at] < firstRTLByte {
@@ -83,4 +84,19 @@ func reorders(text string) bool {
 		}
 	}
 	return false
+}
+
+func isASCII(text string) bool {
+	var all uint64
+	if len(text) < 8 {
+		for i := range len(text) {
+			all |= uint64(text[i])
+		}
+		return all < utf8.RuneSelf
+	}
+	all = binary.LittleEndian.Uint64([]byte(text[len(text)-8:]))
+	for ; len(text) > 8; text = text[8:] {
+		all |= binary.LittleEndian.Uint64([]byte(text[:8]))
+	}
+	return all&0x8080808080808080 == 0
 }

@@ -248,11 +248,11 @@ func (c *compiler) viewCall(call *call) expr {
 // writer appends the text of a call to the page.
 func (c *compiler) writer(call *call) func(*frame) {
 	operands := c.borrowAll(call.args)
-	return func(f *frame) {
+	return call.direct(func(f *frame) {
 		values := operands.push(f)
 		f.at = call.at
 		f.page.Bytes = must(call.fn.text(&f.env, f.page.Bytes, values))
-	}
+	})
 }
 
 // borrow evaluates e for code that does not keep the value, so that computed text need not be allocated.

@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/weir/weir/i18n/cldr"
 	"github.com/weir/weir/render/view/internal/value"
 )
 
@@ -20,6 +21,7 @@ type function struct {
 	markup   bool // the text is HTML
 	value    func(e *env, args []reflect.Value) (any, error)
 	style    *messageStyle // set if the function shows a message
+	direct   directFunc
 	// replaceable lets a function of the user's take the name. Every new function must, so as to break no program.
 	replaceable bool
 }
@@ -59,12 +61,12 @@ var functions = withIsolating(map[string]*function{
 	"locale": property("locale", needsLocale, func(e *env) string { return e.Table.Locale() }),
 	"dir":    property("dir", needsLocale, func(e *env) string { return e.locale.Direction() }),
 
-	"number":   formatter("number VALUE", 1, 1, appendNumber),
+	"number":   withDirect(formatter("number VALUE", 1, 1, appendNumber), directNumber),
 	"percent":  formatter("percent VALUE", 1, 1, appendPercent),
-	"currency": formatter("currency VALUE CODE", 2, 2, appendCurrency),
+	"currency": withDirect(formatter("currency VALUE CODE", 2, 2, appendCurrency), directCurrency),
 	"unit":     replaceable(formatter("unit VALUE UNIT [WIDTH]", 2, 3, appendUnit)),
-	"date":     formatter("date TIME [STYLE [ZONE]]", 1, 3, appendDate),
-	"time":     formatter("time TIME [STYLE [ZONE]]", 1, 3, appendTime),
+	"date":     withDirect(formatter("date TIME [STYLE [ZONE]]", 1, 3, appendDate), directMoment("medium", (*cldr.Locale).AppendDate)),
+	"time":     withDirect(formatter("time TIME [STYLE [ZONE]]", 1, 3, appendTime), directMoment("short", (*cldr.Locale).AppendTime)),
 	"list":     formatter("list ITEMS [TYPE]", 1, 2, appendList),
 	"relative": {usage: "relative TIME, or relative NUMBER UNIT", min: 1, max: 2, needs: needsClock, text: unlessAbsent(appendRelative)},
 

@@ -79,7 +79,7 @@ var grammar = map[string][]string{
 	"tag": {`(tag "a" "href" "/terms")`, `(tag "a" "href" ‹any› "title" ‹text›)`, `(tag "img" "onclick" ‹any› "style" ‹text›)`, `(same (tag "q"))`},
 	"formatted": {
 		`locale`, `dir`, `(url "/a b")`, `(url "/p/" ‹any› "/x?q=" ‹text›)`, `(asset ‹text›)`, `(number .Float)`, `(percent ‹int›)`, `(currency .Number "EUR")`, `(number 1234.5)`,
-		`(date .When)`, `(time .When "long" "Europe/Warsaw")`, `(list .Texts "or")`, `(relative .When)`, `(relative ‹int› "day")`, `canonical`, `requestID`, `(field "q")`,
+		`(date .When)`, `(time .When "long")`, `(currency .Float "EUR")`, `(number .Int)`, `(time .When "long" "Europe/Warsaw")`, `(list .Texts "or")`, `(relative .When)`, `(relative ‹int› "day")`, `canonical`, `requestID`, `(field "q")`,
 		`(index languages 1).Name`, `(dict "a" ‹text›).a`,
 	},
 	"entry": {

@@ -87,19 +87,20 @@ func (m *matcher) findAll(repeats []mark, done, pause, end int) (reached, used i
 func (m *matcher) search(done, to, end int) int {
 	const unused = 64 - 8*sequence
 	text := m.text
-	for at := done; at <= to-sequence; {
+	for at, misses := done, 0; at <= to-sequence; {
 		next := text.load64(at)
 		slot := &m.sequences[hash(next<<unused, sequenceBits)]
 		distance := int(uint16(at) - *slot)
 		*slot = uint16(at)
 		if (text.load64(at-distance)^next)<<unused != 0 || uint(distance-1) >= window {
-			at += 1 + (at-done)>>5 // hurry through text that does not match
+			at += 1 + misses>>5 // hurry through text that does not match
+			misses++
 			continue
 		}
 		stop := extend(text, at+sequence, distance, end)
 		m.add(extendBack(text, at, distance, done), stop, distance)
 		m.sequences[hash(text.load64(stop-2)<<unused, sequenceBits)] = uint16(stop - 2)
-		at, done = stop, stop
+		at, done, misses = stop, stop, 0
 	}
 	return done
 }

@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"sync"
 	"sync/atomic"
+	"time"
 )
 
 // A Member is the Name of one .Name in a view: a field, a map key or a method,
@@ -26,6 +27,7 @@ type plan struct {
 	onPointer *Func
 
 	scalar reflect.Kind // of a direct field of a basic type
+	isTime bool         // the direct field is a time.Time
 	offset uintptr
 }
 
@@ -132,8 +134,9 @@ func newPlan(t reflect.Type, name string) *plan {
 		}
 		if len(p.path) == 1 && p.onPointer == nil {
 			p.direct = p.path[0]
-			if field := t.Field(p.direct); field.Type == basicTypes[field.Type.Kind()] {
-				p.scalar, p.offset = field.Type.Kind(), field.Offset
+			field := t.Field(p.direct)
+			if p.offset, p.isTime = field.Offset, field.Type == reflect.TypeFor[time.Time](); field.Type == basicTypes[field.Type.Kind()] {
+				p.scalar = field.Type.Kind()
 			}
 		}
 	}

@@ -2,7 +2,10 @@
 
 package value
 
-import "reflect"
+import (
+	"reflect"
+	"time"
+)
 
 // Borrow returns b as a string. This build copies it.
 func Borrow(b []byte) string { return string(b) }
@@ -22,6 +25,9 @@ func (m *Member) Scalar(v reflect.Value) Scalar {
 	}
 	return Scalar{}
 }
+
+// Time gives nil, so that the caller uses Get.
+func (m *Member) Time(reflect.Value) *time.Time { return nil }
 
 // getter returns nil: this build calls every method through reflect.
 func getter(reflect.Method) func(reflect.Value) reflect.Value { return nil }

@@ -4,6 +4,7 @@ package value
 
 import (
 	"reflect"
+	"time"
 	"unsafe"
 )
 
@@ -48,6 +49,17 @@ func (m *Member) Scalar(v reflect.Value) Scalar {
 		return boolScalar(*(*bool)(field))
 	}
 	return Scalar{}
+}
+
+// Time is Scalar for a field that is a time.Time. For anything else it gives nil.
+func (m *Member) Time(v reflect.Value) *time.Time {
+	if v.Kind() == reflect.Pointer || v.Kind() == reflect.Interface {
+		v = v.Elem()
+	}
+	if p := m.latest.Load(); p.isTime && v.CanAddr() && sameType(v.Type(), p.typ) {
+		return (*time.Time)(unsafe.Add(unsafe.Pointer(v.UnsafeAddr()), p.offset))
+	}
+	return nil
 }
 
 // getter returns a direct call of a method that has a pointer receiver, no
