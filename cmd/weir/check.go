@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"log/slog"
@@ -13,35 +14,30 @@ import (
 )
 
 type checkCmd struct {
-	Dir    string   `arg:"" optional:"" default:"." help:"The site's folder."`
-	Write  bool     `help:"First add the keys that views use to the default locale's catalog."`
-	JSON   bool     `name:"json" help:"Print the report as JSON."`
-	All    bool     `help:"Print every problem and every locale's counts, however many there are."`
-	Locale string   `placeholder:"TAG" help:"Print only the problems of this locale's catalogs, and all of them."`
-	Funcs  []string `placeholder:"NAME" help:"View functions that the site's Go code supplies."`
+	Dir      string   `arg:"" optional:"" default:"." name:"dir-or-url" help:"The site's folder, or the address of a running site to crawl."`
+	Write    bool     `help:"First add the keys that views use to the default locale's catalog."`
+	JSON     bool     `name:"json" help:"Print the report as JSON."`
+	All      bool     `help:"Print every problem and every locale's counts, however many there are."`
+	Locale   string   `placeholder:"TAG" help:"Print only the problems of this locale's catalogs, and all of them."`
+	Funcs    []string `placeholder:"NAME" help:"View functions that the site's Go code supplies."`
+	MaxPages int      `default:"1000" help:"The most addresses that a crawl fetches."`
 	settings
 }
 
 func (*checkCmd) Help() string {
 	return "Finds missing, unused and broken messages, argument and tag mismatches, missing plural forms, broken views " +
-		"and views on the slow path. Exits with 1 if there are errors; warnings alone give 0."
+		"and views on the slow path. Given an address, it crawls the running site for broken links, hreflang sets, " +
+		"canonical addresses and sitemap entries. Exits with 1 if there are errors; warnings alone give 0."
 }
 
 func (c *checkCmd) Run(ctx context.Context, con *console) error {
-	source, err := openFolder(c.Dir)
+	inspect := c.checkFolder
+	if strings.HasPrefix(c.Dir, "http://") || strings.HasPrefix(c.Dir, "https://") {
+		inspect = c.crawl
+	}
+	report, err := inspect(ctx, con)
 	if err != nil {
 		return err
-	}
-	config, err := c.config(source.files, slog.New(slog.DiscardHandler))
-	if err != nil {
-		return err
-	}
-	report := check.Site(ctx, config, check.Options{Dir: c.Dir, Funcs: c.Funcs})
-	if c.Write {
-		if err := c.write(con, report); err != nil {
-			return err
-		}
-		report = check.Site(ctx, config, check.Options{Dir: c.Dir, Funcs: c.Funcs})
 	}
 	if c.Locale != "" {
 		if report, err = report.Of(c.Locale); err != nil {
@@ -57,6 +53,34 @@ func (c *checkCmd) Run(ctx context.Context, con *console) error {
 		return errReported
 	}
 	return err
+}
+
+func (c *checkCmd) checkFolder(ctx context.Context, con *console) (*check.Report, error) {
+	source, err := openFolder(c.Dir)
+	if err != nil {
+		return nil, err
+	}
+	config, err := c.config(source.files, slog.New(slog.DiscardHandler))
+	if err != nil {
+		return nil, err
+	}
+	report := check.Site(ctx, config, check.Options{Dir: c.Dir, Funcs: c.Funcs})
+	if c.Write {
+		if err := c.write(con, report); err != nil {
+			return nil, err
+		}
+		report = check.Site(ctx, config, check.Options{Dir: c.Dir, Funcs: c.Funcs})
+	}
+	return report, nil
+}
+
+func (c *checkCmd) crawl(ctx context.Context, con *console) (*check.Report, error) {
+	if c.Write || c.Locale != "" || c.MaxPages < 1 {
+		return nil, errors.New("a crawl takes no --write or --locale, and --max-pages of at least 1")
+	}
+	bar := newProgressBar(con.err)
+	defer bar.end()
+	return check.Crawl(ctx, c.Dir, check.CrawlOptions{MaxPages: c.MaxPages, Progress: bar.show})
 }
 
 func (c *checkCmd) write(con *console, report *check.Report) error {
@@ -91,7 +115,9 @@ func (c *checkCmd) print(con *console, report *check.Report) error {
 		shown, omitted = report.Summary(problemsShown)
 	}
 	for _, problem := range shown {
-		problem.File = filepath.Join(c.Dir, problem.File)
+		if report.Crawled == nil {
+			problem.File = filepath.Join(c.Dir, problem.File)
+		}
 		fmt.Fprintln(con.out, oneLine(problem.String()))
 	}
 	if len(omitted) > 0 {
@@ -107,6 +133,11 @@ func (c *checkCmd) print(con *console, report *check.Report) error {
 	}
 	if len(report.Coverage) > 0 {
 		rows = append(append(rows, c.coverageRows(report.Coverage)...), nil)
+	}
+	if crawled := report.Crawled; crawled != nil && crawled.Complete {
+		rows = append(rows, []any{fmt.Sprintf("Addresses checked: all %d.", crawled.Addresses)})
+	} else if crawled != nil {
+		rows = append(rows, []any{fmt.Sprintf("Addresses checked: the first %d; --max-pages allows more.", crawled.Addresses)})
 	}
 	return con.printTable(append(rows, []any{count(report.Errors, "error") + ", " + count(report.Warnings, "warning")}))
 }

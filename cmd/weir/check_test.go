@@ -3,10 +3,14 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"net/http/httptest"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/weir/weir/app"
+	"github.com/weir/weir/app/apptest"
 	"github.com/weir/weir/cmd/weir/internal/check"
 )
 
@@ -48,4 +52,12 @@ func TestCheckOfALargeSiteFitsAScreen(t *testing.T) {
 	if out := weir(t, "", "check", dir, "--all").out; strings.Count(out, "[missing]") != 780 {
 		t.Errorf("--all printed %d of 780", strings.Count(out, "[missing]"))
 	}
+}
+
+func TestCheckCrawlsARunningSite(t *testing.T) {
+	dir := writeFiles(t, smallSite(t), map[string]string{"views/pages/index.html": `{{t "hello"}}{{alternates}}<a href="{{url "/gone"}}">`})
+	server := httptest.NewServer(apptest.Start(t, app.Config{Files: os.DirFS(dir)}).Handler())
+	defer server.Close()
+	weir(t, "", "check", server.URL).want(t, exitFailed, server.URL+"/de/: error: the link "+server.URL+"/de/gone answers 404", "checked: all 4", "2 errors", "] 1/")
+	weir(t, "", "check", server.URL, "--max-pages=1").want(t, 0, "checked: the first 1")
 }

@@ -20,8 +20,9 @@ const (
 type Report struct {
 	Errors   int        `json:"errors"`
 	Warnings int        `json:"warnings"`
-	Problems []Problem  `json:"problems"` // errors first, then by file and line
-	Coverage []Coverage `json:"coverage"` // the default locale first
+	Problems []Problem  `json:"problems"`          // errors first, then by file and line
+	Coverage []Coverage `json:"coverage"`          // the default locale first
+	Crawled  *Crawled   `json:"crawled,omitempty"` // for a running site
 
 	checker *checker
 }
