@@ -33,7 +33,7 @@ func (s *Site) bindContent(live *liveRelease, source *release.Page, d *declaredP
 				p.post.data = p.get.data
 			}
 		}
-		p.caching = p.chooseCaching(s.cfg.Dev)
+		p.keptFor = p.cacheLifetime()
 		if versions[l.Index] = p; first == nil {
 			first = p
 		}

@@ -1,118 +1,138 @@
 package app
 
 import (
-	"errors"
 	"fmt"
 	"html/template"
 	"net/http"
-	"strings"
+	"strconv"
+	"sync"
 
 	"github.com/gofiber/fiber/v2"
 	"github.com/weir/weir/i18n"
 	"github.com/weir/weir/internal/web/encoded"
-	"github.com/weir/weir/render"
 	"github.com/weir/weir/render/view"
 )
 
-// answerError turns an error of any handler into a response. Its text reaches the visitor only if
-// it is a fiber.Error below 500.
-func (s *Site) answerError(c *fiber.Ctx, err error) error {
-	v := visitOf(c)
-	_, refused := errors.AsType[*render.Refusal](err)
-	plain, _ := errors.AsType[*fiber.Error](err)
-	to, redirects := errors.AsType[*redirection](err)
-	c.Response().ResetBody()
-	c.Response().Header.Del(fiber.HeaderContentEncoding)
+const errorsFolder = "errors/"
+
+// errorPage names the page for a 4xx or 5xx status.
+type errorPage struct {
+	status int
+	text   string // for the visitor, in place of the usual one
+}
+
+func (e errorPage) isFailure() bool { return e.status >= http.StatusInternalServerError }
+
+// view returns the name of the page's view, and its dot.
+func (e errorPage) view(live *liveRelease, table *i18n.Table) (name string, dot any) {
+	code := strconv.Itoa(e.status)
 	switch {
-	case v == nil && plain != nil:
-		return s.answerUnreadable(c, plain.Code)
-	case v == nil:
-		return sendText(c, http.StatusInternalServerError, http.StatusText(http.StatusInternalServerError))
-	case redirects:
-		return to.send(c)
-	case refused:
-		return s.busyPage(s.localeOf(c, v), v.release).Send(c, err)
-	case errors.Is(err, render.ErrDeadline):
-		s.logFailure(c, v, err)
-		return s.busyPage(s.localeOf(c, v), v.release).Send(c, render.ErrDeadline)
-	case errors.Is(err, ErrNotFound), plain != nil && plain.Code == http.StatusNotFound:
-		return s.sendNotFound(c, v)
-	case plain != nil && plain.Code < http.StatusInternalServerError:
-		return sendText(c, plain.Code, plain.Message)
-	case plain != nil:
-		return s.sendFailure(c, v, plain.Code, err)
+	case e.isFailure():
+		return errorsFolder + "500", nil
+	case e.status == http.StatusNotFound:
+		return errorsFolder + code, nil
 	}
-	return s.sendFailure(c, v, http.StatusInternalServerError, err)
+	if name = errorsFolder + code; live.Views.View(name) == nil {
+		name = errorsFolder + "4xx"
+	}
+	if title, _ := table.Peek("", "weir."+code+".title"); title == nil {
+		code = "4xx"
+	}
+	text := e.text
+	if text == "" {
+		text = table.T("weir." + code + ".text")
+	}
+	return name, map[string]any{"Status": e.status, "Title": table.T("weir." + code + ".title"), "Text": text}
 }
 
-// answerUnreadable answers a request that the server gave up reading.
-func (s *Site) answerUnreadable(c *fiber.Ctx, status int) error {
-	defer s.bodies.Done(c.Request())
-	s.setHeaders(c)
-	if size := c.Request().Header.ContentLength(); status == http.StatusRequestEntityTooLarge && size > 0 && size <= s.cfg.BodyLimitMB<<20 {
-		status = http.StatusServiceUnavailable // too many large bodies at once
-		c.Set(fiber.HeaderRetryAfter, "5")
-	}
-	return sendText(c, status, http.StatusText(status))
+// visitorsErrorPage is an error page that has been rendered for one visitor.
+type visitorsErrorPage struct {
+	errorPage
+	html []byte // nil if the page is the same for everyone, or could not be rendered
 }
 
-func sendText(c *fiber.Ctx, status int, text string) error {
-	c.Set(fiber.HeaderContentType, fiber.MIMETextPlainCharsetUTF8)
+// renderForVisitor renders an error page in a slot if its view loads shared data or shows a nonce. It
+// does so once for a visit, so that it can be called while the user's middleware is still running.
+func (s *Site) renderForVisitor(c *fiber.Ctx, v *visit, e errorPage) []byte {
+	if v.errorPage.errorPage == e {
+		return v.errorPage.html
+	}
+	v.errorPage = visitorsErrorPage{errorPage: e}
+	table := s.table(s.localeOf(c, v), s.unrouted)
+	name, dot := e.view(v.release, table)
+	h := s.viewHandler(v.release, name)
+	if h == nil || h.sharedLoaders == nil && !h.info.Nonce || v.answeredEarly() {
+		return nil
+	}
+	w := s.prepare(c, v, h, table)
+	w.data, w.wantGzip, w.scope.Links = dot, false, v.release.errorLinks(v.locale)
+	if s.runForVisitor(c, v, w) == nil && w.out != nil {
+		v.errorPage.html, v.personal = w.out.Bytes(), true
+	}
+	return v.errorPage.html
+}
+
+func (s *Site) sendErrorPage(c *fiber.Ctx, v *visit, e errorPage, cause error) error {
+	html := s.renderForVisitor(c, v, e)
+	if v.answeredEarly() {
+		return nil
+	}
+	c.Status(e.status).Set(fiber.HeaderContentType, fiber.MIMETextHTMLCharsetUTF8)
 	c.Set(fiber.HeaderCacheControl, "no-store")
-	return c.Status(status).SendString(text + "\n")
-}
-
-func (s *Site) sendNotFound(c *fiber.Ctx, v *visit) error {
-	l := s.localeOf(c, v)
-	body := l.notFound.of(s.table(l, s.unrouted), func(table *i18n.Table) *encoded.Body {
-		return encoded.NewBody(s.renderError("errors/404", l, v.release, &view.Scope{Table: table}), nil)
-	})
-	c.Status(http.StatusNotFound).Set(fiber.HeaderContentType, fiber.MIMETextHTMLCharsetUTF8)
-	c.Response().Header.SetCanonical(cacheControl, revalidatePrivate)
-	if s.cfg.Dev {
-		return c.Send(body.Plain())
+	if e.status == http.StatusNotFound {
+		c.Response().Header.SetCanonical(cacheControl, revalidatePrivate)
 	}
-	s.compressor.Add(body)
-	body.Send(c.Context(), encoded.Accepts(&c.Request().Header))
-	return nil
-}
-
-func (s *Site) busyPage(l *locale, live *liveRelease) *render.BusyPage {
-	return l.busy.of(s.table(l, s.unrouted), func(table *i18n.Table) *render.BusyPage {
-		return render.NewBusyPage(s.renderError("errors/busy", l, live, &view.Scope{Table: table}))
-	})
-}
-
-func (s *Site) sendFailure(c *fiber.Ctx, v *visit, status int, err error) error {
-	s.logFailure(c, v, err)
-	l := s.localeOf(c, v)
-	html := s.renderError("errors/500", l, v.release, &view.Scope{Table: s.table(l, s.unrouted), RequestID: v.requestID()})
-	if s.cfg.Dev {
-		html = fmt.Appendf(html, `<pre dir="ltr" style="text-align:left;white-space:pre-wrap">%s</pre>`, template.HTMLEscapeString(err.Error()))
+	l := v.locale
+	if html == nil && !e.isFailure() && e.text == "" && !s.cfg.Dev {
+		body := s.commonErrorPage(e, l, v.release)
+		s.compressor.Add(body)
+		body.Send(c.Context(), encoded.Accepts(&c.Request().Header))
+		return nil
 	}
-	c.Set(fiber.HeaderContentType, fiber.MIMETextHTMLCharsetUTF8)
-	c.Set(fiber.HeaderCacheControl, "no-store")
-	c.Set(fiber.HeaderXRequestID, v.requestID())
-	return c.Status(status).Send(html)
+	if html == nil {
+		scope := &view.Scope{Table: s.table(l, s.unrouted), RequestID: v.requestID()}
+		name, dot := e.view(v.release, scope.Table)
+		html = s.renderError(name, l, v.release, scope, dot)
+	}
+	if e.isFailure() {
+		c.Set(fiber.HeaderXRequestID, v.requestID())
+	}
+	if e.isFailure() && s.cfg.Dev {
+		html = fmt.Appendf(html, `<pre dir="ltr" style="text-align:left;white-space:pre-wrap">%s</pre>`, template.HTMLEscapeString(cause.Error()))
+	}
+	return c.Send(html)
 }
 
-// renderError renders an error view, whose links are those of the front page. If that fails too, it gives a bare page.
-func (s *Site) renderError(name string, l *locale, live *liveRelease, scope *view.Scope) []byte {
-	scope.Links = live.errorLinks(l)
+// commonErrorPage returns a 4xx page as it is for any visitor. It is rendered once, since a flood asks for little else.
+func (s *Site) commonErrorPage(e errorPage, l *locale, live *liveRelease) *encoded.Body {
+	table := s.table(l, s.unrouted)
+	byStatus := l.errorPages.of(table, func(*i18n.Table) *sync.Map { return new(sync.Map) })
+	body, ok := byStatus.Load(e.status)
+	if !ok {
+		name, dot := e.view(live, table)
+		body, _ = byStatus.LoadOrStore(e.status, encoded.NewBody(s.renderError(name, l, live, &view.Scope{Table: table}, dot), nil))
+	}
+	return body.(*encoded.Body)
+}
+
+// forgetErrorPages has them rendered anew, when the shared data that they may show has changed.
+func (l *locale) forgetErrorPages() {
+	l.errorPages.last.Store(nil)
+	l.busy.last.Store(nil)
+}
+
+// renderError renders an error view outside any slot, and so with only the shared data that is in
+// memory. If that fails too, it gives a bare page.
+func (s *Site) renderError(name string, l *locale, live *liveRelease, scope *view.Scope, dot any) []byte {
 	out := view.NewOutput()
 	defer out.Release()
-	if err := live.Views.View(name).Render(out, scope, nil); err != nil {
+	if h := s.viewHandler(live, name); h != nil {
+		scope.Links, scope.Shared = live.errorLinks(l), s.keptShared(h, l)
+	}
+	if err := live.Views.View(name).Render(out, scope, dot); err != nil {
 		s.log.Error("an error page failed", "view", name, "error", err)
-		title := scope.Table.T("weir." + strings.TrimPrefix(name, "errors/") + ".title")
+		title := scope.Table.T("weir." + name[len(errorsFolder):] + ".title")
 		return fmt.Appendf(nil, "<!doctype html><title>%s</title><body><h1>%[1]s</h1>%s</body>", template.HTMLEscapeString(title), scope.RequestID)
 	}
 	return out.AppendTo(nil)
-}
-
-func (s *Site) logFailure(c *fiber.Ctx, v *visit, err error) {
-	attrs := []any{"request_id", v.requestID(), "path", v.loggedPath(), "error", err}
-	if panicked, ok := errors.AsType[*render.PanicError](err); ok {
-		attrs = append(attrs, "stack", string(panicked.Stack))
-	}
-	s.log.Error("request failed", attrs...)
 }

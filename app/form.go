@@ -34,7 +34,7 @@ func (s *Site) submit(c *fiber.Ctx, v *visit) error {
 		return fiber.NewError(http.StatusForbidden, table.T("weir.form.cross_site"))
 	}
 	w := s.prepare(c, v, v.page.post, table)
-	w.request = v.newRequest(table, "")
+	w.request, w.askedBlock = v.newRequest(s, table), v.page.askedBlock(c)
 	// The raw body: Fiber's Body would inflate a compressed one without bound.
 	w.request.form = &submission{method: method, body: bytes.Clone(c.Request().Body())}
 	err := s.serveVisitor(c, v, w)
@@ -67,7 +67,7 @@ func (f *submission) parse(contentType string) error {
 		err = request.ParseMultipartForm(int64(len(f.body))) // all of it, so that no file is written
 	}
 	if err != nil {
-		return fiber.NewError(http.StatusBadRequest, "The body is not a valid form.")
+		return fiber.ErrBadRequest
 	}
 	if f.Values = request.PostForm; request.MultipartForm != nil {
 		f.files = request.MultipartForm.File
@@ -77,7 +77,7 @@ func (f *submission) parse(contentType string) error {
 
 func (w *rendering) loadForm(ctx context.Context) (err error) {
 	r := w.request
-	if err := r.form.parse(r.Header(fiber.HeaderContentType)); err != nil {
+	if err := r.form.parse(r.firstHeader(fiber.HeaderContentType)); err != nil {
 		return err
 	}
 	if named := r.Field(methodField); named != "" && r.form.method == http.MethodPost {

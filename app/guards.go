@@ -60,7 +60,7 @@ func (s *Site) passGuards(c *fiber.Ctx) error {
 	v := visitOf(c)
 	p, guards := v.passage, s.middleware.guards
 	if guards == nil || len(p.unchecked) == 0 {
-		return s.dispatch(c, v)
+		return s.dispatchBehindMiddleware(c, v)
 	}
 	ctx := c.Context()
 	defer showPath(ctx, string(ctx.URI().PathOriginal()))

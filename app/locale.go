@@ -2,6 +2,7 @@ package app
 
 import (
 	"cmp"
+	"sync"
 	"sync/atomic"
 
 	"github.com/gofiber/fiber/v2"
@@ -23,9 +24,9 @@ type locale struct {
 	*address.Locale
 	tables *i18n.Tables
 
-	// notFound and busy are rendered once per table: a flood asks for little else.
-	notFound perTable[*encoded.Body]
-	busy     perTable[*render.BusyPage]
+	// These are rendered once per table.
+	errorPages perTable[*sync.Map] // of *encoded.Body, by status
+	busy       perTable[*render.BusyPage]
 
 	pseudo perTable[*i18n.Table]
 }

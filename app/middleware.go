@@ -27,6 +27,7 @@ type passage struct {
 	unchecked      []string       // the addresses whose guards have yet to run
 	skipping       bool           // the guard that Fiber has matched does not apply
 	dispatched     bool           // a page or a file has taken the request
+	returned       bool           // the middleware has, so its Locals and its context may belong to another request
 	route          fiber.Route    // what Fiber's Route gives once that has happened
 	early          earlyAnswer
 }
@@ -37,7 +38,7 @@ var passages = sync.Pool{New: func() any {
 
 func (p *passage) recycle() {
 	if !p.early.sent {
-		p.passed, p.unchecked, p.dispatched = p.passed[:0], p.unchecked[:0], false
+		p.passed, p.unchecked, p.dispatched, p.returned = p.passed[:0], p.unchecked[:0], false, false
 		passages.Put(p)
 	}
 }
@@ -94,6 +95,7 @@ func (s *Site) runMiddleware(c *fiber.Ctx, v *visit) error {
 	s.showClient(c)
 	p.shown, p.decoded = append(p.shown[:0], c.Context().URI().PathOriginal()...), append(p.decoded[:0], c.Path()...)
 	v.hasContext = true
+	defer func() { p.returned, v.hasContext = true, false }()
 	err := c.RestartRouting()
 	if p.dispatched {
 		keepCookiesPrivate(&c.Response().Header)

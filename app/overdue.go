@@ -60,7 +60,8 @@ func (s *Site) serveExposed(c *fiber.Ctx, v *visit, ticket render.Ticket, w *ren
 		early.response.CopyTo(&ctx.Response.Header)
 		ctx.SetUserValue(visitKey{}, v)
 		spare := s.fiber.AcquireCtx(&ctx)
-		s.handleError(spare, v, err)
+		_ = s.answerError(spare, err) // the busy page cannot fail
+		v.fillNonce(&ctx.Response.Header)
 		s.fiber.ReleaseCtx(spare)
 		early.sent = true
 		early.ready <- &ctx.Response

@@ -24,6 +24,7 @@ type options struct {
 	tags           []string
 	keyedQuery     []string // nil means all of it
 	sitemap        func(context.Context, func(SitemapEntry) error) error
+	blocks         []string
 	unlisted       bool
 	locales        []string // nil means all
 	canonicalQuery []string // nil means all that the loader reads
@@ -70,10 +71,12 @@ func Lane(name string) Option { return func(o *options) { o.lane = name } }
 // Slugs translates the page's path by locale, as in {"pl": "/produkty/:id"}.
 func Slugs(byLocale map[string]string) Option { return func(o *options) { o.slugs = byLocale } }
 
-// Cache keeps the page for lifetime, or until one of its tags or its path is purged.
+// Cache keeps the loader's data, and the page made from it, for lifetime or until one of its tags or
+// its path is purged. After an edit, and for each visitor if the view shows their own shared data, the page
+// is rendered again from that data, so nothing may change the data once the loader has returned it.
 //
 // One visitor's copy goes to the next, so the loader sees only what is in the cache key: locale,
-// parameters and query. Headers, cookies, locals and context values read as absent, and so do
+// parameters and query. Headers, cookies, the session, locals and context values read as absent, and so do
 // tracking parameters such as utm_source.
 func Cache(lifetime time.Duration, tags ...string) Option {
 	return func(o *options) { o.lifetime, o.tags = lifetime, tags }

@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
+	"sync"
 	"syscall"
 
 	"github.com/weir/weir/i18n"
@@ -21,6 +22,8 @@ type liveRelease struct {
 	pages   []*page   // by the index of their address
 	locales []*locale // likewise
 	links   linkBudget
+	// handlers holds a *handler by name for the views that are no pages, such as error pages and mails.
+	handlers sync.Map
 }
 
 // Reload reads the site folder again, on this server only. If anything in it is broken, the error
@@ -38,6 +41,9 @@ func (s *Site) reload(context.Context) error {
 	config := s.folderConfig()
 	config.Pages = declared.pages()
 	r, err := release.Load(config, s.release.Load().Release)
+	if err == nil {
+		err = s.checkViews(r, declared)
+	}
 	if err == nil {
 		s.publish(r, declared)
 	}
@@ -68,6 +74,9 @@ func (s *Site) publishFirst() error {
 	declared, err := s.declared()
 	r, refused := s.release.Load().Declare(declared.pages())
 	if err := errors.Join(err, refused); err != nil {
+		return err
+	}
+	if err := s.checkViews(r, declared); err != nil {
 		return err
 	}
 	s.publish(r, declared)

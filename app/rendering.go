@@ -2,7 +2,7 @@ package app
 
 import (
 	"context"
-	"errors"
+	"crypto/rand"
 	"sync"
 
 	"github.com/weir/weir/internal/web/encoded"
@@ -17,26 +17,32 @@ const maxPooledPage = 8 << 20
 type rendering struct {
 	site *Site
 	destination
-	origin   int
-	handler  *handler
-	request  *Request // nil if there is no loader
-	session  *Session // the visitor's own copy, or nil if the page is for anyone
-	scope    view.Scope
-	wantGzip bool
+	origin     int
+	handler    *handler
+	askedBlock string
+	request    *Request // nil if nothing is loaded
+	session    *Session // the visitor's own copy, or nil if the page is for anyone
+	scope      view.Scope
+	wantGzip   bool
 
-	data any
-	// detour is the loader's ErrNotFound or redirect, which is an answer and not a failure.
-	detour  error
-	out     *view.Output
-	hash    uint64 // of out
+	// forAnyone says that the work is for the page cache. If its view turns out to be personal, it only loads.
+	forAnyone bool
+	// result is what the page's cached loader gave: earlier, so that it does not run, or in this work.
+	result *result
+	data   any
+	// answer is a loader's redirect or 4xx, which takes the place of the view.
+	answer  error
+	out     *view.Output // nil unless the view was rendered
+	hash    uint64       // of out
 	gzipped []byte
 
 	// running is held through Load and Render, neither of which starts once the work is abandoned.
 	running   sync.Mutex
 	abandoned bool
 
-	links view.Links
-	etag  [32]byte
+	links  view.Links
+	shared [4]any // room for scope.Shared
+	etag   [32]byte
 }
 
 var renderings = sync.Pool{New: func() any { return new(rendering) }}
@@ -59,25 +65,45 @@ func (w *rendering) abandon() {
 }
 
 // Load implements render.Work.
-func (w *rendering) Load(ctx context.Context) (err error) {
+func (w *rendering) Load(ctx context.Context) error {
 	w.running.Lock()
 	defer w.running.Unlock()
 	if w.abandoned {
 		return nil
 	}
-	w.data = w.handler.data
-	switch {
-	case w.request != nil && w.request.form != nil:
-		err = w.loadForm(ctx)
-	case w.handler.load != nil:
-		w.data, err = w.handler.load(ctx, w.request)
-	}
+	err := w.loadData(ctx)
 	if err == nil {
-		return nil
+		err = w.chooseBlock()
 	}
-	if _, redirects := errors.AsType[*redirection](err); redirects || errors.Is(err, ErrNotFound) {
-		w.detour = err
+	if err == nil && !w.onlyLoads() {
+		w.scope.Shared, err = w.handler.appendShared(ctx, w.shared[:0], w.request)
+	}
+	if err != nil && isAnswer(err) {
+		w.answer, err = err, nil
+	}
+	return err
+}
+
+func (w *rendering) onlyLoads() bool { return w.forAnyone && w.handler.personal }
+
+// loadData gets the dot.
+func (w *rendering) loadData(ctx context.Context) (err error) {
+	r := w.request
+	switch {
+	case w.result != nil:
+		if w.data = w.result.data; r != nil {
+			r.reply = w.result.reply
+			r.header = r.header.Clone()
+		}
 		return nil
+	case r != nil && r.form != nil:
+		err = w.loadForm(ctx)
+		r.shared = nil // the form may have changed it
+	case w.handler.load != nil:
+		w.data, err = w.handler.load(ctx, r)
+	}
+	if w.forAnyone && err == nil {
+		w.result = r.result(w.data)
 	}
 	return err
 }
@@ -86,14 +112,17 @@ func (w *rendering) Load(ctx context.Context) (err error) {
 func (w *rendering) Render() error {
 	w.running.Lock()
 	defer w.running.Unlock()
-	if w.detour != nil || w.abandoned {
+	if w.answer != nil || w.abandoned || w.onlyLoads() {
 		return nil
 	}
-	if w.handler.info.Links {
+	if w.handler.info.Links && w.scope.Links == nil {
 		w.scope.Links = w.site.linksOf(&w.destination, w.origin, w.reply(), &w.links)
 	}
-	if w.handler.info.Flashes {
+	if w.handler.info.Flashes && !w.handler.isErrorPage { // or a missing image would use them up
 		w.scope.Flashes = w.session.takeFlashes(w.scope.Table)
+	}
+	if w.handler.info.Nonce && w.scope.Nonce == "" {
+		w.scope.Nonce = rand.Text()
 	}
 	w.out = view.NewOutput()
 	if err := w.handler.view.Render(w.out, &w.scope, w.data); err != nil {
@@ -118,10 +147,13 @@ func (w *rendering) body() ([]byte, encoded.Encoding) {
 }
 
 func (w *rendering) reply() *reply {
-	if w.request == nil {
-		return &noReply
+	switch {
+	case w.request != nil:
+		return &w.request.reply
+	case w.result != nil:
+		return &w.result.reply
 	}
-	return &w.request.reply
+	return &noReply
 }
 
 var noReply reply

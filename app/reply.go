@@ -42,6 +42,7 @@ type reply struct {
 	status int
 	header http.Header
 	tags   []string
+	block  string
 	links  itemLinks
 }
 
@@ -98,9 +99,9 @@ var (
 )
 
 // writeTo sets the status and headers of a page. control applies unless middleware or the loader has set one.
-func (r *reply) writeTo(c *fiber.Ctx, control []byte) {
+func (r *reply) writeTo(c *fiber.Ctx, contentType string, control []byte) {
 	h := &c.Response().Header
-	h.SetContentType(fiber.MIMETextHTMLCharsetUTF8)
+	h.SetContentType(contentType)
 	if h.PeekCanonical(cacheControl) == nil {
 		h.SetCanonical(cacheControl, control)
 	}

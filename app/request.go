@@ -11,11 +11,14 @@ import (
 
 	"github.com/gofiber/fiber/v2"
 	"github.com/weir/weir/i18n"
+	"golang.org/x/net/http/httpguts"
 )
 
 // Request is what a loader knows of a request, and what it adds to the response. It owns its data,
 // so a loader may keep it; what is set after the deadline is dropped. It is for one goroutine at a time.
 type Request struct {
+	site    *Site
+	preview bool
 	release *liveRelease
 	page    *page
 	params  []string
@@ -29,6 +32,11 @@ type Request struct {
 	client  netip.Addr
 	form    *submission // nil unless the request is a POST
 	session Session
+
+	reads      *loaderReads  // nil unless the loader is a cached one
+	loading    *sharedLoader // whose load is running, if any
+	shared     []sharedValue
+	sharedRoom [2]sharedValue
 
 	reply
 }
@@ -44,13 +52,13 @@ func (v *visit) requestID() string {
 	return formatRequestID(v.id)
 }
 
-// newRequest returns a request that knows only what a page cache's key holds.
-func (d *destination) newRequest(table *i18n.Table, query string) *Request {
-	return &Request{release: d.release, page: d.page, params: d.params, table: table, query: query, id: newRequestID()}
+// newRequest returns a request that knows only its destination.
+func (d *destination) newRequest(s *Site, table *i18n.Table) *Request {
+	return &Request{site: s, preview: d.preview, release: d.release, page: d.page, params: d.params, table: table, id: newRequestID()}
 }
 
 // addVisitor copies in what is particular to the visitor, as the user's middleware has left it.
-func (s *Site) addVisitor(r *Request, c *fiber.Ctx) {
+func (s *Site) addVisitor(r *Request, c *fiber.Ctx, v *visit) {
 	var room [1536]byte
 	text := append(room[:0], c.Context().URI().QueryString()...)
 	queryLength := len(text)
@@ -59,8 +67,8 @@ func (s *Site) addVisitor(r *Request, c *fiber.Ctx) {
 	}
 	all := string(text)
 	r.query, r.headers, r.client = all[:queryLength], all[queryLength:], s.throttle.ClientAddr(c)
-	r.session = s.copySession(c, visitOf(c), r.table)
-	if s.middleware == nil {
+	r.session = s.copySession(c, v, r.table)
+	if v.passage == nil || v.passage.returned {
 		return
 	}
 	c.Context().VisitUserValuesAll(func(key, value any) {
@@ -81,6 +89,9 @@ func (r *Request) ID() string { return formatRequestID(r.id) }
 
 // Param returns a parameter of the page's path, decoded. The name of a final wildcard is "*".
 func (r *Request) Param(name string) string {
+	if r.page == nil {
+		return ""
+	}
 	if i := slices.Index(r.page.Pattern.Names(), name); i >= 0 {
 		return r.params[i]
 	}
@@ -97,8 +108,15 @@ func (r *Request) headerValues(name string) iter.Seq[string] {
 	}
 }
 
-// Header returns the first value of a request header.
+// Header returns the first value of a request header, and adds its name to the response's Vary.
 func (r *Request) Header(name string) string {
+	if r.headers != "" && httpguts.ValidHeaderFieldName(name) && !slices.Contains(r.header[fiber.HeaderVary], name) {
+		r.responseHeader().Add(fiber.HeaderVary, name)
+	}
+	return r.firstHeader(name)
+}
+
+func (r *Request) firstHeader(name string) string {
 	for value := range r.headerValues(name) {
 		return value
 	}
@@ -124,7 +142,12 @@ func (r *Request) ClientAddr() netip.Addr { return r.client }
 func (r *Request) Locale() string { return r.table.Locale() }
 
 // T translates a message, with arguments as pairs of name and value.
-func (r *Request) T(key string, args ...any) string { return r.table.T(key, args...) }
+func (r *Request) T(key string, args ...any) string {
+	if r.reads != nil {
+		r.reads.noteMessage(r.table.ContextOf("", args), key)
+	}
+	return r.table.T(key, args...)
+}
 
 // URL returns the address of a declared path in the page's locale, as the view function url does.
 func (r *Request) URL(path string) string { return string(r.release.AppendURL(nil, r.Locale(), path)) }

@@ -6,12 +6,11 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/weir/weir/internal/release"
 	"github.com/weir/weir/internal/web/address"
 	"github.com/weir/weir/internal/web/route"
-	"github.com/weir/weir/render"
-	"github.com/weir/weir/render/view"
 )
 
 // page is a page of a release, with what answers it.
@@ -20,18 +19,9 @@ type page struct {
 	options
 	get, post *handler
 	meter     *meter
-	caching   caching
+	keptFor   time.Duration // in the page cache
 	links     linkMemo
 	versions  []*page // of a Markdown page, by locale
-}
-
-// handler is an action with the view and the data of one release.
-type handler struct {
-	load    Loader
-	view    *view.View
-	info    view.Info
-	data    any // the dot when there is no loader
-	limiter *render.Limiter
 }
 
 // declarations are the pages and forms of Go code, by path.
@@ -49,7 +39,7 @@ type declaredPath struct {
 func (s *Site) declared() (declarations, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	var errs []error
+	errs := []error{s.checkSharedLoaders()}
 	byPath := declarations{}
 	for _, d := range s.declarations {
 		pattern, err := route.Parse(d.path)
@@ -121,18 +111,10 @@ func (s *Site) bindPages(live *liveRelease, declared declarations) {
 		if d.post != nil {
 			p.post = s.newHandler(live, live.Views.View(d.post.view), d.post.load, cmp.Or(d.postLane, d.getLane))
 		}
-		p.caching = p.chooseCaching(s.cfg.Dev)
+		p.keptFor = p.cacheLifetime()
 		live.pages = append(live.pages, p)
 	}
 	live.memoizeLinks()
-}
-
-func (s *Site) newHandler(live *liveRelease, v *view.View, load Loader, lane string) *handler {
-	h := &handler{view: v, info: v.Info(), data: live.Data[v.Name()], limiter: s.lanes.Lane(lane)}
-	if load != nil {
-		h.load = h.notingLinks(load)
-	}
-	return h
 }
 
 // address returns the path of a page in a locale in which it exists.

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -18,58 +19,79 @@ func (s *Site) servePage(c *fiber.Ctx, v *visit) error {
 	if mark := markerOf(c); mark != nil {
 		return s.servePreview(c, v, mark(table))
 	}
-	if v.page.caching != uncached {
+	if v.page.keptFor > 0 {
 		return v.page.meter.record(c, s.serveCacheable(c, v, table))
 	}
-	return v.page.meter.record(c, s.serveVisitor(c, v, s.prepare(c, v, v.page.get, table)))
+	w := s.prepare(c, v, v.page.get, table)
+	w.askedBlock = v.page.askedBlock(c)
+	return v.page.meter.record(c, s.serveVisitor(c, v, w))
 }
 
 // prepare returns the work of rendering the visit's page with h.
 func (s *Site) prepare(c *fiber.Ctx, v *visit, h *handler, table *i18n.Table) *rendering {
 	w := renderings.Get().(*rendering)
-	w.site, w.destination, w.origin, w.handler, w.scope.Table = s, v.destination, s.originOf(c), h, table
-	w.wantGzip = !s.cfg.Dev && encoded.Accepts(&c.Request().Header).Has(encoded.Gzip)
+	w.site, w.destination, w.origin, w.scope.Table = s, v.destination, s.originOf(c), table
+	w.handler, w.data, w.wantGzip = h, h.data, s.sendsGzip(c)
 	return w
 }
 
-// serveVisitor renders a page for this visitor alone, with a loader that sees the whole request.
-func (s *Site) serveVisitor(c *fiber.Ctx, v *visit, w *rendering) error {
-	ctx := v.page.meter.ctx
-	if w.handler.load != nil || w.request != nil {
-		if w.request == nil {
-			w.request = v.newRequest(w.scope.Table, "")
-		}
-		s.addVisitor(w.request, c)
-		w.session = &w.request.session
-		if v.hasContext && c.UserContext() != context.Background() {
-			ctx = cache.WithTally(c.UserContext(), &v.page.meter.tally)
-		}
-	} else {
-		w.session = s.sessionWithFlashes(c, v, w.handler, w.scope.Table)
-	}
-	if err := v.run(ctx, c, w); err != nil {
-		return err
-	}
-	return w.send(c)
+func (s *Site) sendsGzip(c *fiber.Ctx) bool {
+	return !s.cfg.Dev && encoded.Accepts(&c.Request().Header).Has(encoded.Gzip)
 }
 
-// run does the work in a slot of the page's lane.
+// serveVisitor renders a page for this visitor alone.
+func (s *Site) serveVisitor(c *fiber.Ctx, v *visit, w *rendering) error {
+	if err := s.runForVisitor(c, v, w); err != nil {
+		return err
+	}
+	return w.send(c, v)
+}
+
+// runForVisitor does work whose loaders see the whole request.
+func (s *Site) runForVisitor(c *fiber.Ctx, v *visit, w *rendering) error {
+	m := s.unrouted
+	if v.page != nil {
+		m = v.page.meter
+	}
+	if !w.loads() {
+		w.session = s.sessionWithFlashes(c, v, w.handler, w.scope.Table)
+		return v.run(m.ctx, c, w)
+	}
+	if w.request == nil {
+		w.request = v.newRequest(s, w.scope.Table)
+	}
+	s.addVisitor(w.request, c, v)
+	w.session = &w.request.session
+	if v.hasContext && c.UserContext() != context.Background() {
+		return v.run(cache.WithTally(c.UserContext(), &m.tally), c, w)
+	}
+	return v.run(m.ctx, c, w)
+}
+
+// loads reports whether the work may run a loader. A block can use shared data that its view does not.
+func (w *rendering) loads() bool {
+	return w.request != nil || w.handler.load != nil && w.result == nil || w.handler.sharedLoaders != nil || w.askedBlock != "" || w.reply().block != ""
+}
+
+// run does the work in a slot of its lane.
 func (v *visit) run(ctx context.Context, c *fiber.Ctx, w *rendering) error {
 	if w.request != nil {
-		v.id = w.request.id
+		v.id = cmp.Or(v.id, w.request.id)
+		w.request.id = v.id
 	}
 	if w.handler.info.Request {
 		w.scope.RequestID = v.requestID()
 	}
+	w.scope.Nonce = v.nonce
 	var err error
 	if ticket := (render.Ticket{Context: ctx, Request: c}); w.request != nil && w.request.locals != nil {
 		err = w.site.serveExposed(c, v, ticket, w)
 	} else {
 		err = w.handler.limiter.Serve(ticket, w)
 	}
-	v.adoptSession(w.session, err)
 	if err == nil {
-		v.work = w
+		v.work, v.nonce = w, w.scope.Nonce
+		v.adoptSession(w.session)
 	} else if _, refused := errors.AsType[*render.Refusal](err); refused {
 		w.recycle()
 	}
@@ -77,16 +99,18 @@ func (v *visit) run(ctx context.Context, c *fiber.Ctx, w *rendering) error {
 }
 
 // send answers with finished work. The visit keeps it until the response is written.
-func (w *rendering) send(c *fiber.Ctx) error {
-	w.reply().writeTo(c, revalidatePrivate)
-	if w.detour != nil {
-		if to, ok := errors.AsType[*redirection](w.detour); ok {
-			return to.send(c)
-		}
-		return w.site.sendNotFound(c, visitOf(c))
+func (w *rendering) send(c *fiber.Ctx, v *visit) error {
+	w.reply().writeTo(c, w.handler.info.ContentType, revalidatePrivate)
+	if w.answer != nil {
+		return w.site.answerError(c, w.answer)
 	}
+	v.personal = v.personal || w.handler.personal
 	body, encoding := w.body()
-	encoded.Send(c.Context(), body, encoding, encoded.AppendETag(w.etag[:0], w.hash, encoding))
+	var etag []byte
+	if !w.handler.info.Nonce { // a 304 would bring a new nonce to the old page
+		etag = encoded.AppendETag(w.etag[:0], w.hash, encoding)
+	}
+	encoded.Send(c.Context(), body, encoding, etag)
 	return nil
 }
 

@@ -2,7 +2,6 @@ package app
 
 import (
 	"bytes"
-	"errors"
 	"net/http"
 	"net/url"
 	"path"
@@ -100,16 +99,10 @@ func (s *Site) copySession(c *fiber.Ctx, v *visit, table *i18n.Table) Session {
 	return copied
 }
 
-// adoptSession takes over the copy that some work has used, given how that work ended.
-// After any error but a loader's own 4xx the work has failed, and may still be running.
-func (v *visit) adoptSession(copied *Session, err error) {
+// adoptSession takes over the copy, if any, that finished work has used.
+func (v *visit) adoptSession(copied *Session) {
 	if copied == nil {
 		return
-	}
-	if err != nil {
-		if plain, ok := errors.AsType[*fiber.Error](err); !ok || plain.Code >= http.StatusInternalServerError {
-			return
-		}
 	}
 	if copied.used && v.session == nil {
 		v.session = copied

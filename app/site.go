@@ -39,6 +39,7 @@ type Site struct {
 	throttle   *throttle.Throttle
 	lanes      *render.Lanes
 	pages      *pagecache.Cache[*cachedPage]
+	sharedData *pagecache.Cache[*result]
 	sessions   *session.Keeper // nil until the site starts
 	sitemaps   *sitemap.Cache
 	compressor *encoded.Compressor
@@ -69,6 +70,7 @@ type Site struct {
 
 	mu           sync.Mutex
 	declarations []*declaration
+	shared       []*sharedLoader   // which requests read without mu, since none is added after Start
 	meters       map[string]*meter // by declared path; they outlive releases
 	closers      []func() error
 }
@@ -144,6 +146,11 @@ func (s *Site) openPageCaches() (err error) {
 		return err
 	}
 	s.onClose(s.pages.Close)
+	// There is one entry for each name and locale, so they are not weighed, and none is ever evicted.
+	if s.sharedData, err = pagecache.New[*result](pagecache.Config{}); err != nil {
+		return err
+	}
+	s.onClose(s.sharedData.Close)
 	s.sitemaps = sitemap.NewCache()
 	s.onClose(s.sitemaps.Close)
 	return nil

@@ -26,6 +26,9 @@ type visit struct {
 	// asked is the path and query as the client sent them, and pathLength the length of the path.
 	asked      []byte
 	pathLength int
+	nonce      string // for the Content-Security-Policy, once something has asked for it
+	personal   bool   // the response shows the visitor's own shared data
+	errorPage  visitorsErrorPage
 	// hasContext says that Fiber's UserContext may hold values.
 	hasContext bool
 	session    *Session // nil unless something has asked for it
@@ -127,17 +130,25 @@ func (s *Site) handle(ctx *fasthttp.RequestCtx, v *visit) {
 	if err := s.route(c, v); err != nil && !v.answeredEarly() {
 		s.handleError(c, v, err)
 	}
-	if v.session != nil && v.session.used && !v.answeredEarly() {
-		if err := s.sendSession(c, v.session); err != nil {
-			_ = s.answerError(c, err)
-		}
-	}
 	if !v.answeredEarly() {
-		web.AllowStream(ctx, writeTimeout)
+		s.finish(c, v)
 	}
 	if s.cfg.AccessLog {
 		s.logAccess(c, v)
 	}
+}
+
+// finish has the last word on a response, after loaders and middleware.
+func (s *Site) finish(c *fiber.Ctx, v *visit) {
+	if v.session != nil && v.session.used {
+		if err := s.sendSession(c, v.session); err != nil {
+			_ = s.answerError(c, err)
+		}
+	} else if v.personal {
+		forbidSharing(&c.Response().Header)
+	}
+	v.fillNonce(&c.Response().Header)
+	web.AllowStream(c.Context(), writeTimeout)
 }
 
 // route takes a request through the rate limits and the user's middleware, if there are any.
@@ -177,14 +188,12 @@ func (s *Site) setHeaders(c *fiber.Ctx) {
 	}
 }
 
+// logAccess leaves out the query, which may hold secrets.
 func (s *Site) logAccess(c *fiber.Ctx, v *visit) {
 	status := c.Response().StatusCode()
 	if v.answeredEarly() {
 		status = http.StatusServiceUnavailable
 	}
-	s.log.Info("request", "request_id", v.requestID(), "method", strings.Clone(c.Method()), "path", v.loggedPath(),
+	s.log.Info("request", "request_id", v.requestID(), "method", strings.Clone(c.Method()), "path", strings.Clone(v.askedPath()),
 		"status", status, "took", time.Since(c.Context().Time()), "client", s.throttle.ClientAddr(c))
 }
-
-// loggedPath leaves out the query, which may hold secrets.
-func (v *visit) loggedPath() string { return strings.Clone(v.askedPath()) }

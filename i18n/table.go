@@ -59,7 +59,7 @@ func (t *Table) T(key string, args ...any) string { return t.TC("", key, args...
 
 // TC is T for a message that has a context.
 func (t *Table) TC(context, key string, args ...any) string {
-	m := t.Lookup(t.contextOf(context, args), key)
+	m := t.Lookup(t.ContextOf(context, args), key)
 	if m == nil {
 		return key
 	}
@@ -69,7 +69,7 @@ func (t *Table) TC(context, key string, args ...any) string {
 
 // Format is TC for a caller that wants to hear of an unknown key or a missing argument.
 func (t *Table) Format(context, key string, args map[string]any) (string, error) {
-	m := t.Lookup(t.contextOf(context, []any{args}), key)
+	m := t.Lookup(t.ContextOf(context, []any{args}), key)
 	if m == nil {
 		return key, fmt.Errorf("%w %q", ErrUnknownKey, key)
 	}
@@ -80,8 +80,9 @@ func (t *Table) Format(context, key string, args map[string]any) (string, error)
 // context, as it does in i18next. [Table.T] sees to that by itself.
 func (t *Table) TakesContextArgument() bool { return t.suffixContexts }
 
-// contextOf lets i18next catalogs take the context as an argument, as their own library does.
-func (t *Table) contextOf(context string, args []any) string {
+// ContextOf returns the context under which [Table.TC] looks a message up. i18next catalogs can take it
+// as an argument, as in their own library.
+func (t *Table) ContextOf(context string, args []any) string {
 	if !t.suffixContexts || context != "" {
 		return context
 	}

@@ -31,6 +31,7 @@ type conn struct {
 	*net.TCPConn
 	place   *list.Element
 	evicted atomic.Bool
+	lingers atomic.Bool
 }
 
 // ReadClosed reports whether the listener has shut the reading side. The limiter asks, because

@@ -9,6 +9,7 @@ import (
 	"io"
 	"net/url"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -176,9 +177,9 @@ func TestAPageKnowsItsMessages(t *testing.T) {
 		if err := v.Render(&out, &Scope{Table: table, Preview: name == "general"}, "computed"); err != nil {
 			t.Fatal(err)
 		}
-		used := out.Messages().With(table, "", "loader")
+		used, read := out.Messages(), MessagesOf(table, slices.Values([][2]string{{"", "loader"}}))
 		for key := range english {
-			if got := used.Same(edited(table, key, "other")); got != (key == "unused") {
+			if got := used.Same(edited(table, key, "other")) && read.Same(edited(table, key, "other")); got != (key == "unused") {
 				t.Errorf("%s: after an edit to %s, Same is %v", name, key, got)
 			}
 		}

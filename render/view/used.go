@@ -34,10 +34,13 @@ func (v *View) Messages(table *i18n.Table) Messages {
 	return Messages{constant: v.constantKeys}.in(table)
 }
 
-// With returns m and one more message, such as one that a loader read. The table must give the same messages as m's.
-func (m Messages) With(table *i18n.Table, context, key string) Messages {
-	m.computed = newKeyList(m.computed.text() + string(appendKey(nil, context, key)))
-	return m.in(table)
+// MessagesOf records messages that no view has shown, such as those that a loader read. Each is a context and a key.
+func MessagesOf(table *i18n.Table, names iter.Seq[[2]string]) Messages {
+	var keys []byte
+	for name := range names {
+		keys = appendKey(keys, name[0], name[1])
+	}
+	return Messages{computed: newKeyList(string(keys))}.in(table)
 }
 
 // Same reports whether another table of the locale gives the same messages, so that the page is still right.

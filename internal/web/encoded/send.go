@@ -28,11 +28,12 @@ func AppendETag(dst []byte, hash uint64, e Encoding) []byte {
 	return append(dst, '"')
 }
 
-// Send answers with a body in encoding e, or with 304 if the client has it already. The body is
+// Send answers with a body in encoding e, or with 304 if the client has it already, which it never has
+// without an entity tag. The body is
 // not copied: it must stay as it is until the response has been written.
 func Send(ctx *fasthttp.RequestCtx, body []byte, e Encoding, etag []byte) {
 	AddVary(&ctx.Response.Header, acceptEncoding)
-	if Fresh(ctx, etag) {
+	if etag != nil && Fresh(ctx, etag) {
 		return
 	}
 	if e != Identity {

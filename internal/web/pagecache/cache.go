@@ -19,8 +19,6 @@ const (
 	// footprint is how many bytes the process holds for each that is kept. The collector lets the
 	// heap grow to twice what is live, and a flood of misses takes it past that.
 	footprint = 4
-	// maxStale is how long after its expiry a page may stand in for a failed render.
-	maxStale = 24 * time.Hour
 )
 
 // Config configures a Cache. The zero value is valid.
@@ -29,24 +27,12 @@ type Config struct {
 	MaxBytes int64
 }
 
-// Key names a page.
+// Key names a build.
 type Key struct {
 	// ID holds everything of the request that the page depends on. It is not retained.
 	ID string
-	// Version identifies the catalog and views. A page of another version is stale.
+	// Version identifies the release and the translations. Only builds of one version are shared.
 	Version uint64
-}
-
-// Page is the result of a render.
-type Page[V any] struct {
-	Value V
-	// Size is the most bytes that Value will hold.
-	Size int
-	// Lifetime is how long the page is fresh. With none, the page is private: it is neither kept
-	// nor given to a concurrent request, and it displaces the copy kept so far.
-	Lifetime time.Duration
-	// Tags are what Purge knows the page by.
-	Tags []string
 }
 
 // Source says where a page came from.
@@ -54,9 +40,9 @@ type Source uint8
 
 // The sources of a page.
 const (
-	rendered Source = iota // by this call
-	shared                 // from the cache, or from a concurrent call's render
-	Stale                  // from the cache, because the render failed
+	Built  Source = iota // by this call, or by nobody if it failed
+	Shared               // from the cache, or from a concurrent call's build, which may have failed
+	Stale                // from the cache, because the build failed
 )
 
 // Stats counts since the cache was made.
@@ -70,7 +56,7 @@ type Stats struct {
 // Cache holds pages of type V. It is safe for concurrent use.
 type Cache[V any] struct {
 	cfg     Config
-	entries *ristretto.Cache[string, *entry[V]]
+	entries *ristretto.Cache[string, *Entry[V]]
 	flights singleflight.Group
 	purges  purgeLog
 
@@ -80,22 +66,13 @@ type Cache[V any] struct {
 	hits, misses, stale atomic.Uint64
 }
 
-type entry[V any] struct {
-	Page[V]
-	key     Key
-	expires time.Time
-	// clean is the last purge that is known to have spared the page. It starts as the last one
-	// before the render began, so a purge during the render is not missed.
-	clean atomic.Uint64
-}
-
 // New returns an empty cache. Close it to stop its goroutines.
 func New[V any](cfg Config) (*Cache[V], error) {
 	cfg.MaxBytes = cmp.Or(cfg.MaxBytes, 128<<20)
 	if cfg.MaxBytes < 0 {
 		return nil, errors.New("pagecache: Config.MaxBytes must not be negative")
 	}
-	entries, err := ristretto.NewCache(&ristretto.Config[string, *entry[V]]{
+	entries, err := ristretto.NewCache(&ristretto.Config[string, *Entry[V]]{
 		MaxCost: cfg.MaxBytes, NumCounters: max(cfg.MaxBytes/2048, 1024), BufferItems: 64, IgnoreInternalCost: true,
 	})
 	if err != nil {
@@ -104,83 +81,100 @@ func New[V any](cfg Config) (*Cache[V], error) {
 	return &Cache[V]{cfg: cfg, entries: entries}, nil
 }
 
-// Lookup returns the page if a fresh copy is kept.
-func (c *Cache[V]) Lookup(key Key) (value V, ok bool) {
-	e := c.find(key.ID)
-	if e == nil || e.key.Version != key.Version || time.Until(e.expires) <= 0 {
-		return value, false
+// Lookup returns the entry for id if it is fresh and current accepts its value, or else nil.
+func (c *Cache[V]) Lookup(id string, current func(V) bool) *Entry[V] {
+	e := c.Peek(id)
+	if e == nil || time.Until(e.Expires) <= 0 {
+		return nil
+	}
+	if !current(e.Value) {
+		e.markOutdated()
+		return nil
 	}
 	c.hits.Add(1)
-	return e.Value, true
+	return e
 }
 
-func (c *Cache[V]) find(id string) *entry[V] {
+// Peek returns the entry for id, however old, unless it was purged. It counts nothing.
+func (c *Cache[V]) Peek(id string) *Entry[V] {
 	c.closing.RLock()
 	e, ok := c.entries.Get(id)
 	c.closing.RUnlock()
-	if !ok || e.key.ID != id || !c.purges.spared(e.Tags, &e.clean) {
+	if !ok || e.id != id || e.Purged() {
 		return nil
 	}
 	return e
 }
 
-// Fill returns the page after Lookup missed, calling render unless a concurrent call does.
-// If render fails, its error is returned in any case, with a Stale page where there is one.
-func (c *Cache[V]) Fill(key Key, render func() (Page[V], error)) (V, Source, error) {
+// Fill returns the entry after Lookup missed, calling build unless a concurrent call does. build gets
+// the entry that it replaces if that is only outdated, so that it can reuse a part; otherwise nil.
+// If build fails, its error is returned in any case, with a Stale entry where there is one.
+func (c *Cache[V]) Fill(key Key, current func(V) bool, build func(outdated *Entry[V]) (Page[V], error)) (*Entry[V], Source, error) {
 	key.ID = strings.Clone(key.ID)
-	source, purge := shared, c.purges.last.Load()
-	// The version and the last purge keep a request from joining a render that began before either.
+	source, purge := Shared, c.purges.last.Load()
+	buildEntry := func(outdated *Entry[V]) (*Entry[V], error) {
+		source = Built
+		c.misses.Add(1)
+		page, err := build(outdated)
+		if err != nil {
+			return nil, err
+		}
+		e := &Entry[V]{Page: page, id: key.ID, purges: &c.purges}
+		e.clean.Store(purge)
+		return e, nil
+	}
+	// The version and the last purge keep a request from joining a build that began before either.
 	result, err, _ := c.flights.Do(fmt.Sprint(key.Version, purge, " ", key.ID), func() (any, error) {
-		if value, ok := c.Lookup(key); ok {
-			return Page[V]{Value: value, Lifetime: 1}, nil // any lifetime marks it as not private
+		if e := c.Lookup(key.ID, current); e != nil {
+			return e, nil
 		}
-		source = rendered
-		c.misses.Add(1)
-		page, err := render()
+		outdated := c.Peek(key.ID)
+		if outdated != nil && !outdated.Fresh() {
+			outdated = nil
+		}
+		e, err := buildEntry(outdated)
 		if err == nil {
-			c.keep(key, page, purge)
+			c.keep(e, outdated)
 		}
-		return page, err
+		return e, err
 	})
-	page := result.(Page[V])
-	if err == nil && page.Lifetime <= 0 && source == shared {
-		source = rendered
-		c.misses.Add(1)
-		page, err = render()
+	e := result.(*Entry[V])
+	if err == nil && e.Expires.IsZero() && source == Shared {
+		e, err = buildEntry(nil)
 	}
 	if err != nil {
-		if e := c.find(key.ID); e != nil && time.Since(e.expires) < maxStale {
+		if old := c.Peek(key.ID); old != nil && old.mayStandIn() {
 			c.stale.Add(1)
-			return e.Value, Stale, err
+			return old, Stale, err
 		}
 	}
-	return page.Value, source, err
+	return e, source, err
 }
 
-func (c *Cache[V]) keep(key Key, page Page[V], purge uint64) {
+func (c *Cache[V]) keep(e, outdated *Entry[V]) {
 	c.closing.RLock()
 	defer c.closing.RUnlock()
 	if c.closed {
 		return
 	}
-	// Replacing an entry in place would not evict others when the new one is larger.
-	if _, kept := c.entries.Get(key.ID); kept {
-		c.entries.Del(key.ID)
+	// An entry that is replaced in place cannot be turned away, but evicts no others if it has grown.
+	// So only one that lives on, with about the size that it had, is replaced that way.
+	inPlace := outdated != nil && outdated.Expires.Equal(e.Expires) && e.Size <= outdated.Size+outdated.Size/4+entryOverhead
+	if _, kept := c.entries.Get(e.id); kept && !inPlace {
+		c.entries.Del(e.id)
 	}
-	if page.Lifetime <= 0 {
+	if e.Expires.IsZero() {
 		return
 	}
-	e := &entry[V]{Page: page, key: key, expires: time.Now().Add(page.Lifetime)}
-	e.clean.Store(purge)
-	size := page.Size + len(key.ID) + entryOverhead
-	for _, tag := range page.Tags {
+	size := e.Size + len(e.id) + entryOverhead
+	for _, tag := range e.Tags {
 		size += len(tag) + 16
 	}
-	c.entries.Set(key.ID, e, int64(footprint*size))
+	c.entries.Set(e.id, e, int64(footprint*size))
 	c.entries.Wait() // Set is asynchronous, and the flight must not end before the page can be found.
 }
 
-// Purge drops the pages with any of the tags, including those being rendered now.
+// Purge drops the pages with any of the tags, including those being built now.
 func (c *Cache[V]) Purge(tags ...string) { c.purges.add(tags, false) }
 
 // PurgeAll is Purge for every page.
@@ -194,7 +188,7 @@ func (c *Cache[V]) Stats() Stats {
 	}
 }
 
-// Close frees the cache. Later calls render every page.
+// Close frees the cache. Later calls build every page.
 func (c *Cache[V]) Close() {
 	c.closing.Lock()
 	defer c.closing.Unlock()

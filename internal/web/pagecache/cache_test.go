@@ -25,13 +25,17 @@ func bubble(t *testing.T, cfg Config, test func(c *Cache[string])) {
 	})
 }
 
-func page(text string, tags ...string) func() (Page[string], error) {
-	return func() (Page[string], error) {
-		return Page[string]{Value: text, Size: 4096, Lifetime: time.Minute, Tags: tags}, nil
+func page(text string, tags ...string) func(*Entry[string]) (Page[string], error) {
+	return func(*Entry[string]) (Page[string], error) {
+		return Page[string]{Value: text, Size: 4096, Expires: time.Now().Add(time.Minute), Tags: tags}, nil
 	}
 }
 
-func failing() (Page[string], error) { return Page[string]{}, errors.New("down") }
+func always(string) bool { return true }
+
+func never(string) bool { return false }
+
+func failing(*Entry[string]) (Page[string], error) { return Page[string]{}, errors.New("down") }
 
 func TestConcurrentMissesShareOnlyPublicPages(t *testing.T) {
 	for lifetime, want := range map[time.Duration]int{time.Minute: 1, 0: 10} {
@@ -41,11 +45,15 @@ func TestConcurrentMissesShareOnlyPublicPages(t *testing.T) {
 			var wg sync.WaitGroup
 			for range 10 {
 				wg.Go(func() {
-					text, _, _ := c.Fill(home, func() (Page[string], error) {
+					e, _, _ := c.Fill(home, always, func(*Entry[string]) (Page[string], error) {
 						time.Sleep(time.Second)
-						return Page[string]{Value: fmt.Sprint(renders.Add(1)), Lifetime: lifetime}, nil
+						p := Page[string]{Value: fmt.Sprint(renders.Add(1))}
+						if lifetime > 0 {
+							p.Expires = time.Now().Add(lifetime)
+						}
+						return p, nil
 					})
-					seen.Store(text, true)
+					seen.Store(e.Value, true)
 				})
 			}
 			wg.Wait()
@@ -53,7 +61,7 @@ func TestConcurrentMissesShareOnlyPublicPages(t *testing.T) {
 			for range seen.Range {
 				distinct++
 			}
-			if _, kept := c.Lookup(home); int(renders.Load()) != want || distinct != want || kept != (lifetime > 0) {
+			if kept := c.Lookup(home.ID, always) != nil; int(renders.Load()) != want || distinct != want || kept != (lifetime > 0) {
 				t.Errorf("lifetime %v: %d renders, %d pages, kept %t", lifetime, renders.Load(), distinct, kept)
 			}
 		})
@@ -62,23 +70,39 @@ func TestConcurrentMissesShareOnlyPublicPages(t *testing.T) {
 
 func TestStaleCopiesOnlyStandIn(t *testing.T) {
 	bubble(t, Config{}, func(c *Cache[string]) {
-		_, _, _ = c.Fill(home, page("old"))
-		if _, ok := c.Lookup(Key{ID: home.ID, Version: 2}); ok {
-			t.Error("a page of another version is fresh")
-		}
+		_, _, _ = c.Fill(home, always, page("old"))
 		time.Sleep(time.Minute)
-		if _, ok := c.Lookup(home); ok {
+		if c.Lookup(home.ID, always) != nil {
 			t.Error("an expired page is fresh")
 		}
-		if text, source, err := c.Fill(home, failing); text != "old" || source != Stale || err == nil {
-			t.Errorf("a failed render gave %q, %v, %v", text, source, err)
+		if e, source, err := c.Fill(home, always, failing); e.Value != "old" || source != Stale || err == nil {
+			t.Errorf("a failed render gave %q, %v, %v", e.Value, source, err)
 		}
 		time.Sleep(maxStale)
-		if _, source, _ := c.Fill(home, failing); source == Stale {
+		if _, source, _ := c.Fill(home, always, failing); source == Stale {
 			t.Error("a copy stands in for ever")
 		}
-		if text, _, _ := c.Fill(home, page("new")); text != "new" {
-			t.Errorf("after recovery: %q", text)
+		if e, _, _ := c.Fill(home, always, page("new")); e.Value != "new" {
+			t.Errorf("after recovery: %q", e.Value)
+		}
+	})
+}
+
+func TestAnOutdatedPageStandsInForADay(t *testing.T) {
+	bubble(t, Config{}, func(c *Cache[string]) {
+		_, _, _ = c.Fill(home, always, func(*Entry[string]) (Page[string], error) {
+			return Page[string]{Value: "old", Expires: time.Now().AddDate(100, 0, 0)}, nil
+		})
+		for _, want := range []Source{Stale, Stale, Built} {
+			var offered string
+			_, source, _ := c.Fill(home, never, func(outdated *Entry[string]) (Page[string], error) {
+				offered = outdated.Value
+				return failing(nil)
+			})
+			if source != want || offered != "old" {
+				t.Errorf("source %v, want %v; the build was offered %q", source, want, offered)
+			}
+			time.Sleep(maxStale / 2)
 		}
 	})
 }
@@ -86,14 +110,14 @@ func TestStaleCopiesOnlyStandIn(t *testing.T) {
 func TestPurge(t *testing.T) {
 	bubble(t, Config{}, func(c *Cache[string]) {
 		other, racing := Key{ID: "other"}, Key{ID: "racing"}
-		_, _, _ = c.Fill(home, page("old", "prices"))
-		_, _, _ = c.Fill(other, page("other", "news"))
-		_, _, _ = c.Fill(racing, func() (Page[string], error) {
+		_, _, _ = c.Fill(home, always, page("old", "prices"))
+		_, _, _ = c.Fill(other, always, page("other", "news"))
+		_, _, _ = c.Fill(racing, always, func(*Entry[string]) (Page[string], error) {
 			c.Purge("prices")
-			return page("old", "prices")()
+			return page("old", "prices")(nil)
 		})
 		for key, want := range map[Key]bool{home: false, racing: false, other: true} {
-			if _, source, _ := c.Fill(key, failing); (source != rendered) != want {
+			if _, source, _ := c.Fill(key, always, failing); (source != Built) != want {
 				t.Errorf("%s: source %v after the purge", key.ID, source)
 			}
 		}
@@ -101,7 +125,7 @@ func TestPurge(t *testing.T) {
 		for i := range maxPurgedTags {
 			c.Purge(strconv.Itoa(i))
 		}
-		if _, ok := c.Lookup(other); ok || len(c.purges.byTag) > maxPurgedTags {
+		if ok := c.Lookup(other.ID, always) != nil; ok || len(c.purges.byTag) > maxPurgedTags {
 			t.Errorf("with a full log: found %t, %d tags", ok, len(c.purges.byTag))
 		}
 	})
@@ -111,11 +135,11 @@ func TestMemoryIsBounded(t *testing.T) {
 	const limit = 1 << 20
 	bubble(t, Config{MaxBytes: limit}, func(c *Cache[string]) {
 		for i := range 2000 {
-			_, _, _ = c.Fill(Key{ID: strconv.Itoa(i)}, page("text"))
+			_, _, _ = c.Fill(Key{ID: strconv.Itoa(i)}, always, page("text"))
 		}
 		kept := 0
 		for i := range 2000 {
-			if _, ok := c.Lookup(Key{ID: strconv.Itoa(i)}); ok {
+			if c.Lookup(strconv.Itoa(i), always) != nil {
 				kept++
 			}
 		}

@@ -15,13 +15,12 @@ func Example() {
 	}
 	defer pages.Close()
 
-	key := pagecache.Key{ID: "/en/pricing"}
-	html, _, _ := pages.Fill(key, func() (pagecache.Page[string], error) {
-		return pagecache.Page[string]{Value: "<h1>Pricing</h1>", Size: 16, Lifetime: time.Minute, Tags: []string{"prices"}}, nil
+	current := func(string) bool { return true }
+	entry, _, _ := pages.Fill(pagecache.Key{ID: "/en/pricing"}, current, func(*pagecache.Entry[string]) (pagecache.Page[string], error) {
+		return pagecache.Page[string]{Value: "<h1>Pricing</h1>", Size: 16, Expires: time.Now().Add(time.Minute), Tags: []string{"prices"}}, nil
 	})
-	_, kept := pages.Lookup(key)
+	kept := pages.Lookup("/en/pricing", current) != nil
 	pages.Purge("prices")
-	_, keptAfterPurge := pages.Lookup(key)
-	fmt.Println(html, kept, keptAfterPurge)
+	fmt.Println(entry.Value, kept, entry.Fresh())
 	// Output: <h1>Pricing</h1> true false
 }
