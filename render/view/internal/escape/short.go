@@ -34,10 +34,19 @@ func (c *Chain) appendShort(dst []byte, s string) ([]byte, bool) {
 	const span = 8 * maxShort // masking with it spares the bounds checks
 	out, packed := (*[span + 8]byte)(dst[len(dst):cap(dst)]), &c.packed
 	var at, seen uint64
-	for i := range len(s) {
-		entry := packed[s[i]]
+	put := func(b byte) {
+		entry := packed[b]
 		binary.LittleEndian.PutUint64((*[8]byte)(out[at%span:])[:], entry)
 		at, seen = at+entry>>56, seen|entry
+	}
+	for ; len(s) >= 4; s = s[4:] {
+		put(s[0])
+		put(s[1])
+		put(s[2])
+		put(s[3])
+	}
+	for i := range len(s) {
+		put(s[i])
 	}
 	if seen&undecided != 0 {
 		return nil, false

@@ -9,7 +9,7 @@ const (
 	// A run this long is worth a block header to get back to the prepared code.
 	longRun = 1024
 	// The code is reviewed on samples of this much dynamic text, which lie ever farther apart.
-	sample, firstGap, lastGap = 1024, 4 << 10, 64 << 10
+	sample, firstGap, lastGap = 1024, 16 << 10, 64 << 10
 	// A new code must promise to save this many bits: its header, the way back, and its time.
 	worthwhile = 8 * 640
 	// slack is the capacity that a page needs past its end, for loads of whole words.
