@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/weir/weir/internal/metrics"
 	"github.com/weir/weir/internal/release"
 	"go.yaml.in/yaml/v3"
 )
@@ -52,7 +53,7 @@ var settings = []Setting{
 	{Name: "cache-lifetime", field: "CacheLifetime", Default: "1m", Help: "How long translations are served before their source is asked again"},
 	{Name: "headers", field: "Headers", Help: "Headers for every public response; an empty value removes a default"},
 	{Name: "session-lifetime", field: "SessionLifetime", Default: "336h", Help: "How long a visitor's session lasts without being used"},
-	{Name: "page-cache-mb", field: "PageCacheMB", Default: "128", Help: "Memory for cached pages, in MiB"},
+	{Name: "page-cache-mb", field: "PageCacheMB", Help: "Memory for cached pages, in MiB; 128, or an eighth of a lower memory limit"},
 	{Name: "body-limit-mb", field: "BodyLimitMB", Default: "1", Help: "Largest request body, in MiB"},
 	{Name: "max-connections", field: "MaxConnections", Default: "20000", Help: "Open connections, above which the oldest is ended"},
 	{Name: "limiter", field: "Limiter", Help: "The default lane, such as {slots: 10, deadline: 5s}"},
@@ -168,6 +169,9 @@ func (c *Config) applyDefaults() {
 	for _, s := range settings {
 		value, _ := s.parse(s.Default) // a test parses every default
 		c.take(s, value, "")
+	}
+	if c.PageCacheMB == 0 && !c.zeroed["page-cache-mb"] {
+		c.PageCacheMB = int(metrics.MemoryBudget(128<<20, 8) >> 20)
 	}
 }
 

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"log/slog"
 	"time"
+
+	"github.com/weir/weir/internal/metrics"
 )
 
 // Config configures a [Cache]. Zero means default.
@@ -19,7 +21,7 @@ type Config struct {
 	Stale time.Duration
 	// LoadTimeout limits one load. Default: 10 s.
 	LoadTimeout time.Duration
-	// MaxBytes bounds the memory tier. Default: 64 MiB.
+	// MaxBytes bounds the memory tier. Default: 64 MiB, or a sixteenth of the process's memory limit if that is less.
 	MaxBytes int64
 	// Redis shares values, as JSON, and invalidations between servers. Optional.
 	Redis  *Redis
@@ -45,7 +47,7 @@ func (c Config) resolve() (Config, error) {
 	c.Wait = cmp.Or(c.Wait, 250*time.Millisecond)
 	c.Stale = cmp.Or(c.Stale, time.Hour)
 	c.LoadTimeout = cmp.Or(c.LoadTimeout, 10*time.Second)
-	c.MaxBytes = cmp.Or(c.MaxBytes, 64<<20)
+	c.MaxBytes = cmp.Or(c.MaxBytes, metrics.MemoryBudget(64<<20, 16))
 	c.Logger = cmp.Or(c.Logger, slog.Default())
 	return c, nil
 }

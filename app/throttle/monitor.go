@@ -21,7 +21,7 @@ const (
 // monitor compares the use of CPU and memory with the thresholds. It implements render.Pressure.
 type monitor struct {
 	thresholds Thresholds
-	machine    machine
+	machine    metrics.Machine
 	logger     *slog.Logger
 	last       atomic.Pointer[reading]
 
@@ -46,9 +46,9 @@ func (l level) next(percent, threshold float64) level {
 }
 
 func newMonitor(thresholds Thresholds, root fs.FS, logger *slog.Logger) (*monitor, error) {
-	m := &monitor{thresholds: thresholds, machine: findMachine(root), logger: logger}
+	m := &monitor{thresholds: thresholds, machine: metrics.FindMachine(root), logger: logger}
 	m.last.Store(&reading{})
-	if _, ok := m.machine.memoryShare(); thresholds.Memory > 0 && !ok {
+	if _, ok := m.machine.MemoryShare(); thresholds.Memory > 0 && !ok {
 		return nil, fmt.Errorf("cannot watch Resources.Memory: this %s system shows neither a cgroup nor /proc/meminfo", runtime.GOOS)
 	}
 	return m, nil
@@ -64,7 +64,7 @@ func (m *monitor) sample() {
 		after.cpu = before.cpu.next(smoothed, m.thresholds.CPU)
 	}
 	if m.thresholds.Memory > 0 {
-		if share, ok := m.machine.memoryShare(); ok {
+		if share, ok := m.machine.MemoryShare(); ok {
 			after.memory = before.memory.next(100*share, m.thresholds.Memory)
 		}
 	}
@@ -83,7 +83,7 @@ func (m *monitor) sample() {
 // cpuShare is the larger of the process's share of its cores and the container's of its quota.
 func (m *monitor) cpuShare(now time.Time) float64 {
 	share := m.process.cores(now, metrics.CPUTime()) / float64(runtime.GOMAXPROCS(0))
-	if used, quota, ok := m.machine.cpu(); ok {
+	if used, quota, ok := m.machine.CPU(); ok {
 		share = max(share, m.container.cores(now, used)/quota)
 	}
 	return share

@@ -9,6 +9,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/weir/weir/internal/metrics"
 	"github.com/weir/weir/internal/testenv"
 	"github.com/weir/weir/render"
 )
@@ -47,9 +48,9 @@ func TestLimitsAreTheContainers(t *testing.T) {
 			top+"cpu/cpu.cfs_quota_us", "-1", top+"cpu/cpu.cfs_period_us", "100000",
 		), 0.1, 0},
 	} {
-		m := findMachine(c.root)
-		memory, _ := m.memoryShare()
-		used, quota, limited := m.cpu()
+		m := metrics.FindMachine(c.root)
+		memory, _ := m.MemoryShare()
+		used, quota, limited := m.CPU()
 		if memory != c.memory || quota != c.quota || limited != (c.quota > 0) || limited && used != 3*time.Second {
 			t.Errorf("%s: memory %v, quota %v, used %v", name, memory, quota, used)
 		}

@@ -5,6 +5,8 @@ import (
 	"io/fs"
 	"log/slog"
 	"strings"
+
+	"github.com/weir/weir/internal/metrics"
 )
 
 // Config says where views are and what they can call. Every field is optional.
@@ -22,7 +24,8 @@ type Config struct {
 	// Previous is the Set that this one replaces, and must have had the same Funcs. What it parsed, escaped and
 	// compiled is used again wherever files, messages and addresses are unchanged. It stays usable, and is not kept alive.
 	Previous *Set
-	// MaxCompiled bounds the bytes of the programs that are specialized for one locale. The default is 32 MiB.
+	// MaxCompiled bounds the bytes of the programs that are specialized for one locale. The default is 32 MiB,
+	// or a sixteenth of the process's memory limit if that is less.
 	// Views past it run a slower program that all locales share.
 	MaxCompiled int64
 	// Logger is told which views cannot be compiled. The default is slog.Default().
@@ -59,7 +62,7 @@ func (c Config) withDefaults() Config {
 		c.Logger = slog.Default()
 	}
 	if c.MaxCompiled == 0 {
-		c.MaxCompiled = 32 << 20
+		c.MaxCompiled = metrics.MemoryBudget(32<<20, 16)
 	}
 	return c
 }

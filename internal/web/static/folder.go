@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/weir/weir/internal/metrics"
 	"github.com/weir/weir/internal/web/encoded"
 	"github.com/weir/weir/internal/web/route"
 )
@@ -25,7 +26,8 @@ const (
 type Config struct {
 	Files      fs.FS // may be absent
 	Compressor *encoded.Compressor
-	// MaxBytes bounds the files held in memory; the rest are read for each request. Default: 128 MiB.
+	// MaxBytes bounds the files held in memory; the rest are read for each request.
+	// Default: 128 MiB, or an eighth of a lower memory limit.
 	MaxBytes int64
 	// Previous is an earlier load of the same folder. Files that have not changed stay compressed.
 	Previous *Folder
@@ -47,7 +49,7 @@ func Load(config Config) (*Folder, error) {
 	if err != nil {
 		return nil, err
 	}
-	previous, room := cmp.Or(config.Previous, &Folder{}), cmp.Or(config.MaxBytes, 128<<20)
+	previous, room := cmp.Or(config.Previous, &Folder{}), cmp.Or(config.MaxBytes, metrics.MemoryBudget(128<<20, 8))
 	for i, name := range slices.Concat(text, other) { // text gains most from being in memory
 		largest := int64(maxFileInMemory)
 		if i < len(text) {

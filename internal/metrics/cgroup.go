@@ -1,4 +1,4 @@
-package throttle
+package metrics
 
 import (
 	"io/fs"
@@ -11,16 +11,17 @@ import (
 
 const cgroupMount = "sys/fs/cgroup"
 
-// machine reads limits and use from Linux's cgroups, version 1 or 2. A limit may be set on any
+// A Machine reads limits and use from Linux's cgroups, version 1 or 2. A limit may be set on any
 // group above the process's own, and may change, so each reading looks at them all.
-type machine struct {
+type Machine struct {
 	root                    fs.FS
 	cpuGroups, memoryGroups []string
 	cpuV1, memoryV1         bool
 }
 
-func findMachine(root fs.FS) machine {
-	m := machine{root: root}
+// FindMachine finds the process's groups, given the root of the file system.
+func FindMachine(root fs.FS) Machine {
+	m := Machine{root: root}
 	m.cpuGroups, m.cpuV1 = m.groups("cpu")
 	m.memoryGroups, m.memoryV1 = m.groups("memory")
 	return m
@@ -28,7 +29,7 @@ func findMachine(root fs.FS) machine {
 
 // groups lists the process's group and those above it. In a container the deeper ones may not
 // exist, since its own group is mounted as the top.
-func (m machine) groups(controller string) (groups []string, v1 bool) {
+func (m Machine) groups(controller string) (groups []string, v1 bool) {
 	own := "/"
 	for line := range strings.Lines(m.read("proc/self/cgroup")) {
 		_, rest, _ := strings.Cut(strings.TrimSpace(line), ":")
@@ -45,8 +46,8 @@ func (m machine) groups(controller string) (groups []string, v1 bool) {
 	return append(groups, "/"), v1
 }
 
-// cpu returns the CPU time used by the group with the tightest quota, and that quota in cores.
-func (m machine) cpu() (used time.Duration, quota float64, ok bool) {
+// CPU returns the CPU time used by the group with the tightest quota, and that quota in cores.
+func (m Machine) CPU() (used time.Duration, quota float64, ok bool) {
 	for _, group := range m.cpuGroups {
 		if groupUsed, cores := m.groupCPU(group); cores > 0 && (!ok || cores < quota) {
 			used, quota, ok = groupUsed, cores, true
@@ -55,7 +56,7 @@ func (m machine) cpu() (used time.Duration, quota float64, ok bool) {
 	return used, quota, ok
 }
 
-func (m machine) groupCPU(group string) (used time.Duration, cores float64) {
+func (m Machine) groupCPU(group string) (used time.Duration, cores float64) {
 	if m.cpuV1 {
 		dir := path.Join(cgroupMount, "cpu", group)
 		return time.Duration(number(m.read(cgroupMount, "cpuacct", group, "cpuacct.usage"))),
@@ -66,14 +67,13 @@ func (m machine) groupCPU(group string) (used time.Duration, cores float64) {
 		ratio(number(quota), number(period))
 }
 
-// memoryShare returns how full the fullest limited group is or, if none is limited, the machine.
+// MemoryShare returns how full the fullest limited group is or, if none is limited, the machine.
 // Idle file cache does not count, since the kernel gives it up on demand.
-func (m machine) memoryShare() (share float64, ok bool) {
+func (m Machine) MemoryShare() (share float64, ok bool) {
 	info := m.read("proc/meminfo")
 	total := field(info, "MemTotal:")
 	for _, group := range m.memoryGroups {
-		// Version 1 writes "no limit" as a huge number.
-		if used, limit := m.groupMemory(group); limit > 0 && (total == 0 || limit < total*1024) {
+		if used, limit := m.groupMemory(group); isLimit(limit, total*1024) {
 			share, ok = max(share, used/limit), true
 		}
 	}
@@ -83,7 +83,7 @@ func (m machine) memoryShare() (share float64, ok bool) {
 	return ratio(total-field(info, "MemAvailable:"), total), total > 0
 }
 
-func (m machine) groupMemory(group string) (used, limit float64) {
+func (m Machine) groupMemory(group string) (used, limit float64) {
 	dir, limitFile, usageFile, idleCache := path.Join(cgroupMount, group), "memory.max", "memory.current", "inactive_file"
 	if m.memoryV1 {
 		dir = path.Join(cgroupMount, "memory", group)
@@ -93,7 +93,7 @@ func (m machine) groupMemory(group string) (used, limit float64) {
 }
 
 // read returns "" for a file that is not there, which like "max" is the number zero: no limit.
-func (m machine) read(elements ...string) string {
+func (m Machine) read(elements ...string) string {
 	text, _ := fs.ReadFile(m.root, path.Join(elements...))
 	return string(text)
 }
