@@ -32,6 +32,17 @@ type Config struct {
 	PublicURL string
 	// Domains serves locales at origins of their own, without a prefix: Domains["de"] = "https://example.de".
 	Domains map[string]string
+	// TLSCert and TLSKey are PEM files, which are reloaded when they change. With them, or with ACME,
+	// the public listener speaks HTTPS and HTTP/2.
+	TLSCert, TLSKey string
+	// ACME gets and renews certificates for PublicURL and Domains from the authority at ACMEDirectory,
+	// and so accepts its terms. ACMEEmail is where the authority may write to.
+	ACME                     bool
+	ACMEDirectory, ACMEEmail string
+	// RedirectAddr is where plain HTTP is redirected to HTTPS, or "off". The default is port 80 if Addr has port 443.
+	RedirectAddr string
+	// AdminTLS says whether the admin listener uses the certificate too: "on", "off", or "auto" for all but loopback.
+	AdminTLS string
 	// DataDir holds the SQLite database and the generated admin token.
 	DataDir string
 	// Redis and Database are URLs. Several servers need a Redis, and on several machines PostgreSQL.
@@ -125,7 +136,7 @@ func (c Config) Resolve() (Config, error) {
 }
 
 func (c *Config) validate() error {
-	var errs []error
+	errs := []error{c.validateTLS()}
 	for name, value := range c.Headers {
 		if !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
 			errs = append(errs, fmt.Errorf("headers: %q is not a valid header", name))

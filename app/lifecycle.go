@@ -71,6 +71,7 @@ func (s *Site) start(ctx context.Context, listen func()) error {
 	r.tasks.Go(func() error { s.compressor.Run(r.ctx); return nil })
 	s.advance(starting, serving)
 	listen()
+	s.keepCertificates()
 	s.followDev()
 	s.logStart()
 	close(s.ready)
@@ -80,10 +81,10 @@ func (s *Site) start(ctx context.Context, listen func()) error {
 func (s *Site) logStart() {
 	var attrs []any
 	if s.addr != "" {
-		attrs = append(attrs, "url", "http://"+s.addr)
+		attrs = append(attrs, "url", scheme(s.certificates != nil)+s.addr)
 	}
 	if s.adminAddr != "" {
-		attrs = append(attrs, "admin", "http://"+s.adminAddr)
+		attrs = append(attrs, "admin", s.AdminURL())
 	}
 	dataDir, _ := filepath.Abs(s.cfg.DataDir) // for the log only
 	s.log.Info("serving", append(attrs, "data", dataDir, "database", s.store.String())...)

@@ -14,12 +14,12 @@ import (
 
 // origins lists what absolute links may start with while there is no public URL. A client's Host
 // header only ever picks among them. The first is empty, since behind a proxy the listener's address would be wrong.
-func origins(publicURL string, listener *net.TCPAddr) []string {
+func origins(publicURL, scheme string, listener *net.TCPAddr) []string {
 	if publicURL != "" {
 		return []string{""}
 	}
 	port := strconv.Itoa(listener.Port)
-	return []string{"", "http://localhost:" + port, "http://127.0.0.1:" + port, "http://" + listener.String()}
+	return []string{"", scheme + "localhost:" + port, scheme + "127.0.0.1:" + port, scheme + listener.String()}
 }
 
 var forwardedFor = []byte(fiber.HeaderXForwardedFor)
@@ -30,7 +30,7 @@ func (s *Site) originOf(c *fiber.Ctx) int {
 	if len(s.origins) == 1 || !h.IsHTTP11() || h.PeekCanonical(forwardedFor) != nil {
 		return 0
 	}
-	return 1 + slices.IndexFunc(s.origins[1:], func(origin string) bool { return origin[len("http://"):] == string(h.Host()) })
+	return 1 + slices.IndexFunc(s.origins[1:], func(origin string) bool { return origin[len(scheme(s.certificates != nil)):] == string(h.Host()) })
 }
 
 // Locales serves the page in these locales only. In the others its address is a 404, no hreflang or

@@ -18,6 +18,7 @@ import (
 	"github.com/weir/weir/i18n"
 	"github.com/weir/weir/internal/eventlog"
 	"github.com/weir/weir/internal/web"
+	"github.com/weir/weir/internal/web/certs"
 	"github.com/weir/weir/internal/web/encoded"
 	"github.com/weir/weir/internal/web/pagecache"
 	"github.com/weir/weir/internal/web/session"
@@ -55,6 +56,8 @@ type Site struct {
 
 	// Set before the site serves.
 	addr, adminAddr string
+	adminScheme     string
+	certificates    certs.Source // nil without TLS
 	origins         []string
 	middleware      *middleware // nil if the user has added nothing to the Fiber app
 

@@ -1,13 +1,8 @@
 package cache
 
 import (
-	"crypto/x509"
-	"encoding/pem"
 	"fmt"
 	"net"
-	"net/http/httptest"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -22,31 +17,15 @@ func port(addr string) string {
 	return port
 }
 
-func writeFile(t *testing.T, name string, data []byte) string {
-	t.Helper()
-	path := filepath.Join(t.TempDir(), name)
-	if err := os.WriteFile(path, data, 0o600); err != nil {
-		t.Fatal(err)
-	}
-	return path
-}
-
 func TestTLS(t *testing.T) {
 	t.Parallel()
-	donor := httptest.NewTLSServer(nil) // for its certificate, which is valid for 127.0.0.1
-	donor.Close()
-	key, err := x509.MarshalPKCS8PrivateKey(donor.TLS.Certificates[0].PrivateKey)
-	if err != nil {
-		t.Fatal(err)
-	}
-	certFile := writeFile(t, "cert.pem", pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: donor.Certificate().Raw}))
-	keyFile := writeFile(t, "key.pem", pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key}))
+	certFile, keyFile, _ := testenv.Certificate(t, t.TempDir())
 	addr := testenv.FreeAddr(t)
 	testenv.Redis(t, "--tls-port", port(addr), "--tls-cert-file", certFile, "--tls-key-file", keyFile, "--tls-auth-clients", "no")
 	testenv.Listening(t, addr)
 
 	sharesAndInvalidates(t, "rediss://"+addr+"?ca_file="+certFile)
-	err = connect(t, RedisConfig{URL: "rediss://" + addr}).Client().Ping(t.Context()).Err()
+	err := connect(t, RedisConfig{URL: "rediss://" + addr}).Client().Ping(t.Context()).Err()
 	if err == nil || !strings.Contains(err.Error(), "certificate") {
 		t.Errorf("an unknown authority gave %v", err)
 	}

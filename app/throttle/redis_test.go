@@ -184,7 +184,10 @@ func TestThreeProcesses(t *testing.T) {
 	// Redis's clock, and must keep ahead of that clock by no more than the bucket's depth.
 	ask(t, "drain", members...)
 	key := client.Keys(t.Context(), "weir:rate:*").Val()[0]
-	spentUntil := func() float64 { return number(client.Get(t.Context(), key).Val()) / 1e6 }
+	spentUntil := func() float64 {
+		micros, _ := client.Get(t.Context(), key).Float64()
+		return micros / 1e6
+	}
 	before := spentUntil()
 	passed := ask(t, "request", members...)
 	after := spentUntil()

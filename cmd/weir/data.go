@@ -47,7 +47,7 @@ func (d *siteData) withStore(ctx context.Context, con *console, use func(*store.
 	if err != nil {
 		return err
 	}
-	named := config.Database != "" || d.namesDataDir()
+	named := config.Database != "" || d.names("data-dir")
 	place := "in " + where.Dir
 	if where.URL != "" {
 		place = "at that URL"

@@ -55,8 +55,17 @@ func (c *serveCmd) Run(ctx context.Context, con *console) error {
 		return err
 	case <-site.Ready():
 	}
-	fmt.Fprintf(con.out, "\nWeir is serving %s\n\n  Site     http://%s/\n  Admin    http://%s/\n  Locales  %s\n\n",
-		cmp.Or(source.dir, `the demo ("weir new DIR" starts your own site)`),
-		site.Addr(), site.AdminAddr(), strings.Join(site.Catalog().Locales(), ", "))
+	url := "http://" + site.Addr()
+	if config.ACME {
+		url = config.PublicURL
+	} else if config.TLSCert != "" {
+		url = "https://" + site.Addr()
+	}
+	admin := "off"
+	if site.AdminURL() != "" {
+		admin = site.AdminURL() + "/"
+	}
+	fmt.Fprintf(con.out, "\nWeir is serving %s\n\n  Site     %s/\n  Admin    %s\n  Locales  %s\n\n",
+		cmp.Or(source.dir, `the demo ("weir new DIR" starts your own site)`), url, admin, strings.Join(site.Catalog().Locales(), ", "))
 	return <-stopped
 }

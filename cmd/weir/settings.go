@@ -66,18 +66,23 @@ func (s *settings) config(files fs.FS, log *slog.Logger) (app.Config, error) {
 	return config, nil
 }
 
-// namesDataDir reports whether a flag or a variable names the data folder.
-func (s *settings) namesDataDir() bool {
-	flag, offered := s.flags["data-dir"]
-	return offered && !flag.IsNil() || os.Getenv("WEIR_DATA_DIR") != ""
+// names reports whether a flag or a variable gives a setting, in which case a path is relative to the current folder.
+func (s *settings) names(setting string) bool {
+	flag, offered := s.flags[setting]
+	return offered && !flag.IsNil() || os.Getenv(app.Setting{Name: setting}.Variable()) != ""
 }
 
-// resolve returns a site's whole Config. A data folder that weir.yaml or the default names is
+// resolve returns a site's whole Config. A path that weir.yaml or a default gives is
 // found from the site's folder, so that commands agree on it wherever they are run.
 func (s *settings) resolve(site folder, log *slog.Logger) (app.Config, error) {
 	config, err := s.resolveAsWritten(site, log)
 	if err != nil {
 		return config, err
+	}
+	for setting, path := range map[string]*string{"tls-cert": &config.TLSCert, "tls-key": &config.TLSKey} {
+		if *path != "" && !s.names(setting) && !filepath.IsAbs(*path) {
+			*path = filepath.Join(site.dir, *path)
+		}
 	}
 	return s.placeDataDir(site, config)
 }
@@ -91,7 +96,7 @@ func (s *settings) resolveAsWritten(site folder, log *slog.Logger) (app.Config, 
 }
 
 func (s *settings) placesDataDir(config app.Config) bool {
-	return !s.namesDataDir() && !filepath.IsAbs(config.DataDir)
+	return !s.names("data-dir") && !filepath.IsAbs(config.DataDir)
 }
 
 func (s *settings) placeDataDir(site folder, config app.Config) (_ app.Config, err error) {

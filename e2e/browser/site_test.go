@@ -109,7 +109,7 @@ func (s *server) killJob(failure string) {
 func (s *server) signIn(token string) *tab {
 	s.t.Helper()
 	b := newTab(s.t)
-	b.open(admin.SignInLink(s.AdminAddr(), token))
+	b.open(admin.SignInLink(s.AdminURL(), token))
 	b.sees("main h1", "")
 	b.sees("nav", "")
 	b.keepToasts()

@@ -7,8 +7,8 @@ import (
 )
 
 func ExampleSignInLink() {
-	fmt.Println(admin.SignInLink("127.0.0.1:3001", "s3cret"))
-	fmt.Println(admin.SignInLink("[::]:3001", "a+b"))
+	fmt.Println(admin.SignInLink("http://127.0.0.1:3001", "s3cret"))
+	fmt.Println(admin.SignInLink("http://[::]:3001", "a+b"))
 	// Output:
 	// http://127.0.0.1:3001/#token=s3cret
 	// http://localhost:3001/#token=a%2Bb

@@ -30,9 +30,9 @@ func CheckOwnerToken(token string) error {
 
 // AnnounceToken tells of a token that [OwnerToken] has just made. Only a terminal is shown the
 // token itself: a file, a pipe or a journal keeps it, and others read those.
-func AnnounceToken(out *os.File, dataDir, addr, token string) {
+func AnnounceToken(out *os.File, dataDir, adminURL, token string) {
 	if info, err := out.Stat(); err == nil && info.Mode()&fs.ModeCharDevice != 0 {
-		fmt.Fprintf(out, "Admin token, shown this once: %s\nSign in: %s\n", token, SignInLink(addr, token))
+		fmt.Fprintf(out, "Admin token, shown this once: %s\nSign in: %s\n", token, SignInLink(adminURL, token))
 		return
 	}
 	path, _ := filepath.Abs(filepath.Join(dataDir, tokenFile))
@@ -76,11 +76,12 @@ func writeOnce(path, text string) error {
 	return os.Link(draft.Name(), path)
 }
 
-// SignInLink returns the address that signs a token in at the admin listener on addr.
+// SignInLink returns the address that signs a token in at the admin listener's URL.
 // The token is in the fragment, which browsers send to no server and so to no log.
-func SignInLink(addr, token string) string {
+func SignInLink(adminURL, token string) string {
+	scheme, addr, _ := strings.Cut(adminURL, "://")
 	if host, port, err := net.SplitHostPort(addr); err == nil && (host == "" || net.ParseIP(host).IsUnspecified()) {
 		addr = net.JoinHostPort("localhost", port)
 	}
-	return "http://" + addr + "/#token=" + url.QueryEscape(token)
+	return scheme + "://" + addr + "/#token=" + url.QueryEscape(token)
 }

@@ -6,6 +6,7 @@ import (
 	"crypto/tls"
 	"errors"
 	"net"
+	"net/http"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -16,14 +17,19 @@ import (
 // reservedFiles stay free for the database, Redis, static files and the admin listener.
 const reservedFiles = 200
 
+// streamGrace is how long an HTTP/2 connection that has to make room may go on with its open requests.
+const streamGrace = 10 * time.Second
+
 // Listener accepts connections whatever their number. At its limit it makes room by ending the
 // oldest, so that idle and slow clients cannot lock others out.
 type Listener struct {
 	net.Listener
 	limit int
 
-	mu    sync.Mutex
-	order list.List // of *conn, oldest first
+	shakesHands bool // connections start in opening, until a SecureListener establishes them
+
+	mu             sync.Mutex
+	opening, order list.List // of *conn, oldest first
 }
 
 // conn is a connection that a Listener has accepted.
@@ -32,6 +38,7 @@ type conn struct {
 	place   *list.Element
 	evicted atomic.Bool
 	lingers atomic.Bool
+	streams atomic.Int32 // the open requests of HTTP/2
 }
 
 // ReadClosed reports whether the listener has shut the reading side. The limiter asks, because
@@ -61,12 +68,16 @@ func (l *Listener) Accept() (net.Conn, error) {
 			return nil, err
 		}
 		l.mu.Lock()
-		if err != nil || l.order.Len() >= l.limit {
+		if err != nil || l.opening.Len()+l.order.Len() >= l.limit {
 			l.evictOldest()
 		}
 		if err == nil {
 			c := &conn{TCPConn: socket.(*net.TCPConn)}
-			c.place = l.order.PushBack(c)
+			if l.shakesHands {
+				c.place = l.opening.PushBack(c)
+			} else {
+				c.place = l.order.PushBack(c)
+			}
 			l.mu.Unlock()
 			return c, nil
 		}
@@ -78,30 +89,74 @@ func (l *Listener) Accept() (net.Conn, error) {
 // evictOldest shuts the reading side, which closes an idle connection at once and lets a busy one
 // finish its response. A client that does not read that response gets a second.
 func (l *Listener) evictOldest() {
-	if oldest := l.order.Front(); oldest != nil {
-		c := l.order.Remove(oldest).(*conn)
-		c.evicted.Store(true)
-		_ = c.CloseRead()
-		_ = c.SetWriteDeadline(time.Now().Add(time.Second))
+	from := &l.order
+	// Handshakes displace one another once they hold this part of the room, so that a flood of them ends no visit.
+	const openingParts = 8
+	if l.opening.Len() > l.limit/openingParts || l.order.Len() == 0 {
+		from = &l.opening
 	}
+	oldest := from.Front()
+	if oldest == nil {
+		return
+	}
+	c := from.Remove(oldest).(*conn)
+	c.evicted.Store(true)
+	if c.streams.Load() > 0 { // HTTP/2 would drop its responses at the end of its input
+		time.AfterFunc(streamGrace, func() { _ = c.Close() })
+		return
+	}
+	_ = c.CloseRead()
+	_ = c.SetWriteDeadline(time.Now().Add(time.Second))
 }
 
-// Track forgets connections that have ended or left the server. They may be wrapped in TLS.
+// establish notes that a connection has finished its handshake, and reports whether it still has its place.
+func (l *Listener) establish(c *conn) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if c.evicted.Load() {
+		return false
+	}
+	l.opening.Remove(c.place)
+	c.place = l.order.PushBack(c)
+	return true
+}
+
+// Track forgets connections that have ended or left a fasthttp server. They may be wrapped in TLS.
 func (l *Listener) Track(accepted net.Conn, state fasthttp.ConnState) {
 	if state != fasthttp.StateClosed && state != fasthttp.StateHijacked {
 		return
 	}
-	if secure, ok := accepted.(*tls.Conn); ok {
-		accepted = secure.NetConn()
+	if c := acceptedConn(accepted); c != nil {
+		if state == fasthttp.StateHijacked {
+			_ = c.SetKeepAliveConfig(net.KeepAliveConfig{Enable: true}) // no timeout watches it any more
+		}
+		l.forget(c)
 	}
-	c, ok := accepted.(*conn)
-	if !ok {
-		return
+}
+
+// TrackHTTP is Track for a net/http server.
+func (l *Listener) TrackHTTP(accepted net.Conn, state http.ConnState) {
+	if state == http.StateClosed {
+		l.Track(accepted, fasthttp.StateClosed)
 	}
-	if state == fasthttp.StateHijacked {
-		_ = c.SetKeepAliveConfig(net.KeepAliveConfig{Enable: true}) // no timeout watches it any more
-	}
+}
+
+func (l *Listener) forget(c *conn) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.order.Remove(c.place) // does nothing if it was evicted
+	l.opening.Remove(c.place) // a list ignores an element that it does not hold
+	l.order.Remove(c.place)
+}
+
+// acceptedConn returns the connection that a Listener accepted, or nil if c is none.
+func acceptedConn(c net.Conn) *conn {
+	switch c := c.(type) {
+	case *tls.Conn:
+		return acceptedConn(c.NetConn())
+	case *meteredConn:
+		return c.conn
+	case *conn:
+		return c
+	}
+	return nil
 }
