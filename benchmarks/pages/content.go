@@ -19,10 +19,11 @@ type fetched struct {
 	gzipSize int
 }
 
-func fetch(addr, path string) (page fetched, err error) {
+func fetch(addr, path, cookie string) (page fetched, err error) {
 	request, _ := http.NewRequest(http.MethodGet, "http://"+addr+path, nil)
 	request.Host = "localhost"
 	request.Header.Set("Accept-Encoding", "gzip")
+	request.Header.Set("Cookie", cookie)
 	res, err := http.DefaultClient.Do(request)
 	if err != nil {
 		return page, err
@@ -44,7 +45,11 @@ func fetch(addr, path string) (page fetched, err error) {
 func (b *bench) sameContent(path string) (fetched, error) {
 	var first fetched
 	for i, s := range b.running {
-		page, err := fetch(s.addr, path)
+		var cookie string
+		if len(s.cookies) > 0 {
+			cookie = s.cookies[0]
+		}
+		page, err := fetch(s.addr, path, cookie)
 		if err != nil {
 			return page, fmt.Errorf("%s: %w", s.stack, err)
 		}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -61,13 +62,11 @@ func interleave(stacks []string, measure func(i int) (float64, error)) (results,
 
 // overHTTP returns the pages per CPU-second of the running servers.
 func (b *bench) overHTTP(w *workload.Workload, headers []string) (results, error) {
-	cfg := load.Config{Conns: connections, Duration: *length, Timeout: 10 * time.Second}
-	for _, address := range w.Addresses() {
-		cfg.Requests = append(cfg.Requests, load.Get(address, headers...))
-	}
 	var stacks []string
+	var configs []load.Config
 	for _, s := range b.running {
-		stacks = append(stacks, s.stack)
+		cfg := load.Config{Conns: connections, Duration: *length, Timeout: 10 * time.Second, Requests: s.requests(w, headers)}
+		stacks, configs = append(stacks, s.stack), append(configs, cfg)
 		for warmed := 0; warmed < len(cfg.Requests); { // every address once, unmeasured
 			warm := cfg
 			warm.Addr, warm.Requests, warm.Duration, warm.Conns = s.addr, cfg.Requests[warmed:], 200*time.Millisecond, 1
@@ -78,7 +77,20 @@ func (b *bench) overHTTP(w *workload.Workload, headers []string) (results, error
 			warmed += result.Total
 		}
 	}
-	return interleave(stacks, func(i int) (float64, error) { return b.running[i].pagesPerCPUSecond(cfg) })
+	return interleave(stacks, func(i int) (float64, error) { return b.running[i].pagesPerCPUSecond(configs[i]) })
+}
+
+// requests asks for each address of w, and as each visitor, at least once.
+func (s *server) requests(w *workload.Workload, headers []string) (requests [][]byte) {
+	addresses := w.Addresses()
+	for i := range max(len(addresses), len(s.cookies)) {
+		all := slices.Clone(headers)
+		if len(s.cookies) > 0 {
+			all = append(all, "Cookie: "+s.cookies[i%len(s.cookies)])
+		}
+		requests = append(requests, load.Get(addresses[i%len(addresses)], all...))
+	}
+	return requests
 }
 
 func (s *server) pagesPerCPUSecond(cfg load.Config) (float64, error) {
@@ -94,6 +106,7 @@ func (s *server) pagesPerCPUSecond(cfg load.Config) (float64, error) {
 	if failed := result.Refused + result.Errors + result.Timeouts; failed > 0 {
 		fmt.Fprintf(os.Stderr, "%s: %d of %d requests got no page; their CPU time counts\n", s.stack, failed, result.Sent)
 	}
+	s.pages += result.Total
 	after, err := s.CPUTime()
 	return float64(result.Total) / (after - before).Seconds(), err
 }

@@ -12,7 +12,7 @@ var (
 	titles     = map[string]string{
 		"weir": "Weir", "quicktemplate": "quicktemplate + go-i18n", "templ": "templ + go-i18n", "html/template": "html/template + go-i18n",
 		"bare": "quicktemplate + a bare map", "fixed": "Fixed bytes from Fiber, the limit",
-		"weir-cached": "Weir", "varnish": "Varnish", "nginx": "nginx `proxy_cache`",
+		"weir-signed-in": "Weir, signed in", "weir-cached": "Weir", "varnish": "Varnish", "nginx": "nginx `proxy_cache`",
 	}
 )
 

@@ -21,12 +21,15 @@ const binary = "../bin/pages-server"
 type bench struct {
 	t       testing.TB
 	scratch string
+	redis   string // the URL, for the stack that uses one
 	running []*server
 }
 
 type server struct {
 	*proc.Server
 	stack, addr string
+	cookies     []string // of its signed-in visitors, who take turns
+	pages       int      // served while it was measured
 }
 
 // build compiles the server with the ported templates, which exist only as an overlay.
@@ -60,9 +63,10 @@ func (b *bench) write(name, text string) (string, error) {
 
 // start runs each stack on w. A proxy caches the first of them.
 func (b *bench) start(w *workload.Workload, stacks ...string) error {
+	dataDir := b.t.TempDir()
 	for _, stack := range stacks {
 		addr := testenv.FreeAddr(b.t)
-		cmd := exec.Command(binary, "-stack", stack, "-workload", w.Name, "-addr", addr, "-data-dir", filepath.Join(b.scratch, "data"))
+		cmd := exec.Command(binary, "-stack", stack, "-workload", w.Name, "-addr", addr, "-data-dir", dataDir, "-redis", b.redis)
 		var err error
 		switch stack {
 		case "varnish":
@@ -77,7 +81,7 @@ func (b *bench) start(w *workload.Workload, stacks ...string) error {
 		if err != nil {
 			return err
 		}
-		b.running = append(b.running, &server{started, stack, addr})
+		b.running = append(b.running, &server{Server: started, stack: stack, addr: addr})
 	}
 	return nil
 }

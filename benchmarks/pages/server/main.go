@@ -24,10 +24,11 @@ import (
 )
 
 var (
-	stack   = flag.String("stack", "weir", "weir, weir-cached, quicktemplate, templ, html/template, bare or fixed")
+	stack   = flag.String("stack", "weir", "weir, weir-cached, weir-signed-in, quicktemplate, templ, html/template, bare or fixed")
 	name    = flag.String("workload", "reference", "the page")
 	addr    = flag.String("addr", "127.0.0.1:3000", "where to listen")
 	dataDir = flag.String("data-dir", "", "Weir's data folder")
+	redis   = flag.String("redis", "", "the URL of a Redis, for weir-signed-in")
 	timing  = flag.Duration("render", 0, "do not listen: render for so long and print the nanoseconds a page")
 	profile = flag.String("profile", "", "write Weir's CPU profile to this file")
 )
@@ -48,9 +49,11 @@ func run() error {
 	case *stack == "weir" && *timing > 0:
 		return timeWeir(w)
 	case *stack == "weir":
-		return serveWeir(w)
+		return servePages(w)
 	case *stack == "weir-cached":
-		return serveWeir(w, app.Cache(time.Hour))
+		return servePages(w, app.Cache(time.Hour))
+	case *stack == "weir-signed-in":
+		return serveSignedIn(w)
 	}
 	renderers, err := peer(*stack, w)
 	if err != nil {
@@ -67,16 +70,26 @@ func run() error {
 	return timeRenders(func() error { out.Reset(); return render(&out) })
 }
 
-// serveWeir leaves every setting at its default but the addresses. Its pages have a loader, so each is rendered anew.
-func serveWeir(w *workload.Workload, options ...app.Option) error {
+// servePages gives the pages a loader, so that each is rendered anew unless an option says otherwise.
+func servePages(w *workload.Workload, options ...app.Option) error {
+	return serveWeir(w, func(site *app.Site) error {
+		for _, path := range w.Paths {
+			site.Page(path, w.View, func(context.Context, *app.Request) (any, error) { return w.Data, nil }, options...)
+		}
+		return nil
+	})
+}
+
+// serveWeir leaves every setting at its default but the addresses.
+func serveWeir(w *workload.Workload, declare func(*app.Site) error) error {
 	site, err := app.New(app.Config{
-		Files: w.Files, Addr: *addr, AdminAddr: "127.0.0.1:0", PublicURL: workload.Origin, DataDir: *dataDir, AdminToken: rand.Text(),
+		Files: w.Files, Addr: *addr, AdminAddr: "127.0.0.1:0", PublicURL: workload.Origin, DataDir: *dataDir, AdminToken: rand.Text(), Redis: *redis,
 	})
 	if err != nil {
 		return err
 	}
-	for _, path := range w.Paths {
-		site.Page(path, w.View, func(context.Context, *app.Request) (any, error) { return w.Data, nil }, options...)
+	if err := declare(site); err != nil {
+		return err
 	}
 	if *profile != "" {
 		file, err := os.Create(*profile)
