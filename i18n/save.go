@@ -237,5 +237,10 @@ func (ed *Editor) Revert(ctx context.Context, d Draft) (Entry, error) {
 
 func (ed *Editor) entryNow(ctx context.Context, d Draft) Entry {
 	t := ed.catalog.current.Load().editable(d.Locale).table.Load()
-	return ed.entryOf(ctx, ed.withOrigins(ctx, t)[0], t.canonical(d.name()))
+	n := t.canonical(d.name())
+	// An edit for the present source needs no origins, whose first reading would delay the answer.
+	if id := t.index.id(n); !t.is(id, Edited) || t.outdated(id) {
+		t = ed.withOrigins(ctx, t)[0]
+	}
+	return ed.entryOf(ctx, t, n)
 }

@@ -12,11 +12,11 @@ import (
 	"github.com/weir/weir/internal/testenv"
 )
 
-const editTarget = 25 * time.Millisecond
+const editTarget = 5 * time.Millisecond
 
 func editLatency(testing.TB) {
 	rig.Heading(fmt.Sprintf("From sending an edit to server A until server B's page shows it; %d edits of a message in the layout.", *edits),
-		"Site", "On A's next request", "p50, ms", "p99, ms", "p99 ÷ 25 ms")
+		"Site", "On A's next request", "p50, ms", "p99, ms", "p99 ÷ 5 ms")
 	testenv.Scoped(func(t testing.TB) {
 		a, b := rig.Pair(t, false)
 		timeEdits("The demo", a, b, "site.banner", func() string { return rig.ReferencePath })

@@ -104,7 +104,7 @@ func TestRealCatalogsSurviveExchange(t *testing.T) {
 }
 
 var sample = format.Document{Locale: "pt-BR", SourceLocale: "en", Format: format.I18next, Revision: 7, Units: []format.Unit{
-	{Key: "hi", Source: "Hi\n{name}", Text: "Olá\n{name}"},
+	{Key: "hi", Source: "Hi\n{name}", Text: "Olá\n{name}", Baseline: format.Baseline{Text: 1, Source: 1 << 63}},
 	{Context: "month", Key: "May", Source: "May", Text: "maio"},
 	{Key: "later", Source: "Later"},
 }}
@@ -119,7 +119,7 @@ func TestExportedFilesNameTheirLocaleSourceAndRevision(t *testing.T) {
 	for _, codec := range []format.Codec{format.PO, format.XLF, format.CSV} {
 		file := export(t, codec, sample)
 		doc, err := format.Import(strings.NewReader(file), codec, format.ImportOptions{})
-		if err != nil || doc.Locale != "pt-BR" || doc.Revision != 7 || doc.Units[0].Source != "Hi\n{name}" {
+		if err != nil || doc.Locale != "pt-BR" || doc.Revision != 7 || doc.Units[0].Source != "Hi\n{name}" || doc.Units[0].Baseline != sample.Units[0].Baseline {
 			t.Errorf("%s: %+v, %v", codec, doc, err)
 		}
 		if _, err := format.Import(strings.NewReader(file), codec, format.ImportOptions{Locale: "de"}); err == nil {
