@@ -5,7 +5,6 @@ import (
 	"encoding/binary"
 	"fmt"
 	"strconv"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/weir/weir/i18n/message"
@@ -13,8 +12,13 @@ import (
 
 // These hashes are stored in databases and in exported files, so none of them may change.
 
-func hashText(text string) uint64 {
-	sum := sha256.Sum256([]byte(text))
+// usualLength is room enough for most messages, which are then hashed without an allocation.
+const usualLength = 512
+
+func hashText(text string) uint64 { return hashBytes(append(make([]byte, 0, usualLength), text...)) }
+
+func hashBytes(data []byte) uint64 {
+	sum := sha256.Sum256(data)
 	return binary.BigEndian.Uint64(sum[:])
 }
 
@@ -28,13 +32,16 @@ func hashMessage(m *message.Message) uint64 {
 
 // hashTranslation identifies one text of one message, whatever a translator's tool made of its line endings and control characters.
 func hashTranslation(n name, text string) uint64 {
-	text = strings.Map(func(c rune) rune {
-		if c < ' ' && c != '\n' && c != '\t' {
-			return utf8.RuneError // as a workbook has it
+	data := append(make([]byte, 0, usualLength), n.context...)
+	data = append(append(append(data, 0), n.key...), 0)
+	for _, c := range []byte(text) {
+		if c >= ' ' || c == '\n' || c == '\t' {
+			data = append(data, c)
+		} else if c != '\r' {
+			data = utf8.AppendRune(data, utf8.RuneError) // as a workbook has it
 		}
-		return c
-	}, strings.ReplaceAll(text, "\r", ""))
-	return hashText(n.context + "\x00" + n.key + "\x00" + text)
+	}
+	return hashBytes(data)
 }
 
 // digest is hashMessage as an [Edit] holds it.

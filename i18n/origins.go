@@ -2,7 +2,6 @@ package i18n
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 	"sync"
@@ -31,6 +30,7 @@ type origins struct {
 
 	turn    chan struct{} // a lock that a context can give up on; it guards the fields below
 	epoch   string
+	last    *Files                       // recorded last
 	indexes map[string]*provenance.Index // of the locales that the editor has asked for
 }
 
@@ -98,6 +98,10 @@ func (o *origins) locked(ctx context.Context, work func() error) error {
 
 // recordAll empties the queue. The caller has the turn.
 func (o *origins) recordAll(ctx context.Context) error {
+	if epoch := o.catalog.progress.Load().Epoch; epoch != o.epoch {
+		o.epoch, o.last = epoch, nil // a restored database has other links
+		clear(o.indexes)
+	}
 	for {
 		o.mu.Lock()
 		queue := slices.Clone(o.unrecorded)
@@ -106,11 +110,10 @@ func (o *origins) recordAll(ctx context.Context) error {
 			return nil
 		}
 		r := recording{origins: o, files: queue[0]}
-		for _, locale := range r.files.editable.names {
-			if err := r.record(ctx, locale); err != nil {
-				return fmt.Errorf("%s: %w", locale, err)
-			}
+		if err := r.run(ctx); err != nil {
+			return err
 		}
+		o.last = r.files
 		o.mu.Lock()
 		o.unrecorded = slices.Delete(o.unrecorded, 0, 1)
 		o.mu.Unlock()
@@ -134,10 +137,6 @@ func (o *origins) read(ctx context.Context, locales ...string) (indexes map[stri
 }
 
 func (o *origins) update(ctx context.Context, locales []string) error {
-	if epoch := o.catalog.progress.Load().Epoch; epoch != o.epoch {
-		o.epoch = epoch
-		clear(o.indexes)
-	}
 	counts, err := o.store.Counts(ctx)
 	if err != nil {
 		return err

@@ -102,3 +102,14 @@ func TestAFileTranslatedFromAnEditedSourceIsCurrent(t *testing.T) {
 	c.Use(readFiles(t, about("About us", "Unsere Geschichte")))
 	equal(t, "after", outdated(t, c), "current")
 }
+
+func TestATranslationThatCameBeforeItsSourceIsFollowed(t *testing.T) {
+	files := about("About us", "Über uns")
+	files["en.json"].Data = []byte(`{"home": "Home"}`)
+	c := open(t, i18n.Config{Files: files, Store: newStore(t)})
+	for _, english := range []string{"About us", "Our story"} {
+		files["en.json"] = about(english, "")["en.json"]
+		is(t, "Reload", c.Reload(t.Context()), nil)
+	}
+	equal(t, "made for", outdated(t, c), "About us")
+}

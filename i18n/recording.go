@@ -2,8 +2,8 @@ package i18n
 
 import (
 	"context"
-	"crypto/sha256"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/weir/weir/internal/provenance"
@@ -15,60 +15,88 @@ type recording struct {
 	files *Files
 
 	sources     []uint64        // the hashes of the default locale's messages by number, or 0
+	newSources  []int           // the numbers of those that the files recorded last did not have
 	liveSources map[name]uint64 // the hashes of its edits, once they are needed
+
+	// The links in one locale's files, and their messages' numbers. The next locale reuses the memory.
+	seen []provenance.Link
+	ids  []int
 }
 
 func (r *recording) table(locale string) *Table {
 	return r.files.tables[r.files.editable.nearest(locale).number]
 }
 
-// record stores the links that a locale's files add. The batch is named for the files' content,
-// so a release is recorded once, however many servers start it however often.
-func (r *recording) record(ctx context.Context, locale string) error {
-	t := r.table(locale)
-	if locale == r.files.Default() {
-		return r.recordSources(ctx, t)
+// run stores the links that the files add, locale by locale.
+func (r *recording) run(ctx context.Context) error {
+	if err := r.recordSources(ctx); err != nil {
+		return err
 	}
-	var seen []provenance.Link
-	var names []name
-	for id, n := range t.index.names {
-		if m := t.layers[0].file(id); m != nil && r.sources[id] != 0 {
-			seen, names = append(seen, provenance.Link{Translation: hashTranslation(n, m.ICU()), Source: r.sources[id]}), append(names, n)
+	for _, locale := range r.files.editable.names[1:] {
+		if err := r.record(ctx, r.table(locale)); err != nil {
+			return fmt.Errorf("%s: %w", locale, err)
 		}
 	}
-	batch := provenance.Batch{ID: batchID(locale, seen), Locale: locale, Time: time.Now()}
-	recorded, err := r.store.Has(ctx, batch.ID)
+	return nil
+}
+
+// recordSources keeps the default locale's texts, so that the editor can later show how one has changed.
+func (r *recording) recordSources(ctx context.Context) error {
+	t := r.table(r.files.Default())
+	r.sources = make([]uint64, len(t.index.names))
+	r.seen, r.ids = make([]provenance.Link, 0, len(r.sources)), make([]int, 0, len(r.sources))
+	for id, n := range t.index.names {
+		if r.sources[id] = hashMessage(t.sourceMessage(id)); r.sources[id] == 0 {
+			continue
+		}
+		r.seen, r.ids = append(r.seen, provenance.Link{Source: r.sources[id]}), append(r.ids, id)
+		if r.last != nil && r.last.tables[0].sourceMessage(r.last.index.id(n)) == nil {
+			r.newSources = append(r.newSources, id)
+		}
+	}
+	batch, recorded, err := r.batchOfSeen(ctx, t.locale)
 	if err != nil || recorded {
 		return err
 	}
-	if batch.Links, err = r.newLinks(ctx, locale, seen, names); err != nil {
+	texts := make(map[uint64]string, len(r.ids))
+	for _, id := range r.ids {
+		texts[r.sources[id]] = t.sourceMessage(id).ICU()
+	}
+	return r.store.Add(ctx, batch, texts)
+}
+
+func (r *recording) record(ctx context.Context, t *Table) error {
+	own := t.layers[0]
+	if r.last != nil && r.files.site.Unchanged(t.locale, r.last.site) && !slices.ContainsFunc(r.newSources, own.inFiles) {
+		return nil // each of its translations has a link already
+	}
+	r.seen, r.ids = r.seen[:0], r.ids[:0]
+	for id, n := range t.index.names {
+		if m := own.file(id); m != nil && r.sources[id] != 0 {
+			r.seen, r.ids = append(r.seen, provenance.Link{Translation: hashTranslation(n, m.ICU()), Source: r.sources[id]}), append(r.ids, id)
+		}
+	}
+	batch, recorded, err := r.batchOfSeen(ctx, t.locale)
+	if err != nil || recorded {
+		return err
+	}
+	if batch.Links, err = r.newLinks(ctx, t.locale); err != nil {
 		return err
 	}
 	return r.store.Add(ctx, batch, nil)
 }
 
-// recordSources keeps the default locale's texts, so that the editor can later show how one has changed.
-func (r *recording) recordSources(ctx context.Context, t *Table) error {
-	r.sources = make([]uint64, len(t.index.names))
-	var seen []provenance.Link
-	texts := map[uint64]string{}
-	for id := range t.index.names {
-		if m := t.sourceMessage(id); m != nil {
-			text := m.ICU()
-			r.sources[id] = hashText(text)
-			seen, texts[r.sources[id]] = append(seen, provenance.Link{Source: r.sources[id]}), text
-		}
-	}
-	batch := provenance.Batch{ID: batchID(t.locale, seen), Locale: t.locale, Time: time.Now()}
-	if recorded, err := r.store.Has(ctx, batch.ID); err != nil || recorded {
-		return err
-	}
-	return r.store.Add(ctx, batch, texts)
+// batchOfSeen returns an empty batch that is named for the files' content, so that a release is
+// recorded once, however many servers start it however often.
+func (r *recording) batchOfSeen(ctx context.Context, locale string) (batch provenance.Batch, recorded bool, err error) {
+	batch = provenance.Batch{ID: provenance.BatchID(locale, r.seen), Locale: locale, Time: time.Now()}
+	recorded, err = r.store.Has(ctx, batch.ID)
+	return batch, recorded, err
 }
 
 // newLinks decides what each translation in a locale's files was made for. One that came from the editor by an export
 // was made for the source of that edit. Any other that is new was made for the source that it first appears beside.
-func (r *recording) newLinks(ctx context.Context, locale string, seen []provenance.Link, names []name) (links []provenance.Link, err error) {
+func (r *recording) newLinks(ctx context.Context, locale string) (links []provenance.Link, err error) {
 	batches, err := r.store.Batches(ctx, locale)
 	if err != nil {
 		return nil, err
@@ -82,11 +110,12 @@ func (r *recording) newLinks(ctx context.Context, locale string, seen []provenan
 	if err != nil {
 		return nil, err
 	}
-	for i, link := range seen {
+	links = make([]provenance.Link, 0, max(len(r.seen)-known.Len(), 0))
+	for i, link := range r.seen {
 		sources := edited[link.Translation]
 		if _, old := known.Latest(link.Translation); !old && sources == nil {
 			sources = []uint64{link.Source}
-			if live := r.liveSources[names[i]]; live != 0 && len(batches) > 0 {
+			if live := r.liveSources[r.files.index.names[r.ids[i]]]; live != 0 && len(batches) > 0 {
 				sources = append(sources, live)
 			}
 		}
@@ -119,8 +148,4 @@ func (r *recording) readLiveSources(ctx context.Context) error {
 		r.liveSources[r.table(e.Locale).canonical(nameOf(e))] = hashMessage(parseEdit(e).message)
 	}
 	return err
-}
-
-func batchID(locale string, seen []provenance.Link) string {
-	return fmt.Sprintf("%.16x", sha256.Sum256([]byte(locale+" "+provenance.Encode(seen))))
 }

@@ -110,3 +110,19 @@ func TestAnEditThatNoLongerFitsGivesWayToTheFile(t *testing.T) {
 		equal(t, "after a rollback", c.Table(tc.locale).Lookup("", "hello"), edited)
 	}
 }
+
+func TestAReloadKeepsTheMessagesOfUnchangedFilesAndEdits(t *testing.T) {
+	files := shop()
+	c := open(t, i18n.Config{Files: files, Store: newStore(t)})
+	save(t, c, "de", "only", "edited")
+	before := c.Table("de")
+	is(t, "Reload", c.Reload(t.Context()), nil)
+	equal(t, "the table, when no file changed", c.Table("de"), before)
+
+	files["pl.json"].Data = []byte(`{"trial": "dwa tygodnie"}`)
+	is(t, "Invalidate", c.Invalidate(t.Context(), ""), nil)
+	equal(t, "the changed file", c.Table("pl").T("trial"), "dwa tygodnie")
+	for _, key := range []string{"hello", "only", "seats"} {
+		equal(t, key, c.Table("de").Lookup("", key), before.Lookup("", key))
+	}
+}

@@ -12,8 +12,10 @@ package provenance
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"encoding/base64"
 	"encoding/binary"
+	"encoding/hex"
 	"errors"
 	"slices"
 	"time"
@@ -49,11 +51,25 @@ type Store interface {
 
 const linkSize = 16
 
+func (l Link) appendTo(data []byte) []byte {
+	return binary.BigEndian.AppendUint64(binary.BigEndian.AppendUint64(data, l.Translation), l.Source)
+}
+
+// BatchID returns an ID that depends only on a locale and its links.
+func BatchID(locale string, links []Link) string {
+	hash, buffer := sha256.New(), make([]byte, 0, linkSize)
+	hash.Write([]byte(locale + " "))
+	for _, link := range links {
+		hash.Write(link.appendTo(buffer))
+	}
+	return hex.EncodeToString(hash.Sum(nil)[:16])
+}
+
 // Encode returns links as text for a store to keep.
 func Encode(links []Link) string {
 	data := make([]byte, 0, len(links)*linkSize)
 	for _, link := range links {
-		data = binary.BigEndian.AppendUint64(binary.BigEndian.AppendUint64(data, link.Translation), link.Source)
+		data = link.appendTo(data)
 	}
 	return base64.StdEncoding.EncodeToString(data)
 }
@@ -96,6 +112,9 @@ func NewIndex(batches []Batch) *Index {
 	})
 	return x
 }
+
+// Len returns how many links the index holds.
+func (x *Index) Len() int { return len(x.links) }
 
 // Batches returns how many batches the index holds.
 func (x *Index) Batches() int {
