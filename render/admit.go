@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/gofiber/fiber/v2"
+
+	"github.com/weir/weir/internal/admission"
 )
 
 // Ticket says on whose behalf work is done.
@@ -20,152 +22,139 @@ type Ticket struct {
 
 // Asking the kernel whether a client has left is not worth a system call after a shorter wait for
 // the poll gate.
-const patience = 10 * time.Millisecond
+const hangUpCheckAfter = 10 * time.Millisecond
 
-// admit returns a visit that holds a slot, its context and any lease.
-func (l *Limiter) admit(t Ticket, work Work) (*visit, *Refusal) {
+// admit returns a request that holds a slot, its context and any lease.
+func (l *Limiter) admit(t Ticket, work Work) (*request, *Refusal) {
 	if t.Context == nil {
 		t.Context = context.Background()
 	}
-	v := l.visits.Get().(*visit)
-	v.work = work
-	refusal := l.takeSlot(v, t)
+	r := l.requests.Get().(*request)
+	r.Client, r.work = r, work
+	refusal := l.takeSlot(r, t)
 	if refusal == nil {
-		v.ctx = v.contexts.next(t.Context, l.epoch.Add(v.since).Add(l.cfg.Deadline))
-		refusal = l.takeLease(v, t)
+		r.ctx = r.contexts.next(t.Context, l.epoch.Add(r.Since()).Add(l.cfg.Deadline))
+		refusal = l.takeLease(r, t)
 	}
 	if refusal != nil {
-		l.recycle(v)
+		l.recycle(r)
 		l.warnOfBacklog(refusal.Cause)
 		return nil, refusal
 	}
-	return v, nil
+	return r, nil
 }
 
-func (l *Limiter) takeSlot(v *visit, t Ticket) *Refusal {
+func (l *Limiter) takeSlot(r *request, t Ticket) *Refusal {
 	if l.cfg.Pressure != nil && l.cfg.Pressure.Overloaded() {
-		return l.turnAway(Overloaded, l.priority(t))
+		return l.refuse(l.class(t), admission.Overloaded)
 	}
-	if l.startAtOnce(v) {
+	l.mu.Lock()
+	now := l.now()
+	if l.policy.TryStart(now, &r.Request) {
+		r.takeWorker()
+		l.mu.Unlock()
 		return nil
 	}
-	v.priority = l.priority(t)
-	return l.wait(v, t)
+	price := l.policy.Price(now)
+	l.mu.Unlock()
+	if r.Class = admission.Pass; l.passes == nil || t.Request == nil || !l.passes.spend(t.Request, price) {
+		r.Class = l.class(t)
+	}
+	return l.wait(r, t)
 }
 
-func (l *Limiter) takeLease(v *visit, t Ticket) *Refusal {
+func (l *Limiter) takeLease(r *request, t Ticket) *Refusal {
 	if l.cfg.Leases == nil {
 		return nil
 	}
-	release, ok := l.cfg.Leases.Lease(v.ctx)
+	release, ok := l.cfg.Leases.Lease(r.ctx)
 	if !ok {
-		v.ctx.end()
-		l.giveBack(v)
-		return l.turnAway(FleetFull, l.priority(t))
+		r.ctx.end()
+		l.release(r)
+		return l.refuse(l.class(t), admission.FleetFull)
 	}
-	v.endLease = release
+	r.endLease = release
 	return nil
 }
 
-func (l *Limiter) startAtOnce(v *visit) bool {
+// wait queues r and blocks until it has a slot or is refused.
+func (l *Limiter) wait(r *request, t Ticket) *Refusal {
 	l.mu.Lock()
-	defer l.mu.Unlock()
-	if l.closed || l.queue.len() > 0 {
-		return false
+	arrived := l.now()
+	slotsTaken := l.policy.Active()+l.policy.Waiting() >= l.cfg.Slots
+	if cause := l.policy.Enqueue(arrived, &r.Request); cause != admission.None {
+		defer l.mu.Unlock()
+		return l.refusal(arrived, r.Class, cause)
 	}
-	now := l.now()
-	if !l.hasRoom(now) || !l.openToPages(now) {
-		return false
-	}
-	l.occupy(v, now, 0)
-	return true
-}
-
-// wait queues v and blocks until it has a slot or is refused.
-func (l *Limiter) wait(v *visit, t Ticket) *Refusal {
-	l.mu.Lock()
-	arrived, slotsTaken := l.now(), l.active+l.queue.len() >= l.cfg.Slots
-	refusal := l.enqueue(v, arrived)
 	l.mu.Unlock()
-	if refusal != nil {
-		return refusal
-	}
-	if refusal, ok := errors.AsType[*Refusal](l.verdict(t.Context, v)); ok {
+	if refusal, ok := errors.AsType[*Refusal](l.verdict(t.Context, r)); ok {
 		return refusal
 	}
 
 	l.mu.Lock()
 	now := l.now()
-	l.waking--
-	l.rivals.noteStart(now, l.cores)
-	l.nudge(now)
+	l.policy.Resume(now)
 	l.mu.Unlock()
-	if (slotsTaken || now-arrived > patience) && t.left() {
-		l.giveBack(v)
-		return l.turnAway(ClientLeft, v.priority)
+	if (slotsTaken || now-arrived > hangUpCheckAfter) && t.left() {
+		l.release(r)
+		return l.refuse(r.Class, admission.ClientLeft)
 	}
 	return nil
 }
 
-func (l *Limiter) verdict(ctx context.Context, v *visit) error {
+func (l *Limiter) verdict(ctx context.Context, r *request) error {
 	if done := ctx.Done(); done != nil {
 		select {
-		case verdict := <-v.wake:
+		case verdict := <-r.wake:
 			return verdict
 		case <-done:
 			l.mu.Lock()
-			if v.queued {
-				l.dismiss(v, ClientLeft)
-			}
+			l.policy.Leave(l.now(), &r.Request)
 			l.mu.Unlock()
 		}
 	}
-	return <-v.wake
+	return <-r.wake
 }
 
 func (t Ticket) left() bool {
 	return t.Context.Err() != nil || t.Request != nil && hungUp(t.Request.Context().Conn())
 }
 
-// enqueue gives v a place, if need be that of a lower class, or refuses it. The lock is held.
-func (l *Limiter) enqueue(v *visit, now time.Duration) *Refusal {
-	if l.closed {
-		return l.refuse(Closed, v.priority)
-	}
-	l.gate.arrivals++
-	v.since, v.rank = now, l.queue.rank(v.priority)
-	// Those who wait only for the poll gate have a slot coming, and take up no place.
-	full := l.queue.len()-(l.cfg.Slots-l.active) >= l.cfg.Queue
-	gap, lowest := l.queue.predictGap(now, l.slots(now), l.spacing.step(now)), l.queue.lowest()
-	switch {
-	case l.queue.sheds(v.rank, gap, now):
-		return l.refuse(WaitTooLong, v.priority)
-	case lowest != nil && lowest.rank < v.rank && (full || l.queue.sheds(lowest.rank, gap, now)):
-		l.dismiss(lowest, Displaced)
-	case full:
-		return l.refuse(QueueFull, v.priority)
-	}
-	l.queue.push(v)
-	l.watch(now, l.cfg.MaxWait)
-	l.nudge(now)
-	return nil
-}
-
-// dismiss refuses a visit that is waiting. The lock is held.
-func (l *Limiter) dismiss(v *visit, cause Cause) {
-	l.queue.remove(v)
-	v.wake <- l.refuse(cause, v.priority)
-}
-
-// refuse counts a refusal. The lock is held.
-func (l *Limiter) refuse(cause Cause, p Priority) *Refusal {
-	l.counts.refused[cause]++
-	l.queue.class(p).turnedAway = true
-	return &refusals[cause][p-Low]
-}
-
-func (l *Limiter) turnAway(cause Cause, p Priority) *Refusal {
+// refuse counts a refusal that is not the policy's own.
+func (l *Limiter) refuse(class admission.Class, cause admission.Cause) *Refusal {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return l.refuse(cause, p)
+	now := l.now()
+	return l.refusal(now, class, l.policy.Refuse(now, class, cause))
+}
+
+// release frees a slot in which nothing ran.
+func (l *Limiter) release(r *request) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	r.returnWorker()
+	l.policy.Release(l.now(), &r.Request)
+	l.stopTimerIfDone()
+}
+
+// ending is how work ended: past its deadline or not, and whether starts are being paced.
+type ending struct{ late, paced bool }
+
+// finish frees the slot of work that has ended.
+func (l *Limiter) finish(r *request, panicked bool) ending {
+	r.ctx.end()
+	if r.endLease != nil {
+		r.endLease()
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	now := l.now()
+	r.inRun, l.lastEnded = now-min(r.Since(), l.lastEnded) < quickPage, now
+	if panicked {
+		l.panics++
+	}
+	r.returnWorker()
+	late := l.policy.Finish(now, &r.Request)
+	l.stopTimerIfDone()
+	return ending{late, l.policy.Paced(now)}
 }

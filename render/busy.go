@@ -1,101 +1,201 @@
 package render
 
 import (
+	"bytes"
+	"crypto/sha256"
+	_ "embed"
+	"encoding/base64"
 	"errors"
+	"fmt"
 	"math/rand/v2"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"sync/atomic"
 
 	"github.com/gofiber/fiber/v2"
+	"github.com/gofiber/fiber/v2/utils"
+	"github.com/klauspost/compress/gzip"
+	"github.com/valyala/fasthttp"
+
+	"github.com/weir/weir/internal/admission"
 )
 
 const (
 	plainBusyPage = `<!doctype html><html lang="en"><meta charset="utf-8">` +
 		`<meta name="viewport" content="width=device-width"><meta name="color-scheme" content="light dark">` +
-		`<title>Busy</title><body><h1>We are busy right now</h1><p>Please try again in a moment.</p></body></html>`
+		`<title>Busy</title><body><h1>We are busy right now</h1>` +
+		`<p data-busy="waiting">This page will try again by itself in a moment.</p>` +
+		`<p data-busy="form">Your form has not been sent. Reload this page to send it again.</p>` +
+		`<p data-busy="stopped"><a href="">Try again</a></p></body></html>`
 	busyProblem = `{"title":"Service Unavailable","status":503,"detail":"The server is busy. Try again shortly."}`
+
+	// withoutScript makes a browser that runs no script retry too.
+	withoutScript = `<noscript><meta http-equiv="refresh" content="5"></noscript>`
 )
 
-var bodyEnd = regexp.MustCompile(`(?i)</body\s*>`)
+//go:embed busy.js
+var busySource string
+
+// busyScript has no comments and no runs of white space, so that it is small and its hash does not
+// depend on a checkout's line endings.
+var busyScript = strings.Join(strings.Fields(regexp.MustCompile(`(?s)/\*.*?\*/`).ReplaceAllString(busySource, "")), " ")
+
+var busyScriptHash = func() string {
+	sum := sha256.Sum256([]byte(busyScript))
+	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
+}()
+
+var (
+	bodyEnd  = regexp.MustCompile(`(?i)</body\s*>`)
+	busyPart = regexp.MustCompile(`data-busy="(waiting|form|stopped)"`)
+)
+
+// retry is how the busy page lets a visitor try again.
+type retry uint8
+
+const (
+	retryPage       retry = iota
+	retryForm             // by a script's reload, which sends the form once more
+	retryFormByHand       // it came from another site, and a script's reload would pass it off as ours
+	retryNever            // the form may have been acted on
+
+	retries = 4
+)
 
 // BusyPage is a prebuilt answer to refused requests. It is safe for concurrent use.
 type BusyPage struct {
-	still    []byte
-	retrying [priorities][]byte
-	policy   atomic.Pointer[amendedPolicy] // the last one seen, since a site usually has one
+	html []byte
+	// bodies has the last of each kind that was sent. The first effort stands for no puzzle.
+	bodies [retries][admission.Classes][1 + efforts]atomic.Pointer[busyBody]
+	policy atomic.Pointer[amendedPolicy] // the last one seen, since a site usually has one
 }
 
-type amendedPolicy struct{ original, amended string }
+// busyBody is the page with one puzzle, which changes once a minute.
+type busyBody struct {
+	passes         *passes
+	minute         uint32
+	plain, gzipped []byte
+}
 
-// NewBusyPage adds to an HTML page a script that retries four times, with backoff and at the
-// visitor's first priority. A link with an empty href retries at once. Nil gives a page in English.
+// NewBusyPage adds to an HTML page a script that earns a pass and retries at once, or else retries
+// four times with backoff. Nil gives a page in English.
+//
+// A link with an empty href retries at once. An element with the attribute data-busy="waiting" shows
+// while the page retries by itself, one with data-busy="stopped" once it no longer does, and one
+// with data-busy="form" if a form was refused.
 func NewBusyPage(html []byte) *BusyPage {
 	if html == nil {
 		html = []byte(plainBusyPage)
 	}
-	end := len(html)
-	if found := bodyEnd.FindAllIndex(html, -1); found != nil {
-		end = found[len(found)-1][0]
-	}
-	page := &BusyPage{still: slices.Clone(html)}
-	for p := Low; p <= High; p++ {
-		page.retrying[p-Low] = slices.Concat(html[:end], retryElement(p), html[end:])
-	}
-	return page
+	return &BusyPage{html: slices.Clone(html)}
 }
 
 // Send answers 503 with a Retry-After of 2 to 5 seconds: JSON for API clients, else the page.
 // The cause is the limiter's error. If the response already has a Content-Security-Policy, the
 // script's hash is added to it.
 func (b *BusyPage) Send(c *fiber.Ctx, cause error) error {
-	c.Status(fiber.StatusServiceUnavailable)
-	c.Set(fiber.HeaderRetryAfter, strconv.Itoa(2+rand.IntN(4)))
-	c.Set(fiber.HeaderCacheControl, "no-store")
+	h := &c.Response().Header
+	h.SetStatusCode(fiber.StatusServiceUnavailable)
+	setHeader(h, fiber.HeaderRetryAfter, "2345"[rand.IntN(4):][:1])
+	setHeader(h, fiber.HeaderCacheControl, "no-store")
 	if wantsJSON(c) {
-		c.Set(fiber.HeaderContentType, "application/problem+json")
+		h.SetContentType("application/problem+json")
 		return c.SendString(busyProblem)
 	}
-	c.Set(fiber.HeaderContentType, fiber.MIMETextHTMLCharsetUTF8)
-	body := b.still // the retry is a GET, which would drop what a form sent
-	if c.Method() == fiber.MethodGet || c.Method() == fiber.MethodHead {
-		body = b.retrying[retryPriority(c, cause)-Low]
-		c.Set(fiber.HeaderReferrerPolicy, "same-origin")
-		b.amendPolicy(c)
+	h.SetContentType(fiber.MIMETextHTMLCharsetUTF8)
+	refusal, refused := errors.AsType[*Refusal](cause)
+	if !refused {
+		refusal = &Refusal{Priority: min(DefaultPriority(c), retryCeiling(c))}
 	}
-	c.Response().SetBody(body) // a copy, since later middleware may write into the response
+	how := retryOf(c, refused)
+	if how <= retryForm {
+		setHeader(h, fiber.HeaderReferrerPolicy, "same-origin")
+		b.allowScript(h)
+	}
+	// The body is copied, since later middleware may write into the response.
+	if body := b.body(how, refusal, minuteOf(c.Context().Time())); c.Request().Header.HasAcceptEncoding("gzip") {
+		h.SetContentEncoding("gzip")
+		c.Response().SetBody(body.gzipped)
+	} else {
+		c.Response().SetBody(body.plain)
+	}
 	return nil
 }
 
 func wantsJSON(c *fiber.Ctx) bool {
-	accept := c.Get(fiber.HeaderAccept)
-	if strings.Contains(accept, fiber.MIMETextHTML) {
+	accept := peek(c, fiber.HeaderAccept)
+	if bytes.Contains(accept, []byte(fiber.MIMETextHTML)) {
 		return false
 	}
-	return strings.Contains(accept, "json") ||
-		strings.Contains(c.Get(fiber.HeaderContentType), "json") ||
-		c.Get("Sec-Fetch-Dest") == "empty" // a script's fetch
+	return bytes.Contains(accept, []byte("json")) ||
+		bytes.Contains(c.Request().Header.ContentType(), []byte("json")) ||
+		string(peek(c, "Sec-Fetch-Dest")) == "empty" // a script's fetch
 }
 
-func retryPriority(c *fiber.Ctx, cause error) Priority {
-	if refusal, ok := errors.AsType[*Refusal](cause); ok {
-		return refusal.Priority.clamped()
+func retryOf(c *fiber.Ctx, neverRan bool) retry {
+	switch {
+	case c.Context().IsGet() || c.Context().IsHead():
+		return retryPage
+	case !neverRan:
+		return retryNever
+	case isFromThisSite(c):
+		return retryForm
 	}
-	return min(DefaultPriority(c), retryCeiling(c))
+	return retryFormByHand
 }
 
-func (b *BusyPage) amendPolicy(c *fiber.Ctx) {
-	current := c.Response().Header.Peek(fiber.HeaderContentSecurityPolicy)
-	if len(current) == 0 {
-		return
+func (b *BusyPage) body(how retry, r *Refusal, minute uint32) *busyBody {
+	class, effort := min(max(r.Priority, Low), Pass).class(), admission.Effort(0)
+	if r.passes == nil {
+		minute = 0
+	} else {
+		effort = 1 + r.effort - admission.MinEffort
 	}
-	policy := b.policy.Load()
-	if policy == nil || policy.original != string(current) {
-		original := string(current)
-		policy = &amendedPolicy{original, allowRetryScript(original)}
-		b.policy.Store(policy)
+	kept := &b.bodies[how][class][effort]
+	if body := kept.Load(); body != nil && body.minute == minute && body.passes == r.passes {
+		return body
 	}
-	c.Set(fiber.HeaderContentSecurityPolicy, policy.amended)
+	attributes := fmt.Sprintf(`data-rank="%d"`, min(class, admission.High))
+	if r.passes != nil {
+		attributes += fmt.Sprintf(` data-puzzle="%x"`, r.passes.puzzle(minute, r.effort))
+	}
+	body := &busyBody{passes: r.passes, minute: minute, plain: b.compose(how, attributes)}
+	// Compressed, a page with its script and headers fits the server's buffer, and takes one write.
+	var gzipped bytes.Buffer
+	w := gzip.NewWriter(&gzipped)
+	_, _ = w.Write(body.plain) // a buffer takes everything
+	_ = w.Close()
+	body.gzipped = gzipped.Bytes()
+	kept.Store(body)
+	return body
+}
+
+// compose hides the parts of the page that do not apply, and adds the script.
+func (b *BusyPage) compose(how retry, attributes string) []byte {
+	var shown, addition string
+	switch how {
+	case retryPage:
+		shown, addition = "waiting", withoutScript+"<script "+attributes+">"+busyScript+"</script>"
+	case retryForm:
+		shown, addition = "form", `<script data-form="1" `+attributes+">"+busyScript+"</script>"
+	case retryFormByHand:
+		shown = "form"
+	}
+	html := busyPart.ReplaceAllFunc(b.html, func(attribute []byte) []byte {
+		if string(attribute) == `data-busy="`+shown+`"` {
+			return attribute
+		}
+		return slices.Concat(attribute, []byte(" hidden"))
+	})
+	end := len(html)
+	if found := bodyEnd.FindAllIndex(html, -1); found != nil {
+		end = found[len(found)-1][0]
+	}
+	return slices.Concat(html[:end], []byte(addition), html[end:])
+}
+
+// setHeader is faster than c.Set, which first brings the name into canonical form.
+func setHeader(h *fasthttp.ResponseHeader, name, value string) {
+	h.SetCanonical(utils.UnsafeBytes(name), utils.UnsafeBytes(value))
 }

@@ -16,7 +16,7 @@ type LimiterConfig struct {
 	// Name labels the limiter in logs and stats. The default is "default".
 	Name string `yaml:"-"`
 	// Slots is the most pages that load or render at once. The default is 16 per core, at least 128.
-	// Where every page needs a scarce thing, such as a database connection, set it to their number.
+	// Under overload the limiter finds by itself how many of them raise throughput.
 	Slots int `yaml:"slots"`
 	// Queue is the most requests that wait for a slot. The default is 2048; the bound on the
 	// predicted wait usually refuses long before that.
@@ -26,7 +26,12 @@ type LimiterConfig struct {
 	// MaxWait is how long a request stays in a queue that has stopped moving.
 	// The default is 3 s, or Deadline if that is shorter.
 	MaxWait time.Duration `yaml:"max-wait"`
+	// NoPasses stops the busy page from asking refused visitors for proof of work, and from setting a cookie.
+	NoPasses bool `yaml:"no-passes"`
 
+	// PassKey signs puzzles, so that none can be solved ahead of time or for another site. Give all
+	// servers the same random bytes; a Site does so itself. Passes also work without a key.
+	PassKey []byte `yaml:"-"`
 	// Priority ranks a request that cannot start at once. The default is [DefaultPriority].
 	Priority func(*fiber.Ctx) Priority `yaml:"-"`
 	// Pressure, if set, can refuse all new work.
@@ -56,12 +61,6 @@ type Leaser interface {
 	// Lease reports whether one more page may run. If so, release is called once, when it ends.
 	Lease(ctx context.Context) (release func(), ok bool)
 }
-
-// LeaserFunc makes a function a [Leaser].
-type LeaserFunc func(ctx context.Context) (release func(), ok bool)
-
-// Lease calls f.
-func (f LeaserFunc) Lease(ctx context.Context) (release func(), ok bool) { return f(ctx) }
 
 func (c LimiterConfig) withDefaults() LimiterConfig {
 	c.Name = cmp.Or(c.Name, DefaultLane)

@@ -64,7 +64,7 @@ func TestRefusalSuitsTheClient(t *testing.T) {
 	for range 100 {
 		response, body := fetch(t, app, "GET", "Accept", "text/html,application/json")
 		if response.StatusCode != http.StatusServiceUnavailable || response.Header.Get("Cache-Control") != "no-store" ||
-			!strings.HasPrefix(body, "<body>Chwileczkę<script") || !strings.HasSuffix(body, "</script></BODY>") {
+			!strings.HasPrefix(body, "<body>Chwileczkę<noscript") || !strings.HasSuffix(body, "</script></BODY>") {
 			t.Fatalf("%d %v %s", response.StatusCode, response.Header, body)
 		}
 		delays[response.Header.Get("Retry-After")] = true
@@ -101,6 +101,8 @@ func TestPolicyGainsTheScriptsHash(t *testing.T) {
 	}
 }
 
+func rankOf(p Priority) string { return fmt.Sprintf(`data-rank="%d"`, p-Low) }
+
 func TestPriorityOfRequests(t *testing.T) {
 	app := refusingApp(t, LimiterConfig{})
 	const site, retry = "Sec-Fetch-Site", "http://example.com/en/?weir-retry="
@@ -123,12 +125,12 @@ func TestPriorityOfRequests(t *testing.T) {
 		{Low, []string{"User-Agent", "AhrefsBot", "Referer", retry + "2.1"}},
 		{High, []string{site, "same-origin", "Referer", retry + "!"}},
 	} {
-		if _, body := fetch(t, app, "GET", c.headers...); !strings.Contains(body, string(retryElement(c.want))) {
+		if _, body := fetch(t, app, "GET", c.headers...); !strings.Contains(body, rankOf(c.want)) {
 			t.Errorf("%v: want priority %d", c.headers, c.want)
 		}
 	}
 	app = refusingApp(t, LimiterConfig{Priority: func(*fiber.Ctx) Priority { return 99 }})
-	if _, body := fetch(t, app, "GET"); !strings.Contains(body, string(retryElement(High))) {
+	if _, body := fetch(t, app, "GET"); !strings.Contains(body, rankOf(High)) {
 		t.Error("a priority above High does not count as High")
 	}
 }

@@ -2,6 +2,7 @@ package render
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"fmt"
 	"maps"
 	"slices"
@@ -12,10 +13,13 @@ const DefaultLane = "default"
 
 // Lanes is a set of named limiters, one per kind of work, so that a slow kind cannot take the
 // slots or the queue of a fast one.
-type Lanes struct{ limiters []*Limiter }
+type Lanes struct {
+	limiters []*Limiter
+	passes   *passes
+}
 
 // NewLanes returns the default lane and the named ones. A named lane takes Priority, Pressure,
-// Busy and Logger from main unless it sets its own.
+// Busy and Logger from main unless it sets its own. All lanes share main's passes, or its NoPasses.
 func NewLanes(main LimiterConfig, named map[string]LimiterConfig) (*Lanes, error) {
 	main.Name = DefaultLane
 	configs := []LimiterConfig{main}
@@ -25,9 +29,9 @@ func NewLanes(main LimiterConfig, named map[string]LimiterConfig) (*Lanes, error
 		}
 		configs = append(configs, named[name].asLane(name, main))
 	}
-	lanes := &Lanes{}
+	lanes := &Lanes{passes: newPasses(main.PassKey)}
 	for _, cfg := range configs {
-		l, err := NewLimiter(cfg)
+		l, err := newLimiterWith(cfg, lanes.passes)
 		if err != nil {
 			lanes.Close()
 			return nil, err
@@ -38,7 +42,7 @@ func NewLanes(main LimiterConfig, named map[string]LimiterConfig) (*Lanes, error
 }
 
 func (c LimiterConfig) asLane(name string, main LimiterConfig) LimiterConfig {
-	c.Name = name
+	c.Name, c.NoPasses = name, c.NoPasses || main.NoPasses
 	c.Busy = cmp.Or(c.Busy, main.Busy)
 	c.Logger = cmp.Or(c.Logger, main.Logger)
 	if c.Priority == nil {
@@ -49,6 +53,10 @@ func (c LimiterConfig) asLane(name string, main LimiterConfig) LimiterConfig {
 	}
 	return c
 }
+
+// SetPassKey replaces the PassKey of the configuration, for one that is known only later.
+// Call it before the first request.
+func (ls *Lanes) SetPassKey(key []byte) { ls.passes.key = sha256.Sum256(key) }
 
 // Lane returns the limiter with that name, the default one for "", or nil if there is none.
 func (ls *Lanes) Lane(name string) *Limiter {

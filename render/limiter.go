@@ -4,47 +4,54 @@ import (
 	"context"
 	"runtime"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/gofiber/fiber/v2"
+
+	"github.com/weir/weir/internal/admission"
 )
 
-// Limiter admits work to a fixed number of slots, queues a little more and refuses the rest.
+// Limiter admits as much work as the server can do, queues a little more and refuses the rest.
 // It is safe for concurrent use.
 type Limiter struct {
-	cfg        LimiterConfig
-	cores      int
-	epoch      time.Time // every instant is kept as the time since epoch, which is one clock read
-	visits     sync.Pool
-	goroutines sync.WaitGroup
+	cfg         LimiterConfig
+	epoch       time.Time // every instant is kept as the time since epoch, which is one clock read
+	passes      *passes   // nil if they are off
+	refusals    refusals
+	requests    sync.Pool
+	goroutines  sync.WaitGroup
+	wakePacer   chan struct{}
+	nextWarning atomic.Int64
 
-	mu       sync.Mutex
-	closed   bool
-	queue    queue
-	running  list          // holders of slots that are not overdue, oldest first
-	active   int           // slots held, overdue ones included
-	waking   int           // visits that were given a slot and have not run yet
-	ended    time.Duration // when the last page did
-	limit    limit
-	spacing  spacing
-	rivals   rivals
-	gate     pollGate
-	cpu      cpuGate
-	idle     []*worker
-	watchdog watchdog
-	counts   counts
+	mu        sync.Mutex
+	policy    *admission.Policy
+	closed    bool
+	timer     *time.Timer
+	idle      []*worker
+	lastEnded time.Duration
+	panics    uint64
 }
 
 // NewLimiter returns a limiter, or an error that names the invalid field.
 func NewLimiter(cfg LimiterConfig) (*Limiter, error) {
+	return newLimiterWith(cfg, newPasses(cfg.PassKey))
+}
+
+func newLimiterWith(cfg LimiterConfig, passes *passes) (*Limiter, error) {
 	cfg = cfg.withDefaults()
 	if err := cfg.validate(); err != nil {
 		return nil, err
 	}
-	l := &Limiter{cfg: cfg, cores: runtime.GOMAXPROCS(0), epoch: time.Now()}
-	l.visits.New = newVisit
-	l.gate = pollGate{budget: pollBudget, signal: make(chan struct{}, 1)}
-	l.counts.refused = make(map[Cause]uint64)
+	l := &Limiter{cfg: cfg, epoch: time.Now(), wakePacer: make(chan struct{}, 1)}
+	if !cfg.NoPasses {
+		l.passes = passes
+	}
+	l.refusals.fill(l.passes)
+	l.requests.New = func() any { return newRequest(l) }
+	l.policy = admission.New(admission.Config{
+		Slots: cfg.Slots, Queue: cfg.Queue, Cores: runtime.GOMAXPROCS(0), Deadline: cfg.Deadline, MaxWait: cfg.MaxWait,
+	}, host{l})
 	l.goroutines.Go(l.pace)
 	return l, nil
 }
@@ -55,16 +62,13 @@ func (l *Limiter) Close() {
 	l.mu.Lock()
 	if !l.closed {
 		l.closed = true
-		for l.queue.len() > 0 {
-			l.dismiss(l.queue.lowest(), Closed)
-		}
+		l.policy.Close(l.now())
 		for _, w := range l.idle {
 			close(w.jobs)
 		}
 		l.idle = nil
-		close(l.gate.signal)
-		l.advance(l.now())
-		l.restWatchdog()
+		close(l.wakePacer)
+		l.stopTimerIfDone()
 	}
 	l.mu.Unlock()
 	l.goroutines.Wait()
@@ -74,37 +78,45 @@ func (l *Limiter) Close() {
 // error is a [*Refusal]. The deadline only cancels fn's context. A panic frees the slot and
 // carries on.
 func (l *Limiter) Do(ctx context.Context, fn func(context.Context) error) error {
-	v, refusal := l.admit(Ticket{Context: ctx}, nil)
+	r, refusal := l.admit(Ticket{Context: ctx}, nil)
 	if refusal != nil {
 		return refusal
 	}
-	return l.runInline(v, fn)
+	return l.runInline(r, fn)
 }
 
 // Middleware runs the handlers after it as [Limiter.Do] does, with the deadline on
 // c.UserContext(), and answers refusals with 503. Routes registered before it are not limited.
 func (l *Limiter) Middleware() fiber.Handler {
 	return func(c *fiber.Ctx) error {
-		outer := c.UserContext()
-		v, refusal := l.admit(Ticket{Context: outer, Request: c}, nil)
-		if refusal != nil {
-			return l.cfg.Busy.Send(c, refusal)
-		}
-		defer c.SetUserContext(outer)
-		return l.runInline(v, func(ctx context.Context) error {
-			c.SetUserContext(ctx)
-			return c.Next()
-		})
+		return l.Handle(c, func(refusal *Refusal) error { return l.cfg.Busy.Send(c, refusal) })
 	}
 }
 
-func (l *Limiter) runInline(v *visit, fn func(context.Context) error) error {
+// Handle is the body of [Limiter.Middleware], for middleware that answers refusals in its own way.
+func (l *Limiter) Handle(c *fiber.Ctx, refused func(*Refusal) error) error {
+	outer := c.UserContext()
+	r, refusal := l.admit(Ticket{Context: outer, Request: c}, nil)
+	if refusal != nil {
+		return refused(refusal)
+	}
+	defer c.SetUserContext(outer)
+	return l.runInline(r, func(ctx context.Context) error {
+		c.SetUserContext(ctx)
+		return c.Next()
+	})
+}
+
+func (l *Limiter) runInline(r *request, fn func(context.Context) error) error {
 	panicked := true
 	defer func() {
-		l.finish(v, panicked)
-		l.recycle(v)
+		ending := l.finish(r, panicked)
+		l.recycle(r)
+		if ending.paced {
+			postponeSleepers()
+		}
 	}()
-	err := fn(v.ctx)
+	err := fn(r.ctx)
 	panicked = false
 	return err
 }

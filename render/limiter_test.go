@@ -247,7 +247,7 @@ func TestOneViewPerCoreAndAHungViewGivesWay(t *testing.T) {
 		l := newLimiter(t, LimiterConfig{Deadline: time.Second})
 		release := make(chan struct{})
 		defer close(release)
-		for range l.cores {
+		for range runtime.GOMAXPROCS(0) {
 			start(l, Ticket{}, &page{render: func() error { <-release; return nil }})
 		}
 		time.Sleep(500 * time.Millisecond)
@@ -259,12 +259,41 @@ func TestOneViewPerCoreAndAHungViewGivesWay(t *testing.T) {
 	})
 }
 
+type leaserFunc func(context.Context) (func(), bool)
+
+func (f leaserFunc) Lease(ctx context.Context) (func(), bool) { return f(ctx) }
+
+type notified struct {
+	page
+	admitted func()
+}
+
+func (n *notified) Admitted() { n.admitted() }
+
+func TestOnlyAdmittedWorkIsNotified(t *testing.T) {
+	var refuse bool
+	var steps []string
+	l := newLimiter(t, LimiterConfig{Slots: 1, Pressure: PressureFunc(func() bool { return refuse })})
+	work := &notified{page{load: func(context.Context) error { steps = append(steps, "load"); return nil }}, func() { panic("boom") }}
+	func() {
+		defer func() { _ = recover() }()
+		t.Errorf("the panic became %v", l.Serve(Ticket{}, work))
+	}()
+	work.admitted = func() { steps = append(steps, "admitted") }
+	for _, refuse = range []bool{true, false} {
+		_ = l.Serve(Ticket{}, work)
+	}
+	if strings.Join(steps, " ") != "admitted load" {
+		t.Fatal(steps)
+	}
+}
+
 func TestPressureAndLeases(t *testing.T) {
 	var overloaded bool
 	var leases atomic.Int32
 	l := newLimiter(t, LimiterConfig{
 		Pressure: PressureFunc(func() bool { return overloaded }),
-		Leases: LeaserFunc(func(context.Context) (func(), bool) {
+		Leases: leaserFunc(func(context.Context) (func(), bool) {
 			return func() { leases.Store(0) }, leases.CompareAndSwap(0, 1)
 		}),
 	})
@@ -364,10 +393,12 @@ func TestSlotsHoldUnderChurn(t *testing.T) {
 		time.Sleep(time.Millisecond)
 	}
 	wantState(t, l, 0, 0, 0)
+	// A place in a gate that was never given back would stop all later pages.
+	testenv.Eventually(t, "a page is served", func() bool { return l.Serve(Ticket{}, &page{}) == nil })
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.waking != 0 || l.cpu.rendering != 0 || len(l.cpu.waiting) != 0 || len(l.idle) > 3 {
-		t.Fatalf("left over: %d waking, %+v, %d workers", l.waking, l.cpu, len(l.idle))
+	if len(l.idle) > 3 {
+		t.Fatalf("%d workers are left over", len(l.idle))
 	}
 }
 

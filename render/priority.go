@@ -5,10 +5,12 @@ import (
 	"context"
 
 	"github.com/gofiber/fiber/v2"
+
+	"github.com/weir/weir/internal/admission"
 )
 
-// Priority decides who waits and who is refused first. It is a hint that clients can forge, so it
-// lifts no limit, and a lower class still gets about one start in sixteen.
+// Priority decides who waits and who is refused first. Clients can forge all but Pass, so a
+// priority lifts no limit, and each lower one still gets about one start in sixteen.
 type Priority int8
 
 // The classes of request, and what [DefaultPriority] puts in them.
@@ -16,9 +18,12 @@ const (
 	Low    Priority = iota - 1 // declared bots and prefetches
 	Normal                     // first visits
 	High                       // navigation within the site
-
-	priorities = 3
+	Pass                       // holders of a pass, which only the limiter can tell
 )
+
+func (p Priority) class() admission.Class { return admission.Class(p - Low) }
+
+func priorityOf(class admission.Class) Priority { return Low + Priority(class) }
 
 type priorityKey struct{}
 
@@ -27,12 +32,23 @@ func WithPriority(ctx context.Context, p Priority) context.Context {
 	return context.WithValue(ctx, priorityKey{}, p)
 }
 
-func (l *Limiter) priority(t Ticket) Priority {
+// class ranks a request that has no pass.
+func (l *Limiter) class(t Ticket) admission.Class {
 	if t.Request == nil {
 		p, _ := t.Context.Value(priorityKey{}).(Priority)
-		return p.clamped()
+		return p.clamped().class()
 	}
-	return min(l.cfg.Priority(t.Request).clamped(), retryCeiling(t.Request))
+	return min(l.cfg.Priority(t.Request).clamped(), retryCeiling(t.Request)).class()
+}
+
+// retryCeiling returns the class that a retry had at first, and High for any other request.
+// The busy page's script names it in the Referer.
+func retryCeiling(c *fiber.Ctx) Priority {
+	_, mark, _ := bytes.Cut(peek(c, fiber.HeaderReferer), []byte("?weir-retry="))
+	if len(mark) == 0 || mark[0]-'0' > byte(admission.High) {
+		return High
+	}
+	return Low + Priority(mark[0]-'0')
 }
 
 func (p Priority) clamped() Priority { return min(max(p, Low), High) }

@@ -3,6 +3,7 @@ package render
 import (
 	"context"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"sync"
 	"testing"
@@ -61,7 +62,7 @@ func TestQueueSuitsFastAndSlowPages(t *testing.T) {
 				t.Errorf("%v pages: a standing queue made one take %v", pageTime, o.slowest)
 			}
 
-			time.Sleep(floodMemory)
+			time.Sleep(time.Second)
 			if o := offer(l, Normal, work, 1e6, 40); o.refused > 0 {
 				t.Errorf("%v pages: %d of a burst refused after the flood", pageTime, o.refused)
 			}
@@ -129,16 +130,16 @@ func TestNoClassStarves(t *testing.T) {
 
 func TestCrowdedCoresLowerTheLimitForAWhile(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		l := newLimiter(t, LimiterConfig{})
+		l, cores := newLimiter(t, LimiterConfig{}), runtime.GOMAXPROCS(0)
 		work := taking(10 * time.Millisecond)
 		work.render = func() error { time.Sleep(2 * time.Millisecond); return nil }
-		capacity := 500 * float64(l.cores)
+		capacity := 500 * float64(cores)
 		if o := offer(l, Normal, work, 0.8*capacity, 4000); o.refused > 0 {
 			t.Errorf("%d refused below capacity", o.refused)
 		}
 		offer(l, Normal, work, 3*capacity, int(3*capacity))
-		if s := l.Stats(); s.Limit > 12*l.cores {
-			t.Fatalf("the limit is %d on %d cores", s.Limit, l.cores)
+		if s := l.Stats(); s.Limit > 12*cores {
+			t.Fatalf("the limit is %d on %d cores", s.Limit, cores)
 		}
 		time.Sleep(2 * time.Second)
 		if s := l.Stats(); s.Limit != s.Slots {

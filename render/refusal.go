@@ -1,5 +1,11 @@
 package render
 
+import (
+	"time"
+
+	"github.com/weir/weir/internal/admission"
+)
+
 // Cause is why a request was refused.
 type Cause string
 
@@ -15,21 +21,44 @@ const (
 	Closed      Cause = "closed"        // the limiter was closed
 )
 
+var causes = map[admission.Cause]Cause{
+	admission.QueueFull: QueueFull, admission.WaitTooLong: WaitTooLong, admission.Displaced: Displaced,
+	admission.TimedOut: TimedOut, admission.ClientLeft: ClientLeft, admission.Overloaded: Overloaded,
+	admission.FleetFull: FleetFull, admission.Closed: Closed,
+}
+
 // Refusal is the error for work that a limiter did not run. It is shared: do not change it.
 type Refusal struct {
 	Cause    Cause
 	Priority Priority
+
+	// If a pass would have helped, the busy page asks for one of this effort.
+	passes *passes
+	effort admission.Effort
 }
 
 func (r *Refusal) Error() string { return "render: refused: " + string(r.Cause) }
 
-// refusals holds every possible Refusal, so that a flood allocates none.
-var refusals = func() map[Cause][]Refusal {
-	all := make(map[Cause][]Refusal)
-	for _, cause := range []Cause{QueueFull, WaitTooLong, Displaced, TimedOut, ClientLeft, Overloaded, FleetFull, Closed} {
-		for p := Low; p <= High; p++ {
-			all[cause] = append(all[cause], Refusal{cause, p})
+const efforts = admission.MaxEffort - admission.MinEffort + 1
+
+// refusals holds every Refusal that a limiter can give, so that a flood allocates none.
+type refusals [admission.Causes][admission.Classes][efforts]Refusal
+
+func (all *refusals) fill(passes *passes) {
+	for cause, name := range causes {
+		for class := range admission.Class(admission.Classes) {
+			for i := range efforts {
+				r := &all[cause][class][i]
+				r.Cause, r.Priority = name, priorityOf(class)
+				if cause.Outranked() && class != admission.Pass {
+					r.passes, r.effort = passes, admission.MinEffort+i
+				}
+			}
 		}
 	}
-	return all
-}()
+}
+
+// refusal needs the lock.
+func (l *Limiter) refusal(now time.Duration, class admission.Class, cause admission.Cause) *Refusal {
+	return &l.refusals[cause][class][l.policy.Effort(now)-admission.MinEffort]
+}

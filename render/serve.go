@@ -37,18 +37,24 @@ var errGoexit = errors.New("the work called runtime.Goexit")
 // deadline even if the work ignores its context. The slot then stays taken, and shows as overdue,
 // until the work ends.
 //
+// If work has a method Admitted(), Serve calls it on the caller's goroutine once there is a slot.
+// That is the place to copy from the request what Load needs, which a refusal then does not pay for.
+//
 // The error is a [*Refusal] if the work never ran, [ErrDeadline], a [*PanicError], or the work's own.
 func (l *Limiter) Serve(t Ticket, work Work) error {
-	v, refusal := l.admit(t, work)
+	r, refusal := l.admit(t, work)
 	if refusal != nil {
 		return refusal
 	}
-	v.worker.jobs <- v
-	err := <-v.wake
-	if err != ErrDeadline { //nolint:errorlint // only this very value means that the worker may still hold v
-		brisk := v.brisk
-		l.recycle(v)
-		if brisk {
+	if work, ok := work.(admittedWork); ok {
+		l.notify(r, work)
+	}
+	r.worker.jobs <- r
+	err := <-r.wake
+	if err != ErrDeadline { //nolint:errorlint // only this very value means that the worker may still hold r
+		inRun := r.inRun
+		l.recycle(r)
+		if inRun {
 			// Let the other ready pages render before this one is written. Renders and writes that
 			// come in runs each find their code and data still in the core's caches.
 			runtime.Gosched()
@@ -57,72 +63,104 @@ func (l *Limiter) Serve(t Ticket, work Work) error {
 	return err
 }
 
-// briskPage is short enough that waiting for a run of such pages delays no response noticeably.
-const briskPage = 100 * time.Microsecond
+type admittedWork interface{ Admitted() }
 
-// A worker is a goroutine that runs one visit's work at a time. There is at most one per slot.
+// notify frees the slot if Admitted panics.
+func (l *Limiter) notify(r *request, work admittedWork) {
+	panicked := true
+	defer func() {
+		if panicked {
+			l.finish(r, true)
+		}
+	}()
+	work.Admitted()
+	panicked = false
+}
+
+// quickPage is short enough that waiting for a run of such pages delays no response noticeably.
+const quickPage = 100 * time.Microsecond
+
+// A worker is a goroutine that runs one request's work at a time. There is at most one per slot.
 type worker struct {
-	jobs chan *visit
+	jobs chan *request
 	core chan bool // ends a wait at the CPU gate: true to render, false to give up
 	dead bool
 }
 
 // takeWorker prefers the worker that ran last, whose stack is grown and warm. The lock is held.
-func (l *Limiter) takeWorker() *worker {
-	if last := len(l.idle) - 1; last >= 0 {
-		w := l.idle[last]
-		l.idle = l.idle[:last]
-		return w
+func (r *request) takeWorker() {
+	l := r.limiter
+	switch last := len(l.idle) - 1; {
+	case r.work == nil:
+	case last >= 0:
+		r.worker, l.idle = l.idle[last], l.idle[:last]
+	default:
+		w := &worker{jobs: make(chan *request, 1), core: make(chan bool, 1)}
+		r.worker = w
+		go func() {
+			for r := range w.jobs {
+				l.run(r)
+			}
+		}()
 	}
-	w := &worker{jobs: make(chan *visit, 1), core: make(chan bool, 1)}
-	go func() {
-		for v := range w.jobs {
-			l.run(v)
-		}
-	}()
-	return w
 }
 
-// restWorker keeps w for the next page, or stops it after Close. The lock is held.
-func (l *Limiter) restWorker(w *worker) {
-	if l.closed || w.dead {
-		close(w.jobs)
-		return
+// returnWorker keeps the worker for the next page, or stops it after Close. The lock is held.
+func (r *request) returnWorker() {
+	switch l := r.limiter; {
+	case r.worker == nil:
+	case l.closed || r.worker.dead:
+		close(r.worker.jobs)
+	default:
+		l.idle = append(l.idle, r.worker)
 	}
-	l.idle = append(l.idle, w)
 }
 
-func (l *Limiter) run(v *visit) {
+func (l *Limiter) run(r *request) {
 	var err error
 	returned := false
 	defer func() {
 		if !returned {
 			value := recover()
 			if value == nil {
-				value, v.worker.dead = errGoexit, true
+				value, r.worker.dead = errGoexit, true
 			}
 			err = &PanicError{Value: value, Stack: debug.Stack()}
 		}
-		l.report(v, err, !returned)
+		l.report(r, err, !returned)
 	}()
-	err = v.work.Load(v.ctx)
-	if err == nil && l.awaitCore(v) {
-		err = v.work.Render()
+	err = r.work.Load(r.ctx)
+	if err == nil && l.awaitCore(r) {
+		err = r.work.Render()
 	}
 	returned = true
 }
 
-// report ends v and answers Serve, unless the watchdog has.
-func (l *Limiter) report(v *visit, err error, panicked bool) {
-	late := l.finish(v, panicked)
-	if late && panicked {
+// awaitCore blocks until r may render. It returns false if the deadline comes first.
+func (l *Limiter) awaitCore(r *request) bool {
+	l.mu.Lock()
+	wait, late := l.policy.Loaded(l.now(), &r.Request)
+	l.mu.Unlock()
+	if wait {
+		return <-r.worker.core
+	}
+	return !late
+}
+
+// report ends r and answers Serve, unless the deadline has.
+func (l *Limiter) report(r *request, err error, panicked bool) {
+	ending := l.finish(r, panicked)
+	if ending.late && panicked {
 		l.cfg.Logger.Error("a page panicked after its deadline", "lane", l.cfg.Name, "error", err)
 	}
 	switch {
-	case v.overdue:
-	case late:
-		v.wake <- ErrDeadline
+	case r.Overdue():
+	case ending.late:
+		r.wake <- ErrDeadline
 	default:
-		v.wake <- err
+		r.wake <- err
+	}
+	if ending.paced {
+		postponeSleepers()
 	}
 }

@@ -1,9 +1,9 @@
 package render
 
 import (
-	"sync/atomic"
 	"time"
 
+	"github.com/weir/weir/internal/admission"
 	"github.com/weir/weir/internal/metrics"
 )
 
@@ -11,47 +11,59 @@ import (
 type Stats struct {
 	Lane    string `json:"lane"`
 	Slots   int    `json:"slots"`
-	Limit   int    `json:"limit"` // the slots handed out: fewer than Slots while pages wait for a core
+	Limit   int    `json:"limit"` // the slots handed out: under overload, only as many as raise throughput
 	Queue   int    `json:"queue"`
 	Active  int    `json:"active"` // includes Overdue
 	Waiting int    `json:"waiting"`
 	Overdue int    `json:"overdue"` // slots held by work past its deadline
+	Effort  int    `json:"effort"`  // the hashes that a refused visitor is asked for; 0 if passes are off
 
 	Started   uint64           `json:"started"` // requests that were given a slot
 	Deadlines uint64           `json:"deadlines"`
 	Panics    uint64           `json:"panics"`
 	Refused   map[Cause]uint64 `json:"refused"` // has every cause
+	// Classes has "pass", "high", "normal" and "low" for the requests that had to wait, and
+	// "unranked" for those that started at once.
+	Classes map[string]ClassStats `json:"classes"`
 
 	QueueWait  metrics.Snapshot `json:"queue_wait"`
 	PageTime   metrics.Snapshot `json:"page_time"`   // how long a slot was held
 	RenderTime metrics.Snapshot `json:"render_time"` // the part of that in Work.Render
 }
 
-type counts struct {
-	overdue                         int
-	deadlines, panics               uint64
-	refused                         map[Cause]uint64
-	queueWait, pageTime, renderTime metrics.Histogram
-	nextWarning                     atomic.Int64
+// ClassStats counts what became of the requests of one [Priority].
+type ClassStats struct {
+	Started uint64 `json:"started"`
+	Refused uint64 `json:"refused"`
 }
+
+var classNames = [admission.Classes]string{"low", "normal", "high", "pass"}
 
 // Stats returns the limiter's numbers.
 func (l *Limiter) Stats() Stats {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	now, counts := l.now(), &l.policy.Counts
 	s := Stats{
-		Lane: l.cfg.Name, Slots: l.cfg.Slots, Limit: l.slots(l.now()), Queue: l.cfg.Queue,
-		Active: l.active, Waiting: l.queue.len(), Overdue: l.counts.overdue,
-		Deadlines: l.counts.deadlines, Panics: l.counts.panics,
-		Refused:    make(map[Cause]uint64, len(refusals)),
-		QueueWait:  l.counts.queueWait.Snapshot(),
-		PageTime:   l.counts.pageTime.Snapshot(),
-		RenderTime: l.counts.renderTime.Snapshot(),
+		Lane: l.cfg.Name, Slots: l.cfg.Slots, Limit: l.policy.Limit(now), Queue: l.cfg.Queue,
+		Active: l.policy.Active(), Waiting: l.policy.Waiting(), Overdue: counts.Overdue,
+		Deadlines: counts.Deadlines, Panics: l.panics,
+		Refused: map[Cause]uint64{}, Classes: map[string]ClassStats{},
+		QueueWait: counts.QueueWait.Snapshot(), PageTime: counts.PageTime.Snapshot(), RenderTime: counts.RenderTime.Snapshot(),
+	}
+	if l.passes != nil {
+		s.Effort = 1 << l.policy.Effort(now)
+	}
+	for cause, name := range causes {
+		s.Refused[name] = counts.Refused[cause]
 	}
 	s.Started = s.QueueWait.Count
-	for cause := range refusals {
-		s.Refused[cause] = l.counts.refused[cause]
+	unranked := s.Started
+	for class, name := range classNames {
+		s.Classes[name] = ClassStats(counts.ByClass[class])
+		unranked -= counts.ByClass[class].Started
 	}
+	s.Classes["unranked"] = ClassStats{Started: unranked}
 	return s
 }
 
@@ -60,8 +72,8 @@ func (l *Limiter) warnOfBacklog(cause Cause) {
 	if cause == Closed || cause == ClientLeft {
 		return
 	}
-	now, next := l.now(), l.counts.nextWarning.Load()
-	if int64(now) < next || !l.counts.nextWarning.CompareAndSwap(next, int64(now+time.Minute)) {
+	now, next := l.now(), l.nextWarning.Load()
+	if int64(now) < next || !l.nextWarning.CompareAndSwap(next, int64(now+time.Minute)) {
 		return
 	}
 	s := l.Stats()

@@ -65,6 +65,12 @@ func laneMetrics(s series, lane render.Stats) {
 	for cause, n := range lane.Refused {
 		s.with("cause", string(cause)).counter("lane_refused", "Requests refused.", n)
 	}
+	for name, class := range lane.Classes {
+		s := s.with("class", name)
+		s.counter("lane_class_started", "Requests that got a slot, by priority.", class.Started)
+		s.counter("lane_class_refused", "Requests refused, by priority.", class.Refused)
+	}
+	s.gauge("lane_effort", "Hashes that a refused visitor is asked for.", float64(lane.Effort))
 	s.histogram("lane_queue_wait", "Time waited for a slot.", lane.QueueWait)
 	s.histogram("lane_page", "Time for which a slot was held.", lane.PageTime)
 	s.histogram("lane_render", "Time spent in the view.", lane.RenderTime)
