@@ -40,17 +40,28 @@ type cacheRequest struct {
 	table *i18n.Table
 	query string // the part of it that is in the key
 	block string
+	// longQuery is one that is too long for a key, as it was sent.
+	longQuery string
 }
+
+// maxKeyedQuery is the longest query that is parsed outside a slot, which takes about as long as a
+// page. With a longer one the page is not cached, so that the limiter can refuse it.
+const maxKeyedQuery = 1 << 10
 
 var authorization = []byte(fiber.HeaderAuthorization)
 
 func (s *Site) serveCacheable(c *fiber.Ctx, v *visit, table *i18n.Table) error {
-	q := cacheRequest{s, c, v, table, v.page.keyQuery(c.Context().URI().QueryString()), v.page.askedBlock(c)}
+	q := cacheRequest{site: s, c: c, v: v, table: table, block: v.page.askedBlock(c)}
+	if raw := c.Context().URI().QueryString(); len(raw) > maxKeyedQuery && v.page.get.load != nil {
+		q.longQuery = string(raw)
+	} else {
+		q.query = v.page.keyQuery(utils.UnsafeString(raw)) // which shares no memory with raw
+	}
 	flashesWait := s.sessionWithFlashes(c, v, v.page.get, table) != nil
 	var page *cachedPage
 	var err error
 	// In development the page is made anew, but its loader sees no more than it will later.
-	if !s.cfg.Dev && c.Request().Header.PeekCanonical(authorization) == nil {
+	if !s.cfg.Dev && q.longQuery == "" && c.Request().Header.PeekCanonical(authorization) == nil {
 		page, err = q.lookup()
 	}
 	if err == nil && v.work == nil && (page == nil || page.result == nil && flashesWait) {
@@ -138,7 +149,7 @@ func (q *cacheRequest) fill(key pagecache.Key) (*pageEntry, error) {
 		return e, err
 	}
 	if built && !refused {
-		q.site.logFailure(q.v.requestID(), q.v.askedPath(), err)
+		q.site.logRequestFailure(q.v, err)
 	}
 	return e, nil
 }
@@ -153,6 +164,7 @@ func (q *cacheRequest) prepare() *rendering {
 func (q *cacheRequest) render(kept *result) error {
 	w := q.prepare()
 	w.forAnyone, w.result, w.request = true, kept, q.v.newIsolatedRequest(q.site, q.table, q.query)
+	w.longQuery = q.longQuery
 	wantGzip := w.wantGzip
 	w.wantGzip = true // the next visitor may want it
 	err := q.v.run(q.v.page.meter.ctx, q.c, w)
@@ -163,11 +175,11 @@ func (q *cacheRequest) render(kept *result) error {
 }
 
 // keyQuery returns the part of a query that the page may depend on, in one spelling.
-func (p *page) keyQuery(raw []byte) string {
+func (p *page) keyQuery(raw string) string {
 	if len(raw) == 0 || p.get.load == nil {
 		return ""
 	}
-	values, _ := url.ParseQuery(string(raw)) // what is malformed is left out for the loader too
+	values, _ := url.ParseQuery(raw) // what is malformed is left out for the loader too
 	for name := range values {
 		if (p.keyedQuery == nil && isTracking(name)) || (p.keyedQuery != nil && !slices.Contains(p.keyedQuery, name)) {
 			delete(values, name)

@@ -22,7 +22,11 @@ func (s *Site) dispatch(c *fiber.Ctx, v *visit) error {
 	case reads && v.sitemap > 0:
 		return s.sendSitemap(c, v, v.sitemap-1)
 	case v.page == nil:
-		return s.dispatchPageless(c, v)
+		err := s.dispatchPageless(c, v)
+		if err == nil {
+			s.throttle.Refund(c) // it has redirected
+		}
+		return err
 	}
 	return s.dispatchPage(c, v, reads)
 }
@@ -54,6 +58,7 @@ func (s *Site) dispatchPage(c *fiber.Ctx, v *visit, reads bool) error {
 		return refuseMethod(c, "GET, HEAD")
 	}
 	if redirected, err := s.redirectFromPage(c, v); redirected {
+		s.throttle.Refund(c)
 		return err
 	}
 	if v.noteTranslations(); !reads {

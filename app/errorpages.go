@@ -119,6 +119,7 @@ func (s *Site) commonErrorPage(e errorPage, l *locale, live *liveRelease) *encod
 func (l *locale) forgetErrorPages() {
 	l.errorPages.last.Store(nil)
 	l.busy.last.Store(nil)
+	l.rateLimited.last.Store(nil)
 }
 
 // renderError renders an error view outside any slot, and so with only the shared data that is in

@@ -8,10 +8,8 @@ import (
 
 	"github.com/gofiber/fiber/v2"
 	"github.com/gofiber/fiber/v2/utils"
-	"github.com/weir/weir/i18n"
 	"github.com/weir/weir/internal/web"
 	"github.com/weir/weir/render"
-	"github.com/weir/weir/render/view"
 )
 
 // Status returns the error with which a loader or middleware answers with a translated error page,
@@ -48,7 +46,7 @@ func (s *Site) answerError(c *fiber.Ctx, err error) error {
 	}
 	if isBusy(err) {
 		if errors.Is(err, render.ErrDeadline) {
-			s.logFailure(v.requestID(), v.askedPath(), err)
+			s.logRequestFailure(v, err)
 		}
 		return s.busyPage(s.localeOf(c, v), v.release).Send(c, err)
 	}
@@ -57,7 +55,7 @@ func (s *Site) answerError(c *fiber.Ctx, err error) error {
 	}
 	e := errorPageFor(err)
 	if e.isFailure() {
-		s.logFailure(v.requestID(), v.askedPath(), err)
+		s.logRequestFailure(v, err)
 	} else if e.status != http.StatusNotFound && !wantsPage(c, v) {
 		return sendText(c, e.status, cmp.Or(e.text, utils.StatusMessage(e.status)))
 	}
@@ -85,14 +83,11 @@ func (s *Site) answerUnreadable(c *fiber.Ctx, status int) error {
 	defer s.bodies.Done(c.Request())
 	if status == http.StatusRequestEntityTooLarge {
 		web.Linger(c.Context().Conn())
+		status = s.statusOfUnreadBody(c)
 	}
 	v := newVisit(c.Context())
 	s.setHeaders(c)
 	defer v.fillNonce(&c.Response().Header)
-	if size := c.Request().Header.ContentLength(); status == http.StatusRequestEntityTooLarge && size > 0 && size <= s.cfg.BodyLimitMB<<20 {
-		status = http.StatusServiceUnavailable // too many large bodies at once
-		c.Set(fiber.HeaderRetryAfter, "5")
-	}
 	if status == http.StatusRequestEntityTooLarge && s.phase() >= serving {
 		if v.destination = s.locate(c.Context(), v.askedPath()); wantsPage(c, v) {
 			return s.sendErrorPage(c, v, errorPage{status: status}, nil)
@@ -105,19 +100,4 @@ func sendText(c *fiber.Ctx, status int, text string) error {
 	c.Set(fiber.HeaderContentType, fiber.MIMETextPlainCharsetUTF8)
 	c.Set(fiber.HeaderCacheControl, "no-store")
 	return c.Status(status).SendString(text + "\n")
-}
-
-func (s *Site) busyPage(l *locale, live *liveRelease) *render.BusyPage {
-	return l.busy.of(s.table(l, s.unrouted), func(table *i18n.Table) *render.BusyPage {
-		return render.NewBusyPage(s.renderError(errorsFolder+"busy", l, live, &view.Scope{Table: table}, nil))
-	})
-}
-
-// logFailure takes the request's path without its query, which may hold secrets.
-func (s *Site) logFailure(requestID, path string, err error) {
-	attrs := []any{"request_id", requestID, "path", strings.Clone(path), "error", err}
-	if panicked, ok := errors.AsType[*render.PanicError](err); ok {
-		attrs = append(attrs, "stack", string(panicked.Stack))
-	}
-	s.log.Error("request failed", attrs...)
 }

@@ -63,7 +63,7 @@ func (s *Site) start(ctx context.Context, listen func()) error {
 		r.drains = append(r.drains, s.jobs.Stop)
 		return s.jobs.Start(context.WithoutCancel(ctx))
 	}
-	for _, step := range []func() error{s.publishFirst, s.startSessions, s.startMiddleware, s.startAdmin, startJobs} {
+	for _, step := range []func() error{s.publishFirst, s.startSessions, s.startMiddleware, s.startLanes, s.startAdmin, startJobs} {
 		if err := step(); err != nil {
 			return errors.Join(err, s.stop(context.WithoutCancel(ctx)))
 		}

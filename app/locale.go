@@ -25,8 +25,9 @@ type locale struct {
 	tables *i18n.Tables
 
 	// These are rendered once per table.
-	errorPages perTable[*sync.Map] // of *encoded.Body, by status
-	busy       perTable[*render.BusyPage]
+	errorPages  perTable[*sync.Map] // of *encoded.Body, by status
+	busy        perTable[*render.BusyPage]
+	rateLimited perTable[*sync.Map] // of []byte, by wait
 
 	pseudo perTable[*i18n.Table]
 }

@@ -17,6 +17,8 @@ import (
 type middleware struct {
 	// guards holds the middleware that is mounted on a path, for a request's other addresses.
 	guards *fiber.App
+	// prefixes has, by method, the fixed start of each route's path.
+	prefixes map[string][]string
 }
 
 // passage is one request's way through the user's middleware.
@@ -51,7 +53,7 @@ func (s *Site) startMiddleware() error {
 		return err
 	}
 	if len(routes) > 0 {
-		s.middleware = &middleware{guards: s.newGuards(routes)}
+		s.middleware = &middleware{guards: s.newGuards(routes), prefixes: routePrefixes(routes)}
 	}
 	for _, route := range routes {
 		notePassing := func(c *fiber.Ctx) error {

@@ -20,6 +20,7 @@ type rendering struct {
 	origin     int
 	handler    *handler
 	askedBlock string
+	longQuery  string   // of a cached page, which only a slot may take the time to parse
 	request    *Request // nil if nothing is loaded
 	session    *Session // the visitor's own copy, or nil if the page is for anyone
 	scope      view.Scope
@@ -89,6 +90,9 @@ func (w *rendering) onlyLoads() bool { return w.forAnyone && w.handler.personal 
 // loadData gets the dot.
 func (w *rendering) loadData(ctx context.Context) (err error) {
 	r := w.request
+	if w.longQuery != "" {
+		r.query = w.page.keyQuery(w.longQuery)
+	}
 	switch {
 	case w.result != nil:
 		if w.data = w.result.data; r != nil {

@@ -32,7 +32,7 @@ func (s *Site) openFiber() error {
 	})
 	server := s.fiber.Server()
 	server.CloseOnShutdown, server.SecureErrorLogMessage = true, true
-	s.bodies = web.NewBodies(server)
+	s.bodies = web.NewBodies(server, s.takesBody)
 	server.Handler = s.receive
 	if s.cfg.WebhookSecret == "" {
 		return nil

@@ -155,7 +155,7 @@ func (r *Request) fillShared(ctx context.Context, l *sharedLoader, isCurrent fun
 	e, source, err := s.sharedData.Fill(key, isCurrent, build)
 	switch {
 	case source == pagecache.Stale && !e.Value.purged():
-		s.logFailure(r.ID(), "shared data "+l.name, err)
+		s.logFailure(l.name, r.ID(), "shared data "+l.name, err)
 		return e, nil
 	case err == nil && source == pagecache.Built:
 		r.release.locales[r.release.Locale(r.Locale()).Index].forgetErrorPages()

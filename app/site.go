@@ -59,7 +59,8 @@ type Site struct {
 	adminScheme     string
 	certificates    certs.Source // nil without TLS
 	origins         []string
-	middleware      *middleware // nil if the user has added nothing to the Fiber app
+	middleware      *middleware        // nil if the user has added nothing to the Fiber app
+	ownRoutes       map[routeName]bool // those of its routes that are not middleware
 
 	lifecycle    sync.Mutex // held through Start and Shutdown
 	currentPhase atomic.Int32
@@ -67,6 +68,7 @@ type Site struct {
 	ready        chan struct{}
 	adapted      *semaphore.Weighted // counts the requests that are in Handler
 
+	failures failureLog
 	unrouted *meter // for requests that are not for a page
 
 	reloading sync.Mutex // serializes changes of release
@@ -74,6 +76,7 @@ type Site struct {
 	mu           sync.Mutex
 	declarations []*declaration
 	shared       []*sharedLoader   // which requests read without mu, since none is added after Start
+	missingLanes []string          // that Lane was asked for
 	meters       map[string]*meter // by declared path; they outlive releases
 	closers      []func() error
 }
@@ -121,7 +124,8 @@ func (s *Site) openLimits() (err error) {
 		return err
 	}
 	s.onClose(s.throttle.Close)
-	s.beforeUser, s.afterUser = s.throttle.Split()
+	before, after := s.throttle.Split()
+	s.beforeUser, s.afterUser = s.withRateLimitPage(before), s.withRateLimitPage(after)
 
 	main := s.throttle.Lane("default", s.cfg.Limiter)
 	if main.Logger == nil {

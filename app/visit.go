@@ -194,6 +194,6 @@ func (s *Site) logAccess(c *fiber.Ctx, v *visit) {
 	if v.answeredEarly() {
 		status = http.StatusServiceUnavailable
 	}
-	s.log.Info("request", "request_id", v.requestID(), "method", strings.Clone(c.Method()), "path", strings.Clone(v.askedPath()),
+	s.log.Info("request", "request_id", v.requestID(), "method", strings.Clone(c.Method()), "path", shorten(v.askedPath(), maxLoggedPath),
 		"status", status, "took", time.Since(c.Context().Time()), "client", s.throttle.ClientAddr(c))
 }

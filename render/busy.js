@@ -5,12 +5,23 @@
   const { rank, puzzle, form } = document.currentScript.dataset;
   const url = location.href;
   const [, waits = 0, solves = 0] = (/[?&]weir-retry=\d\.(\d)\.(\d)/.exec(document.referrer) || []).map(Number);
+  const show = (name, shown) => {
+    for (const part of document.querySelectorAll(`[data-busy="${name}"]`)) part.hidden = !shown;
+  };
+  let sent;
 
   /* To a server any reload looks like navigation within the site. So a retry first moves to an
      address that names its class and its attempts, which then arrives as the Referer. A form is
      reloaded instead, which makes the browser send what was typed once more. */
   const retry = (waits, solves) => {
-    if (form) return location.reload();
+    if (form) {
+      /* With the offer gone, a second click cannot send it twice. */
+      show("form", false);
+      show("stopped", false);
+      if (!sent) location.reload();
+      sent = true;
+      return;
+    }
     history.replaceState(null, "", `?weir-retry=${rank}.${waits}.${solves}`);
     location.replace(url);
   };
@@ -20,10 +31,10 @@
     retry(waits, 0);
   });
   const stop = () => {
-    const all = (selector) => document.querySelectorAll(selector);
-    for (const part of all('[data-busy="waiting"]')) part.hidden = true;
-    for (const part of all('[data-busy="stopped"]')) part.hidden = false;
-    if (!all('a[href=""]').length) document.body.append(Object.assign(document.createElement("a"), { href: "", textContent: "\u21bb" }));
+    show("waiting", false);
+    show("stopped", true);
+    if (document.querySelector('a[href=""]')) return;
+    document.body.append(Object.assign(document.createElement("a"), { href: "", textContent: "\u21bb" }));
   };
 
   /* SHA-256 of one block, of which only the first word is wanted. */
@@ -61,7 +72,12 @@
     port1.onmessage = resume;
     port2.postMessage(0);
   });
+  const setCookie = (pair, seconds) => {
+    document.cookie = `${pair};path=/;max-age=${seconds};samesite=lax`;
+    return document.cookie.includes(pair);
+  };
   const solve = async () => {
+    if (!setCookie("weir_test=1", 2)) return false;
     W.set(puzzle.match(/.{8}/g).map((word) => parseInt(word, 16)));
     crypto.getRandomValues(W.subarray(4, 6));
     W[7] = 1 << 31;
@@ -71,15 +87,14 @@
       await breathe();
       if (performance.now() - begun > 4800) return false;
     }
-    const pass = "weir_pass=" + puzzle + found.slice(0, 18).map((word) => (word >>> 0).toString(16).padStart(8, "0")).join("");
-    document.cookie = pass + ";path=/;max-age=1800;samesite=lax";
-    return document.cookie.includes(pass);
+    const pass = puzzle + found.slice(0, 18).map((word) => (word >>> 0).toString(16).padStart(8, "0")).join("");
+    return setCookie("weir_pass=" + pass, 1800);
   };
 
-  const solved = puzzle && navigator.cookieEnabled && (solves < 3 || waits < 4) && await solve().catch(() => false);
+  const solved = puzzle && (solves < 3 || waits < 4) && await solve().catch(() => false);
   if (form) {
     if (solved && performance.getEntriesByType("navigation")[0].type != "reload") retry();
-    stop();
+    else stop();
   } else if (solved && solves < 3) {
     retry(waits, solves + 1);
   } else if (waits < 4) {

@@ -1,6 +1,8 @@
 package throttle
 
 import (
+	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -36,6 +38,10 @@ func (ch charge) describe(c *fiber.Ctx) {
 	c.Set("RateLimit-Limit", strconv.Itoa(ch.quota.burst))
 	c.Set("RateLimit-Remaining", remaining)
 	c.Set("RateLimit-Reset", reset)
+}
+
+func describeEmptiest(c *fiber.Ctx, paid []charge) {
+	slices.MinFunc(paid, func(a, b charge) int { return cmp.Compare(a.remaining(), b.remaining()) }).describe(c)
 }
 
 func (ch charge) refuse(c *fiber.Ctx) {

@@ -127,9 +127,26 @@ func (t *Throttle) check(c *fiber.Ctx, rules []*rule) bool {
 		ch.rule.allowed.Add(1)
 	}
 	if len(paid) > 0 {
-		slices.MinFunc(paid, func(a, b charge) int { return cmp.Compare(a.remaining(), b.remaining()) }).describe(c)
+		earlier, _ := c.Locals(chargesKey{}).([]charge)
+		c.Locals(chargesKey{}, append(earlier, paid...))
+		describeEmptiest(c, paid)
 	}
 	return true
+}
+
+type chargesKey struct{}
+
+// Refund gives back the tokens that a request has paid, such as for a redirect that the client did not ask for.
+func (t *Throttle) Refund(c *fiber.Ctx) {
+	paid, _ := c.Locals(chargesKey{}).([]charge)
+	if len(paid) == 0 {
+		return
+	}
+	c.Locals(chargesKey{}, nil)
+	for i := range paid {
+		t.spend(&paid[i], -1)
+	}
+	describeEmptiest(c, paid)
 }
 
 // spend takes tokens from a bucket, or puts them back. The local copy of a shared bucket follows

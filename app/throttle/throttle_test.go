@@ -62,7 +62,7 @@ func fromYAML(t testing.TB, text string) (cfg Config) {
 // get hands the app a request as if from peer. Nothing goes over a network.
 func (s site) get(peer, path string, headers ...string) *fasthttp.Response {
 	var ctx fasthttp.RequestCtx
-	ctx.SetRemoteAddr(&net.TCPAddr{IP: net.ParseIP(peer)})
+	ctx.Init(new(fasthttp.Request), &net.TCPAddr{IP: net.ParseIP(peer)}, nil)
 	ctx.Request.SetRequestURI(path)
 	for i := 0; i < len(headers); i += 2 {
 		ctx.Request.Header.Add(headers[i], headers[i+1])

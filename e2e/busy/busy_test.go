@@ -63,12 +63,19 @@ func browser(t *testing.T) context.Context {
 	t.Cleanup(cancel)
 	ctx, cancel = chromedp.NewExecAllocator(ctx, append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(testenv.Program(t, "chromium")), chromedp.WSURLReadTimeout(time.Minute),
-		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
+		chromedp.Flag("host-resolver-rules", "MAP shop.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0))...)
 	t.Cleanup(cancel)
 	ctx, cancel = chromedp.NewContext(ctx)
 	t.Cleanup(cancel)
 	return ctx
+}
+
+// runFirst runs a script at the start of every page.
+func runFirst(ctx context.Context, t *testing.T, source string) {
+	if _, err := chromedp.Call(ctx, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: source}); err != nil {
+		t.Fatal(err)
+	}
 }
 
 // wantServed checks that the page arrives at its own address, and returns the three requests.
@@ -102,10 +109,7 @@ func TestNavigationKeepsItsClassWhenRetriedByHand(t *testing.T) {
 	origin, seen := serve(t)
 	ctx := browser(t)
 	// The first busy page gets no timer, so that only the click can retry it.
-	noTimer := page.AddScriptToEvaluateOnNewDocumentParams{Source: `if (!document.referrer.includes("weir-retry")) setTimeout = () => {}`}
-	if _, err := chromedp.Call(ctx, page.AddScriptToEvaluateOnNewDocument, noTimer); err != nil {
-		t.Fatal(err)
-	}
+	runFirst(ctx, t, `if (!document.referrer.includes("weir-retry")) setTimeout = () => {}`)
 	if err := chromedp.Do(ctx, chromedp.Navigate(origin+"/"), chromedp.Click(chromedp.CSS("#shop")), chromedp.Click(chromedp.CSS("#again"))); err != nil {
 		t.Fatal(err)
 	}

@@ -1,2 +1,2 @@
-// Package busy tests the busy page's retries in Chromium.
+// Package busy tests the busy page in Chromium: its retries, its puzzle, and a refused form.
 package busy

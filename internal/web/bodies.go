@@ -1,6 +1,8 @@
 package web
 
 import (
+	"math"
+	"runtime/debug"
 	"sync"
 	"time"
 
@@ -10,17 +12,22 @@ import (
 const (
 	// smallBody is the size of a body that is always taken, and that an idle connection may keep memory for.
 	smallBody = 32 << 10
-	// bodyBudget is the memory for all larger bodies that are on their way.
-	bodyBudget = 1 << 30
+	// strayBody is how much is read of a body that nothing takes, so that the connection can be kept.
+	strayBody = 4 << 10
+	// usualBudget is the memory for all larger bodies that are on their way, unless that is too much
+	// for the process's memory limit or too little for the largest body.
+	usualBudget = 256 << 20
 	// SlowestClient is the rate, in bytes a second, below which a large transfer is cut off.
 	SlowestClient = 16 << 10
 )
 
 // Bodies gives large request bodies time to arrive, and bounds their memory: fasthttp allocates a
-// body as soon as it is announced. Past the bound a large body fails as too large.
+// body as soon as it is announced. Past the bound a large body fails as too large, and so
+// does one for a path that takes none.
 type Bodies struct {
 	largest int
 	timeout time.Duration
+	takes   func(*fasthttp.RequestHeader) bool
 
 	mu      sync.Mutex
 	pending map[*fasthttp.RequestHeader]announcement
@@ -33,8 +40,9 @@ type announcement struct {
 }
 
 // NewBodies hooks into the server, which has its limits set. Call Done for every request that it handles.
-func NewBodies(server *fasthttp.Server) *Bodies {
-	b := &Bodies{largest: server.MaxRequestBodySize, timeout: server.ReadTimeout, pending: map[*fasthttp.RequestHeader]announcement{}}
+// takes says whether anything might read a request's body.
+func NewBodies(server *fasthttp.Server, takes func(*fasthttp.RequestHeader) bool) *Bodies {
+	b := &Bodies{largest: server.MaxRequestBodySize, timeout: server.ReadTimeout, takes: takes, pending: map[*fasthttp.RequestHeader]announcement{}}
 	server.HeaderReceived = b.announce
 	return b
 }
@@ -50,18 +58,28 @@ func (b *Bodies) size(h *fasthttp.RequestHeader) int {
 	return 0
 }
 
+// budget is at most an eighth of the memory limit: a form's body is copied and parsed, and the
+// collector needs room too.
+func (b *Bodies) budget() int {
+	return int(min(max(usualBudget, 4*int64(b.largest)), debug.SetMemoryLimit(-1)/8, math.MaxInt))
+}
+
 func (b *Bodies) announce(h *fasthttp.RequestHeader) fasthttp.RequestConfig {
+	if length := h.ContentLength(); (length == -1 || length > strayBody) && !b.takes(h) {
+		return fasthttp.RequestConfig{MaxRequestBodySize: strayBody}
+	}
 	size := b.size(h)
 	if size == 0 {
 		return fasthttp.RequestConfig{}
 	}
+	budget := b.budget()
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.settle(h)
-	if b.bytes+size > bodyBudget {
+	if b.bytes+size > budget {
 		b.settleExpired()
 	}
-	if b.bytes > 0 && b.bytes+size > bodyBudget {
+	if b.bytes > 0 && b.bytes+size > budget {
 		return fasthttp.RequestConfig{MaxRequestBodySize: smallBody}
 	}
 	timeout := b.timeout + time.Duration(size/SlowestClient)*time.Second

@@ -1,6 +1,8 @@
 package web
 
 import (
+	"math"
+	"runtime/debug"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -11,7 +13,8 @@ import (
 func TestAnnouncedBodiesAreBounded(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		server := &fasthttp.Server{MaxRequestBodySize: 1 << 20, ReadTimeout: 10 * time.Second}
-		bodies := NewBodies(server)
+		bodies := NewBodies(server, func(*fasthttp.RequestHeader) bool { return true })
+		defer debug.SetMemoryLimit(debug.SetMemoryLimit(math.MaxInt64))
 		announce := func(size int) (taken []*fasthttp.Request) {
 			for range 2000 {
 				request := new(fasthttp.Request)
@@ -29,8 +32,13 @@ func TestAnnouncedBodiesAreBounded(t *testing.T) {
 		bodies.Done(large[0])
 		afterOneIsDone := announce(1 << 20)
 		time.Sleep(75 * time.Second)
-		if chunked := announce(-1); len(large) != 1024 || len(small) != 2000 || len(afterOneIsDone) != 1 || len(chunked) != 1024 {
+		if chunked := announce(-1); len(large) != 256 || len(small) != 2000 || len(afterOneIsDone) != 1 || len(chunked) != 256 {
 			t.Errorf("took %d large, %d small, %d more and at last %d chunked bodies", len(large), len(small), len(afterOneIsDone), len(chunked))
+		}
+		time.Sleep(75 * time.Second)
+		debug.SetMemoryLimit(512 << 20)
+		if taken := announce(1 << 20); len(taken) != 64 {
+			t.Errorf("took %d MiB under a memory limit of 512", len(taken))
 		}
 	})
 }
