@@ -15,6 +15,7 @@ import (
 	"github.com/weir/weir/app/throttle"
 	"github.com/weir/weir/i18n"
 	"github.com/weir/weir/internal/admin"
+	"github.com/weir/weir/internal/admin/machine"
 	"github.com/weir/weir/render"
 	"golang.org/x/net/http/httpguts"
 )
@@ -51,6 +52,8 @@ type Config struct {
 	AdminToken string
 	// WebhookSecret turns on POST /hooks/messages.
 	WebhookSecret string
+	// MachineURL and MachineModel turn on machine drafts, by a model behind a chat-completions API. MachineKey is its key, if it needs one.
+	MachineURL, MachineModel, MachineKey string
 
 	// DefaultLocale ends every fallback chain.
 	DefaultLocale string
@@ -135,8 +138,12 @@ func (c Config) Resolve() (Config, error) {
 	return c, c.validate()
 }
 
+func (c *Config) machine() machine.Endpoint {
+	return machine.Endpoint{URL: c.MachineURL, Model: c.MachineModel, Key: c.MachineKey}
+}
+
 func (c *Config) validate() error {
-	errs := []error{c.validateTLS()}
+	errs := []error{c.validateTLS(), c.machine().Check()}
 	for name, value := range c.Headers {
 		if !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
 			errs = append(errs, fmt.Errorf("headers: %q is not a valid header", name))

@@ -51,21 +51,24 @@ type visitorsErrorPage struct {
 	html []byte // nil if the page is the same for everyone, or could not be rendered
 }
 
-// renderForVisitor renders an error page in a slot if its view loads shared data or shows a nonce. It
-// does so once for a visit, so that it can be called while the user's middleware is still running.
+// renderForVisitor renders an error page in a slot if its view loads shared data or shows a nonce, or for
+// a preview. It does so once for a visit, so that it can be called while the user's middleware is still running.
 func (s *Site) renderForVisitor(c *fiber.Ctx, v *visit, e errorPage) []byte {
 	if v.errorPage.errorPage == e {
 		return v.errorPage.html
 	}
 	v.errorPage = visitorsErrorPage{errorPage: e}
 	table := s.table(s.localeOf(c, v), s.unrouted)
+	if v.preview {
+		table = markerOf(c)(table)
+	}
 	name, dot := e.view(v.release, table)
 	h := s.viewHandler(v.release, name)
-	if h == nil || h.sharedLoaders == nil && !h.info.Nonce || v.answeredEarly() {
+	if h == nil || h.sharedLoaders == nil && !h.info.Nonce && !v.preview || v.answeredEarly() {
 		return nil
 	}
 	w := s.prepare(c, v, h, table)
-	w.data, w.wantGzip, w.scope.Links = dot, false, v.release.errorLinks(v.locale)
+	w.data, w.wantGzip, w.scope.Links, w.scope.Preview = dot, false, v.release.errorLinks(v.locale), v.preview
 	if s.runForVisitor(c, v, w) == nil && w.out != nil {
 		v.errorPage.html, v.personal = w.out.Bytes(), true
 	}
@@ -79,7 +82,8 @@ func (s *Site) sendErrorPage(c *fiber.Ctx, v *visit, e errorPage, cause error) e
 	}
 	c.Status(e.status).Set(fiber.HeaderContentType, fiber.MIMETextHTMLCharsetUTF8)
 	c.Set(fiber.HeaderCacheControl, "no-store")
-	if e.status == http.StatusNotFound {
+	if e.status == http.StatusNotFound && !v.preview {
+		s.notFound.Add(1)
 		c.Response().Header.SetCanonical(cacheControl, revalidatePrivate)
 	}
 	l := v.locale

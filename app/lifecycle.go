@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -69,6 +70,7 @@ func (s *Site) start(ctx context.Context, listen func()) error {
 		}
 	}
 	r.tasks.Go(func() error { s.compressor.Run(r.ctx); return nil })
+	s.events.SetAddress(cmp.Or(s.addr, s.adminAddr))
 	s.advance(starting, serving)
 	listen()
 	s.keepCertificates()

@@ -24,6 +24,8 @@ type liveRelease struct {
 	links   linkBudget
 	// handlers holds a *handler by name for the views that are no pages, such as error pages and mails.
 	handlers sync.Map
+	// instances holds a SitemapEntry by *page, for previews.
+	instances sync.Map
 }
 
 // Reload reads the site folder again, on this server only. If anything in it is broken, the error

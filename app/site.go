@@ -70,6 +70,7 @@ type Site struct {
 
 	failures failureLog
 	unrouted *meter // for requests that are not for a page
+	notFound atomic.Uint64
 
 	reloading sync.Mutex // serializes changes of release
 

@@ -37,7 +37,7 @@ func (s *Site) stats() admin.SiteStats {
 	meters := maps.Clone(s.meters)
 	s.mu.Unlock()
 	served := metrics.Traffic{
-		Routes: []metrics.RouteStats{}, CPUSeconds: metrics.CPUTime().Seconds(), Procs: runtime.GOMAXPROCS(0),
+		Routes: []metrics.RouteStats{}, NotFound: s.notFound.Load(), CPUSeconds: metrics.CPUTime().Seconds(), Procs: runtime.GOMAXPROCS(0),
 	}
 	for _, path := range slices.Sorted(maps.Keys(meters)) {
 		route := meters[path].Snapshot(path)

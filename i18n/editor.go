@@ -17,6 +17,9 @@ type Editor struct {
 	origins *origins // nil if the store cannot remember them
 }
 
+// ReadOnly reports whether changes fail with [ErrReadOnly].
+func (ed *Editor) ReadOnly() bool { return ed.store == nil }
+
 // begin catches up, so that an edit is checked against the latest source message.
 func (ed *Editor) begin(ctx context.Context) error {
 	if ed.store == nil {

@@ -88,6 +88,9 @@ func (c *Catalog) editable(tag string) (string, error) {
 	return "", fmt.Errorf("%w %q: the site has %s", ErrUnknownLocale, clip(tag), strings.Join(locales.names, ", "))
 }
 
+// EditableLocales returns the offered locales and then the unpublished ones. Do not modify the result.
+func (ed *Editor) EditableLocales() []string { return ed.catalog.files().editable.names }
+
 // Locale is [Catalog.Offered] for editing: it finds an unpublished locale too, and fails with [ErrUnknownLocale].
 func (ed *Editor) Locale(ctx context.Context, tag string) (string, error) {
 	if locale, err := ed.catalog.editable(tag); err == nil {

@@ -42,13 +42,18 @@ type InvalidError struct {
 }
 
 func (e *InvalidError) Error() string {
+	return fmt.Sprintf("i18n: %s: %q: %s", clip(e.Locale), clip(e.Key), e.Reason())
+}
+
+// Reason lists the errors among the problems.
+func (e *InvalidError) Reason() string {
 	var faults []string
 	for _, problem := range e.Problems {
 		if isError(problem) {
 			faults = append(faults, problem.Error())
 		}
 	}
-	return fmt.Sprintf("i18n: %s: %q: %s", clip(e.Locale), clip(e.Key), strings.Join(faults, "; "))
+	return strings.Join(faults, "; ")
 }
 
 // Unwrap returns [ErrUnknownLocale] if that is what is wrong.

@@ -33,7 +33,7 @@ func TestFixAPolishPluralOnTwoServers(t *testing.T) {
 	b.fill("input[type=search]", "card.stock")
 	b.until(`document.querySelectorAll('.row').length === 1`)
 	b.click(".row", "card.stock")
-	b.fill("textarea[name=few]", "Zostały # "+fixed)
+	b.fill(".box[data-form=few]", "Zostały # "+fixed)
 	b.sees(".previews", "Zostały 2 "+fixed)
 	b.click("button.save", "")
 	b.sees(".outcome", "Live on 2 of 2 servers")
@@ -49,13 +49,13 @@ func TestTranslateAMissingPlural(t *testing.T) {
 	s := newServer(t, "")
 	b := s.signIn(ownerToken)
 	b.goTo("messages?locale=fr&key=card.stock")
-	b.fill("textarea[name=one]", "Reste ")
+	b.fill(".box[data-form=one]", "Reste ")
 	b.click("button.chip", "#")
-	b.fill("textarea[name=other]", "Restent #")
+	b.fill(".box[data-form=other]", "Restent #")
 	b.sees(".previews", "Restent 2")
 	b.click("button.link", "Edit as ICU")
 	const want = "{count, plural, one {Reste #} other {Restent #}}"
-	b.sees("textarea", want)
+	b.sees(".box", want)
 	b.click("button.save", "")
 	b.sees(".row[aria-current] .badge", "edited")
 	s.shows("fr", "card.stock", want)
@@ -75,21 +75,21 @@ func TestBrokenMessageIsRefused(t *testing.T) {
 	b := s.signIn(ownerToken)
 	b.expectError("422")
 	b.goTo("messages?locale=de&key=nav.home")
-	b.fill("textarea", "Start {name")
+	b.fill(".box", "Start {name")
 	b.sees(".problems .error", "At character")
 	b.click("button.save", "")
 	b.sees(".outcome", "Not saved")
 
 	b.goTo("messages?locale=pl&key=card.stock")
-	b.fill("textarea[name=few]", " ")
+	b.fill(".box[data-form=few]", " ")
 	b.sees(".problems .error", "few")
-	b.sees("textarea[name=few][aria-invalid=true]", "")
+	b.sees(".box[data-form=few][aria-invalid=true]", "")
 	if revision := s.Catalog().Stats().Revision; revision != 0 {
 		t.Errorf("something was saved: the revision is %d", revision)
 	}
 
 	b.goTo("messages?locale=de&key=nav.home")
-	b.sees("textarea", "Start {name") // unsaved text is kept
+	b.sees(".box", "Start {name") // unsaved text is kept
 }
 
 func TestConflictAndUndo(t *testing.T) {
@@ -97,7 +97,7 @@ func TestConflictAndUndo(t *testing.T) {
 	b := s.signIn(ownerToken)
 	b.expectError("412")
 	b.goTo("messages?locale=de&key=nav.home")
-	b.fill("textarea", "Meine Startseite")
+	b.fill(".box", "Meine Startseite")
 	s.edit("german-team", "de", "nav.home", "Seine Startseite")
 	b.click("button.save", "")
 	b.sees(".conflict-box", "german-team changed this message")
@@ -109,14 +109,14 @@ func TestConflictAndUndo(t *testing.T) {
 	b.sees(".event del", "Seine")
 	b.click("button.undo", "")
 	b.sees(".outcome", "Undone")
-	b.sees("textarea", "Seine Startseite")
+	b.sees(".box", "Seine Startseite")
 	s.shows("de", "nav.home", "Seine Startseite")
 
-	b.fill("textarea", "Doch meine")
+	b.fill(".box", "Doch meine")
 	s.edit("german-team", "de", "nav.home", "Anfang")
 	b.click("button.save", "")
 	b.click("button.theirs", "")
-	b.sees("textarea", "Anfang")
+	b.sees(".box", "Anfang")
 	b.click("button.revert", "")
 	b.sees(".outcome", "Restored")
 	b.goTo("history")
@@ -141,7 +141,7 @@ func TestKeyboardAlone(t *testing.T) {
 	b.press(kb.ArrowDown + kb.ArrowDown)
 	b.focusIsOn(".row", "footer.learn")
 	b.press(kb.Enter)
-	b.focusIsOn("textarea", "")
+	b.focusIsOn(".box", "")
 	b.press("Apprendre")
 	b.press(kb.Enter, chromedp.ModifierCtrl, chromedp.ModifierShift)
 	b.sees(".panel h2", "footer.help")
@@ -208,7 +208,7 @@ func TestMarkupShowsAsText(t *testing.T) {
 		path   string
 		places []string
 	}{
-		{"messages?locale=de&status=edited&key=" + url.QueryEscape(markup), []string{".row .key", ".row .text", "textarea", ".byline", ".event .text"}},
+		{"messages?locale=de&status=edited&key=" + url.QueryEscape(markup), []string{".row .key", ".row .text", ".box", ".byline", ".event .text"}},
 		{"place?path=/en/markup", []string{".found .text"}},
 		{"history", []string{".byline strong", ".key", ".text"}},
 		{"dashboard", []string{"td .key", ".event .bad"}},

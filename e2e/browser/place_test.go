@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/chromedp"
+	"github.com/weir/weir/internal/testenv"
 )
 
 // clickPreview clicks a point of the page in the frame. Input overtakes posted messages and painting,
@@ -16,7 +16,7 @@ func (b *tab) clickPreview(x, y float64) {
 		postMessage('flush');
 	})`)
 	frame := eval[struct{ X, Y float64 }](b, `document.querySelector('iframe').getBoundingClientRect().toJSON()`)
-	b.do(chromedp.MouseClickXY(frame.X+x, frame.Y+y))
+	b.clickPoint(frame.X+x, frame.Y+y)
 }
 
 func TestEditArabicInPlace(t *testing.T) {
@@ -26,7 +26,7 @@ func TestEditArabicInPlace(t *testing.T) {
 	b.sees(".found .row", "home.more")
 	b.clickPreview(30, 20)
 	b.sees(".panel h2", "home.more")
-	b.focusIsOn("textarea[lang=ar]:dir(rtl)", "<link>")
+	b.focusIsOn(".box[lang=ar]:dir(rtl)", "<link>")
 	b.write("المزيد في <link>الكتالوج</link> اليوم")
 	b.click("button.save", "")
 	b.sees(".outcome", "Saved")
@@ -65,4 +65,37 @@ func TestTheSitesScriptsHaveNoRights(t *testing.T) {
 	if revision := s.Catalog().Stats().Revision; revision != 0 {
 		t.Errorf("the script changed something: the revision is %d", revision)
 	}
+}
+
+func (d *deployment) inPlace(b *tab) {
+	picks := func(x, y float64, key string) {
+		b.t.Helper()
+		b.sees("iframe:not(.loading)", "")
+		// A frame that has spoken may not have been painted yet, and then gets no click.
+		testenv.Eventually(b.t, "a click opens "+key, func() bool {
+			b.clickPreview(x, y)
+			return eval[bool](b, "Boolean("+find(".panel h2", key)+")")
+		})
+	}
+	b.step("a click picks the text under a stretched link", func() {
+		b.goTo("place?locale=de&path=/covered")
+		b.sees("input.address", "/de/covered")
+		picks(15, 20, "card.water")
+		picks(300, 20, "card.link")
+	})
+	b.step("a closed section opens, and stays open after a save", func() {
+		b.click("button.close", "")
+		b.click(".found .row", "faq.cold.a")
+		b.focusIsOn(".box", "")
+		b.press("!")
+		b.click("button.save", "")
+		b.stateIs("saved")
+		b.click("button.close", "")
+		picks(15, 140, "faq.cold.a")
+	})
+	b.step("the 404 page can be edited", func() {
+		b.goTo("place?locale=de&path=/nothing")
+		b.click(".found .row", "404.title")
+		b.sees(".panel .box[lang=de]", "")
+	})
 }

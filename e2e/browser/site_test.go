@@ -45,23 +45,27 @@ type server struct {
 	searches  atomic.Int32
 }
 
-func newServer(t *testing.T, redisURL string) *server {
+func newServer(t *testing.T, redisURL string, adjust ...func(*app.Config)) *server {
 	t.Helper()
 	testenv.Program(t, "chromium")
 	dir := t.TempDir()
 	if err := errors.Join(os.CopyFS(dir, demo.Files()), os.CopyFS(dir, os.DirFS("testdata"))); err != nil {
 		t.Fatal(err)
 	}
-	return serve(t, app.Config{
+	config := app.Config{
 		Files: os.DirFS(dir), DataDir: t.TempDir(), Redis: redisURL,
 		Lanes: map[string]render.LimiterConfig{"search": {Slots: 1, Queue: 4, MaxWait: 200 * time.Millisecond, Deadline: time.Hour}},
-	})
+	}
+	for _, change := range adjust {
+		change(&config)
+	}
+	return serve(t, config)
 }
 
 // newPair starts two servers on one database and one Redis.
-func newPair(t *testing.T) (a, b *server) {
+func newPair(t *testing.T, adjust ...func(*app.Config)) (a, b *server) {
 	t.Helper()
-	a = newServer(t, testenv.Redis(t).URL)
+	a = newServer(t, testenv.Redis(t).URL, adjust...)
 	return a, serve(t, a.config)
 }
 

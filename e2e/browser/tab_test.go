@@ -1,8 +1,10 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"flag"
 	"fmt"
 	"os"
 	"slices"
@@ -20,7 +22,9 @@ import (
 )
 
 // patience bounds every wait. It is long because it must only ever catch a failure.
-const patience = 2 * time.Minute
+var patience = 2 * time.Minute
+
+func init() { flag.DurationVar(&patience, "patience", patience, "how long a test waits for the page") }
 
 // chromium is one browser for all tests, started by the first that needs it.
 var chromium struct {
@@ -40,7 +44,7 @@ func TestMain(m *testing.M) {
 func launch(path string) {
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.WSURLReadTimeout(patience),
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
+		chromedp.IgnoreCertErrors, chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
 		// A preview then shares its tab's process, and so its console. It is sandboxed all the same.
 		chromedp.Flag("disable-features", "Translate,IsolateSandboxedIframes"),
@@ -54,10 +58,64 @@ func launch(path string) {
 // A tab is a window with its own cookies. Any error on its console fails the test.
 type tab struct {
 	t   *testing.T
-	ctx context.Context
+	ctx context.Context // in Chromium, the tab's for chromedp
+	driver
 
 	mu       sync.Mutex
 	expected []string
+}
+
+// A driver is the few things that a test can have either browser do.
+type driver interface {
+	navigate(ctx context.Context, url string) error
+	evaluate(ctx context.Context, script string) (json.RawMessage, error)
+	clickAt(ctx context.Context, x, y float64) error
+	sendKeys(ctx context.Context, keys string, modifiers ...chromedp.Modifier) error
+	insertText(ctx context.Context, text string) error
+}
+
+// devTools drives Chromium.
+type devTools struct{}
+
+func (devTools) navigate(ctx context.Context, url string) error {
+	return chromedp.Do(ctx, chromedp.Navigate(url))
+}
+
+func (devTools) evaluate(ctx context.Context, script string) (json.RawMessage, error) {
+	value, err := chromedp.Run(ctx, chromedp.Evaluate[any](script, chromedp.EvalAwaitPromise))
+	return must(json.Marshal(value)), err
+}
+
+func (devTools) clickAt(ctx context.Context, x, y float64) error {
+	return chromedp.Do(ctx, chromedp.MouseClickXY(x, y))
+}
+
+func (devTools) sendKeys(ctx context.Context, keys string, modifiers ...chromedp.Modifier) error {
+	return chromedp.Do(ctx, chromedp.KeyEvent(keys, chromedp.KeyModifiers(modifiers...)))
+}
+
+func (devTools) insertText(ctx context.Context, text string) error {
+	return chromedp.Do(ctx, command(input.InsertText, input.InsertTextParams{Text: text}))
+}
+
+// drive fails the test if a step of the driver does.
+func (b *tab) drive(step func(context.Context) error) {
+	b.t.Helper()
+	ctx, cancel := context.WithTimeout(b.ctx, patience)
+	defer cancel()
+	if err := step(ctx); err != nil {
+		b.t.Fatal(err)
+	}
+}
+
+// step runs a subtest in this tab.
+func (b *tab) step(name string, run func()) {
+	parent := b.t
+	defer func() { b.t = parent }()
+	parent.Run(name, func(t *testing.T) {
+		b.t = t
+		run()
+	})
 }
 
 func newTab(t *testing.T) *tab {
@@ -68,7 +126,7 @@ func newTab(t *testing.T) *tab {
 		t.Fatal(chromium.err)
 	}
 	ctx, cancel := chromedp.NewContext(chromium.ctx, chromedp.WithNewBrowserContext())
-	b := &tab{t: t, ctx: ctx}
+	b := &tab{t: t, ctx: ctx, driver: devTools{}}
 	if err := chromedp.Do(ctx, chromedp.EmulateViewport(1360, 850)); err != nil {
 		t.Fatal(err)
 	}
@@ -131,9 +189,13 @@ func js(script string, texts ...string) string {
 	return fmt.Sprintf(script, literals...)
 }
 
-func eval[T any](b *tab, script string) T {
+func eval[T any](b *tab, script string) (result T) {
 	b.t.Helper()
-	return run(b, chromedp.Evaluate[T](script, chromedp.EvalAwaitPromise))
+	b.drive(func(ctx context.Context) error {
+		value, err := b.evaluate(ctx, script)
+		return cmp.Or(err, json.Unmarshal(value, &result))
+	})
+	return result
 }
 
 // until waits for a condition to hold, across navigations too.
@@ -142,11 +204,11 @@ func (b *tab) until(condition string) {
 	ctx, cancel := context.WithTimeout(b.ctx, patience)
 	defer cancel()
 	for ; ctx.Err() == nil; time.Sleep(20 * time.Millisecond) {
-		if holds, _ := chromedp.Run(ctx, chromedp.Evaluate[bool]("Boolean("+condition+")")); holds {
+		if holds, _ := b.evaluate(ctx, "Boolean("+condition+")"); string(holds) == "true" {
 			return
 		}
 	}
-	b.t.Fatalf("gave up waiting for %s\nThe page says:\n%.3000s", condition, eval[string](b, "document.body.innerText"))
+	b.t.Fatalf("gave up waiting for %s\nThe page says: %.2000s", strings.TrimPrefix(condition, aimAt), eval[string](b, `(document.querySelector(".panel") ?? document.body).innerText.replace(/\n+/g, " | ")`))
 }
 
 // find is the script for the first visible element that matches a selector and has a text.
@@ -161,7 +223,7 @@ func (b *tab) sees(selector, text string) {
 
 func (b *tab) open(url string) {
 	b.t.Helper()
-	b.do(chromedp.Navigate(url))
+	b.drive(func(ctx context.Context) error { return b.navigate(ctx, url) })
 }
 
 // goTo shows a screen of the interface afresh.
@@ -195,11 +257,16 @@ func (b *tab) click(selector, text string) {
 	for range 10 {
 		b.until(aimAt + "(" + find(selector, text) + ")")
 		point := eval[[2]float64](b, "aim.point")
-		if b.do(chromedp.MouseClickXY(point[0], point[1])); eval[bool](b, "aim.hit") {
+		if b.clickPoint(point[0], point[1]); eval[bool](b, "aim.hit") {
 			return
 		}
 	}
 	b.t.Fatalf("%s keeps moving away from the mouse", selector)
+}
+
+func (b *tab) clickPoint(x, y float64) {
+	b.t.Helper()
+	b.drive(func(ctx context.Context) error { return b.clickAt(ctx, x, y) })
 }
 
 // keepToasts records each toast for seesToast, since it leaves the screen after a few seconds.
@@ -217,14 +284,20 @@ func (b *tab) seesToast(text string) {
 
 func (b *tab) press(keys string, modifiers ...chromedp.Modifier) {
 	b.t.Helper()
-	b.do(chromedp.KeyEvent(keys, chromedp.KeyModifiers(modifiers...)))
+	b.drive(func(ctx context.Context) error { return b.sendKeys(ctx, keys, modifiers...) })
 }
 
 // write replaces the text of the box that has the focus.
 func (b *tab) write(text string) {
 	b.t.Helper()
-	eval[any](b, "document.activeElement.select()")
-	b.do(command(input.InsertText, input.InsertTextParams{Text: text}))
+	eval[any](b, "((e) => e.select ? e.select() : getSelection().selectAllChildren(e))(document.activeElement)")
+	b.insert(text)
+}
+
+// insert types at the caret.
+func (b *tab) insert(text string) {
+	b.t.Helper()
+	b.drive(func(ctx context.Context) error { return b.insertText(ctx, text) })
 }
 
 func (b *tab) fill(selector, text string) {

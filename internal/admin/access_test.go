@@ -14,16 +14,20 @@ import (
 	"github.com/weir/weir/internal/admin/access"
 )
 
-// permissions states, apart from the code, who may call each route: admin, editor, metrics or anyone.
+// permissions states, apart from the code, who may call each route: admin, editor, translator, metrics or anyone.
 var permissions = map[string]string{
 	"GET /api/openapi.json": "*", "GET /api/session": "*", "POST /api/session": "*", "DELETE /api/session": "*",
 
-	"GET /api/locales": "ae", "GET /api/messages": "ae", "PUT /api/messages": "ae", "DELETE /api/messages": "ae",
-	"POST /api/messages/check": "ae", "GET /api/history": "ae", "POST /api/history/:revision/undo": "ae",
-	"GET /api/export": "ae", "POST /api/import": "ae", "GET /api/pages": "ae", "GET /api/preview": "ae",
+	"GET /api/locales": "aet", "GET /api/messages": "aet", "PUT /api/messages": "aet", "DELETE /api/messages": "ae",
+	"POST /api/messages/check": "aet", "GET /api/messages/context": "aet", "GET /api/history": "aet", "POST /api/history/:revision/undo": "ae",
+	"GET /api/export": "aet", "POST /api/import": "aet", "GET /api/pages": "aet", "GET /api/preview": "aet",
 
-	"GET /api/servers": "aem", "GET /api/stats": "am", "GET /metrics": "am",
+	"GET /api/drafts": "aet", "PUT /api/drafts": "aet", "DELETE /api/drafts": "aet", "POST /api/drafts/approve": "ae", "POST /api/drafts/return": "ae",
+	"POST /api/machine/suggest": "aet", "POST /api/machine/drafts": "ae", "DELETE /api/machine/drafts": "ae",
 
+	"GET /api/servers": "aetm", "GET /api/stats": "am", "GET /metrics": "am",
+
+	"POST /api/locales": "a", "PATCH /api/locales/:locale": "a",
 	"POST /api/invalidate": "a", "POST /api/purge": "a",
 	"GET /api/jobs/dead": "a", "POST /api/jobs/dead/:id/retry": "a", "DELETE /api/jobs/dead/:id": "a",
 	"GET /api/tokens": "a", "POST /api/tokens": "a", "DELETE /api/tokens": "a",

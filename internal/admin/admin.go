@@ -13,6 +13,9 @@ import (
 	"github.com/weir/weir/app/jobs"
 	"github.com/weir/weir/app/store"
 	"github.com/weir/weir/i18n"
+	"github.com/weir/weir/internal/admin/drafts"
+	"github.com/weir/weir/internal/admin/machine"
+	"github.com/weir/weir/internal/database"
 	"github.com/weir/weir/internal/eventlog"
 )
 
@@ -21,15 +24,17 @@ type Config struct {
 	Catalog *i18n.Catalog
 	// Log carries purges, and lists the servers.
 	Log *eventlog.Log
-	// Store keeps the named tokens and the sessions.
+	// Store keeps the named tokens, the sessions and the drafts.
 	Store *store.Store
 	// Token is the owner's. It has the admin role, and needs no database.
 	Token string
-	// Jobs supplies the queues and their dead letters.
+	// Jobs supplies the queues and their dead letters, and runs the machine's job. It must not have started.
 	Jobs *jobs.Runner
 	// Stats returns the numbers of the public listener.
 	Stats   func() SiteStats
 	Preview Preview
+	// Machine is the model that proposes translations. Without its URL, nothing is sent anywhere.
+	Machine machine.Endpoint
 	Logger  *slog.Logger
 
 	lookupTimeout, queuesTimeout time.Duration // tests set their own, since a slow machine is no outage
@@ -47,6 +52,9 @@ const (
 type server struct {
 	Config
 	guard   *guard
+	drafts  *drafts.Store
+	machine *machine.Translator // nil unless configured
+	usage   usage
 	started time.Time
 }
 
@@ -66,7 +74,14 @@ func New(cfg Config) (*fiber.App, error) {
 	case cfg.Jobs == nil:
 		return nil, errors.New("admin: Jobs is required")
 	}
-	s := &server{Config: cfg, guard: newGuard(cfg), started: time.Now()}
+	s := &server{Config: cfg, guard: newGuard(cfg), drafts: drafts.New(database.Of(cfg.Store)), started: time.Now()}
+	s.usage.surveys = map[string]*survey{}
+	if cfg.Machine.URL != "" {
+		var err error
+		if s.machine, err = machine.New(cfg.Machine, cfg.Catalog, database.Of(cfg.Store), cfg.Jobs); err != nil {
+			return nil, err
+		}
+	}
 
 	app := fiber.New(fiber.Config{
 		Immutable:                    true, // keys and names outlive their request

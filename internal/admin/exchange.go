@@ -27,7 +27,7 @@ func (s *server) exportLocale(c *fiber.Ctx) error {
 	if p.err != nil {
 		return p.err
 	}
-	if options.Locale, err = s.offered(tag); err != nil {
+	if options.Locale, err = s.offered(c, tag); err != nil {
 		return err
 	}
 	if err := exchange.Export(c.UserContext(), s.Catalog.Editor, c, options); err != nil {
@@ -53,6 +53,9 @@ func (s *server) importLocale(c *fiber.Ctx) (err error) {
 		}
 	case len(caller(c).Locales) > 0:
 		return refuse(http.StatusForbidden, "A token for some locales must name the one to import, in the parameter locale.")
+	}
+	if !caller(c).MayPublish() {
+		options.Save = s.saveAsDrafts
 	}
 	file, err := readUpload(c, &options)
 	if err != nil {

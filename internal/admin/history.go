@@ -64,5 +64,5 @@ func (s *server) undo(c *fiber.Ctx) error {
 	if err != nil {
 		return err
 	}
-	return sendEntry(c, entry)
+	return s.sendEntry(c, entry)
 }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -12,46 +11,48 @@ import (
 
 	"github.com/weir/weir/i18n"
 	"github.com/weir/weir/i18n/message"
+	"github.com/weir/weir/internal/admin/drafts"
 )
 
-var filters = []i18n.Status{"", i18n.Missing, i18n.Edited, i18n.Outdated, i18n.Invalid, i18n.Merged, i18n.Conflict}
-
-func (s *server) listMessages(c *fiber.Ctx) error {
-	p := params{c: c}
-	query := i18n.Query{
-		Locale: p.text("locale"), Context: p.text("context"), Key: p.text("key"), Search: p.text("search"),
-		Status: i18n.Status(p.text("status")), Offset: int(p.number("offset")), Limit: p.limit(),
-	}
-	if !slices.Contains(filters, query.Status) {
-		p.reject("status", fmt.Sprint("one of ", filters[1:]))
-	}
-	if p.err != nil {
-		return p.err
-	}
-	listing, err := s.Catalog.List(c.UserContext(), query)
-	if err != nil {
-		return err
-	}
-	if query.Key != "" && listing.Total == 1 && len(listing.Entries) == 1 {
-		setVersion(c, listing.Entries[0])
-	}
-	return c.JSON(listing)
+// messageInfo is a message as the API shows it.
+type messageInfo struct {
+	i18n.Entry
+	Draft    *draftInfo        `json:"draft,omitempty"`
+	Warnings []message.Problem `json:"warnings,omitempty"` // of the save that this answers
 }
 
-// readDraft reads the body of a save or a check.
-func readDraft(c *fiber.Ctx) (i18n.Draft, error) {
+// saveBody is the body of a save or a check.
+type saveBody struct {
+	i18n.Draft
+	draftVersion *int64 // of the draft that the author saw, or 0 for none
+	machine      bool   // the text is the machine's suggestion, unchanged
+}
+
+func readSaveBody(c *fiber.Ctx) (saveBody, error) {
 	var body struct {
-		i18n.Entry         // so that a listed message can be sent back as it is
-		Message    *string `json:"message"`
-		Syntax     string  `json:"syntax"`
+		messageInfo          // so that a listed message can be sent back as it is
+		Message      *string `json:"message"`
+		Syntax       string  `json:"syntax"`
+		DraftVersion *int64  `json:"draft_version"`
+		Machine      bool    `json:"machine"`
 	}
 	if err := readJSON(c, &body); err != nil {
-		return i18n.Draft{}, err
+		return saveBody{}, err
 	}
 	if body.Locale == "" || body.Key == "" || body.Message == nil {
-		return i18n.Draft{}, refuse(http.StatusUnprocessableEntity, "The body needs a locale, a key and a message.")
+		return saveBody{}, refuse(http.StatusUnprocessableEntity, "The body needs a locale, a key and a message.")
 	}
-	return i18n.Draft{Locale: body.Locale, Context: body.Context, Key: body.Key, Syntax: body.Syntax, Text: *body.Message}, nil
+	draft := i18n.Draft{Locale: body.Locale, Context: body.Context, Key: body.Key, Syntax: body.Syntax, Text: *body.Message}
+	return saveBody{draft, body.DraftVersion, body.Machine}, nil
+}
+
+// readSave reads a body and signs it.
+func (s *server) readSave(c *fiber.Ctx) (saveBody, error) {
+	body, err := readSaveBody(c)
+	if err == nil {
+		err = s.sign(c, &body.Draft)
+	}
+	return body, err
 }
 
 // sign makes a draft the caller's, on the condition that If-Match sets.
@@ -75,29 +76,36 @@ func setVersion(c *fiber.Ctx, entry i18n.Entry) {
 	c.Set(fiber.HeaderETag, fmt.Sprintf(`"%d"`, entry.Version))
 }
 
-type savedEntry struct {
-	i18n.Entry
-	Warnings []message.Problem `json:"warnings,omitempty"`
-}
-
-func sendEntry(c *fiber.Ctx, entry i18n.Entry, warnings ...message.Problem) error {
+func (s *server) sendEntry(c *fiber.Ctx, entry i18n.Entry, warnings ...message.Problem) error {
+	d, err := s.drafts.Get(c.UserContext(), entry.Locale, entry.Context, entry.Key)
+	if err != nil {
+		return err
+	}
+	info := s.describe(c.UserContext(), entry, d)
+	info.Warnings = warnings
 	setVersion(c, entry)
-	return c.JSON(savedEntry{entry, warnings})
+	return c.JSON(info)
 }
 
 func (s *server) saveMessage(c *fiber.Ctx) error {
-	draft, err := readDraft(c)
+	if !caller(c).MayPublish() {
+		return s.saveDraft(c)
+	}
+	body, err := s.readSave(c)
 	if err != nil {
 		return err
 	}
-	if err := s.sign(c, &draft); err != nil {
-		return err
-	}
-	entry, warnings, err := s.Catalog.Save(c.UserContext(), draft)
+	entry, warnings, err := s.Catalog.Save(c.UserContext(), body.Draft)
 	if err != nil {
 		return err
 	}
-	return sendEntry(c, entry, warnings...)
+	// The save settles the draft that its author was looking at, and no later one.
+	if seen := body.draftVersion; seen != nil && *seen != 0 {
+		if err := s.dropDraft(c.UserContext(), entry, seen); err != nil && !errors.Is(err, drafts.ErrStale) {
+			return err
+		}
+	}
+	return s.sendEntry(c, entry, warnings...)
 }
 
 func (s *server) revertMessage(c *fiber.Ctx) error {
@@ -113,7 +121,7 @@ func (s *server) revertMessage(c *fiber.Ctx) error {
 	if err != nil {
 		return err
 	}
-	return sendEntry(c, entry)
+	return s.sendEntry(c, entry)
 }
 
 type verdict struct {
@@ -124,11 +132,11 @@ type verdict struct {
 
 // checkMessage answers 200 for an invalid message too: being asked about one is no error.
 func (s *server) checkMessage(c *fiber.Ctx) error {
-	draft, err := readDraft(c)
+	body, err := readSaveBody(c)
 	if err != nil {
 		return err
 	}
-	m, warnings, err := s.Catalog.Check(c.UserContext(), draft)
+	m, warnings, err := s.Catalog.Check(c.UserContext(), body.Draft)
 	if invalid, ok := errors.AsType[*i18n.InvalidError](err); ok {
 		return c.JSON(verdict{Problems: invalid.Problems, Previews: []sample{}})
 	}

@@ -56,7 +56,7 @@ func TestBadRequestsChangeNothing(t *testing.T) {
 		{"POST /api/invalidate", `{"locale":"fr"}`, 422, "fr"},
 		{"POST /api/purge", `{"tag":"prices"}`, 400, "tag"},
 		{"POST /api/purge", `{"paths":["pricing"]}`, 422, "slash"},
-		{"POST /api/import?locale=de", `{"hello":`, 422, "bad file"},
+		{"POST /api/import?locale=de", `{"hello":`, 422, "Bad file"},
 		{"POST /api/import?locale=de", `{"bye":"Ade","hello":"Hallo {"}`, 422, `"invalid":[{`},
 		{"POST /api/import?locale=de&format=doc", `{}`, 400, "format"},
 		{"POST /api/import?locale=de&dry_run=perhaps", `{"bye":"Ade"}`, 400, "dry_run"},

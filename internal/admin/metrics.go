@@ -13,6 +13,7 @@ func writeMetrics(s series, stats Stats) {
 	for _, route := range stats.Traffic.Routes {
 		routeMetrics(s.with("route", route.Route), route)
 	}
+	s.counter("not_found", "Requests that got the 404 page.", stats.Traffic.NotFound)
 	for _, lane := range stats.Lanes {
 		laneMetrics(s.with("lane", lane.Lane), lane)
 	}

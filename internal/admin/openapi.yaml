@@ -2,7 +2,7 @@ openapi: 3.1.0
 info:
   title: Weir admin API
   version: "1"
-  description: x-roles lists the roles that may call an operation. An editor changes only its own locales.
+  description: x-roles lists the roles that may call an operation. An editor or a translator changes only its own locales.
   license: { name: MIT, identifier: MIT }
 security: [{ bearer: [] }, { session: [] }]
 
@@ -48,29 +48,62 @@ paths:
     get:
       operationId: listLocales
       summary: The locales, the default first, with coverage and plural forms
-      x-roles: &editors [admin, editor]
+      x-roles: &translators [admin, editor, translator]
       responses:
         "200":
           description: The locales
           content:
             application/json:
-              schema: { type: object, properties: { locales: { type: array, items: { $ref: "#/components/schemas/Locale" } } } }
+              schema:
+                type: object
+                properties:
+                  locales: { type: array, items: { $ref: "#/components/schemas/Locale" } }
+                  machine: { type: boolean, description: Whether machine translation is configured }
+        default: *problem
+    post:
+      operationId: addLocale
+      summary: Add an unpublished language on every server
+      x-roles: &admins [admin]
+      requestBody: &oneLocale
+        required: true
+        content: { application/json: { schema: { type: object, required: [locale], properties: { locale: *string } } } }
+      responses:
+        "201": &localeAnswer
+          description: The locale as it is now
+          content: { application/json: { schema: { $ref: "#/components/schemas/Locale" } } }
+        "409": *problem
+        "422": *problem
+        default: *problem
+
+  /api/locales/{locale}:
+    patch:
+      operationId: publishLocale
+      summary: Offer a language to visitors on every server, or take it back
+      x-roles: *admins
+      parameters: [{ name: locale, in: path, required: true, schema: *string }]
+      requestBody:
+        required: true
+        content: { application/json: { schema: { type: object, required: [published], properties: { published: &boolean { type: boolean } } } } }
+      responses:
+        "200": *localeAnswer
+        "404": *problem
+        "422": *problem
         default: *problem
 
   /api/messages:
     get:
       operationId: listMessages
       summary: List and search messages
-      x-roles: *editors
+      x-roles: *translators
       parameters:
         - &locale { name: locale, in: query, schema: *string }
         - &context { name: context, in: query, schema: *string }
         - &key { name: key, in: query, description: The exact key, schema: *string }
-        - { name: search, in: query, description: "Text to find in key, source or translation", schema: *string }
+        - &search { name: search, in: query, description: "Text to find in key, source, translation or draft", schema: *string }
         - { name: status, in: query, schema: { $ref: "#/components/schemas/Status" } }
-        - { name: offset, in: query, schema: &integer { type: integer } }
+        - &offset { name: offset, in: query, schema: &integer { type: integer } }
         - &limit { name: limit, in: query, schema: { type: integer, default: 100, maximum: 1000 } }
-      responses:
+      responses: &listing
         "200":
           description: One page. When a key selects one message, ETag is its version.
           content:
@@ -83,8 +116,8 @@ paths:
         default: *problem
     put:
       operationId: saveMessage
-      summary: Save an edit
-      x-roles: *editors
+      summary: Save an edit, or for a translator a draft. Saving what is there already changes nothing
+      x-roles: *translators
       parameters:
         - &ifMatch { name: If-Match, in: header, description: The message's version in quotes, schema: *string }
       requestBody: &draft
@@ -100,10 +133,10 @@ paths:
     delete:
       operationId: revertMessage
       summary: Return to the file's text
-      x-roles: *editors
+      x-roles: &editors [admin, editor]
       parameters:
         - &requiredLocale { name: locale, in: query, required: true, schema: *string }
-        - { name: key, in: query, required: true, schema: *string }
+        - &requiredKey { name: key, in: query, required: true, schema: *string }
         - *context
         - *ifMatch
       responses: *changed
@@ -112,7 +145,7 @@ paths:
     post:
       operationId: checkMessage
       summary: Validate and preview a message without saving it
-      x-roles: *editors
+      x-roles: *translators
       requestBody: *draft
       responses:
         "200":
@@ -122,16 +155,125 @@ paths:
               schema:
                 type: object
                 properties:
-                  valid: &boolean { type: boolean }
+                  valid: *boolean
                   problems: &faults { type: array, items: { $ref: "#/components/schemas/Fault" } }
                   previews: { type: array, items: { type: object, properties: { label: *string, text: *string } } }
+        default: *problem
+
+  /api/messages/context:
+    get:
+      operationId: getContext
+      summary: The pages that show a message, and translations of the same source text
+      x-roles: *translators
+      parameters: [*requiredLocale, *requiredKey, *context]
+      responses:
+        "200":
+          description: A few of each
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  pages: &strings { type: array, items: *string }
+                  same_source: { type: array, items: { $ref: "#/components/schemas/Message" } }
+        default: *problem
+
+  /api/drafts:
+    get:
+      operationId: listDrafts
+      summary: The messages whose drafts wait for review, or were returned
+      x-roles: *translators
+      parameters:
+        - *locale
+        - { name: status, in: query, schema: { enum: [draft, returned], default: draft } }
+        - *search
+        - *offset
+        - *limit
+      responses: *listing
+    put:
+      operationId: saveDraft
+      summary: Save a draft, which visitors do not see
+      x-roles: *translators
+      parameters: [*ifMatch]
+      requestBody: *draft
+      responses: *changed
+    delete:
+      operationId: deleteDraft
+      summary: Delete a message's draft
+      x-roles: *translators
+      parameters: [*requiredLocale, *requiredKey, *context, { name: draft_version, in: query, schema: *integer }]
+      responses: *changed
+
+  /api/drafts/approve:
+    post:
+      operationId: approveDrafts
+      summary: Publish drafts together, all or none
+      x-roles: *editors
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/Selection" } } }
+      responses: &decided
+        "200":
+          description: What was decided
+          content: { application/json: { schema: { $ref: "#/components/schemas/Decision" } } }
+        "412": *problem
+        "422": *problem
+        default: *problem
+
+  /api/drafts/return:
+    post:
+      operationId: returnDrafts
+      summary: Send drafts back to their authors
+      x-roles: *editors
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { allOf: [{ $ref: "#/components/schemas/Selection" }, { properties: { comment: { type: string, maxLength: 2000 } } }] }
+      responses: *decided
+
+  /api/machine/suggest:
+    post:
+      operationId: suggest
+      summary: Ask the configured model for one translation, and store nothing
+      x-roles: *translators
+      requestBody:
+        required: true
+        content: { application/json: { schema: { type: object, required: [locale, key], properties: { locale: *string, context: *string, key: *string } } } }
+      responses:
+        "200":
+          description: A valid text, with its warnings
+          content:
+            application/json:
+              schema: { type: object, properties: { message: *string, machine: { const: true }, problems: *faults } }
+        "409": *problem
+        "502": *problem
+        default: *problem
+
+  /api/machine/drafts:
+    post:
+      operationId: startMachine
+      summary: Have the model draft every message that has neither a translation nor a draft
+      x-roles: *editors
+      requestBody: *oneLocale
+      responses:
+        "202": *localeAnswer
+        "409": *problem
+        default: *problem
+    delete:
+      operationId: stopMachine
+      summary: Stop a locale's run, and keep its drafts
+      x-roles: *editors
+      parameters: [*requiredLocale]
+      responses:
+        "200": *localeAnswer
         default: *problem
 
   /api/history:
     get:
       operationId: listHistory
       summary: The ordered log of edits
-      x-roles: *editors
+      x-roles: *translators
       parameters:
         - { name: after, in: query, description: Only later revisions, schema: *integer }
         - { name: before, in: query, description: Only earlier revisions, schema: *integer }
@@ -153,7 +295,7 @@ paths:
   /api/history/{revision}/undo:
     post:
       operationId: undo
-      summary: Put back what an edit replaced, unless the message has changed since
+      summary: Put back what an edit replaced, unless the message has changed to something else since
       x-roles: *editors
       parameters: [{ name: revision, in: path, required: true, schema: *integer }]
       responses: *changed
@@ -162,7 +304,7 @@ paths:
     get:
       operationId: exportLocale
       summary: Download a locale
-      x-roles: *editors
+      x-roles: *translators
       parameters:
         - *requiredLocale
         - { name: format, in: query, schema: { enum: [json, xlsx, po, xliff, csv], default: json } }
@@ -176,7 +318,7 @@ paths:
     post:
       operationId: importLocale
       summary: Save the messages that a translator changed as edits, all or none
-      x-roles: *editors
+      x-roles: *translators
       parameters:
         - *locale
         - { name: format, in: query, description: "Default: by name, or json", schema: { enum: [json, xlsx, po, xliff, csv, tsv, txt, arb, yaml, yml, toml] } }
@@ -202,22 +344,25 @@ paths:
     get:
       operationId: listPages
       summary: The paths of a locale's pages
-      x-roles: *editors
+      x-roles: *translators
       parameters: [*locale]
       responses:
         "200":
           description: The paths
           content:
             application/json:
-              schema: { type: object, properties: { pages: &strings { type: array, items: *string } } }
+              schema: { type: object, properties: { pages: *strings, not_found: { type: string, description: A path that previews the 404 page } } }
         default: *problem
 
   /api/preview:
     get:
       operationId: previewPage
       summary: A page with its messages marked, for editing in place
-      x-roles: *editors
-      parameters: [{ name: path, in: query, schema: *string }]
+      x-roles: *translators
+      parameters:
+        - { name: path, in: query, schema: *string }
+        - { name: locale, in: query, description: "Show the page in this locale, published or not", schema: *string }
+        - { name: drafts, in: query, description: "Show the locale's drafts in place", schema: *boolean }
       responses:
         "200": { description: "The page, sandboxed", content: { text/html: {} } }
         default: *problem
@@ -226,7 +371,7 @@ paths:
     get:
       operationId: listServers
       summary: The servers and the revision that each has reached
-      x-roles: [admin, editor, metrics]
+      x-roles: [admin, editor, translator, metrics]
       responses:
         "200":
           description: This server's revision, and every server's
@@ -263,7 +408,7 @@ paths:
     post:
       operationId: invalidate
       summary: Make every server reread files and edits, of one locale or all
-      x-roles: &admins [admin]
+      x-roles: *admins
       requestBody:
         content: { application/json: { schema: { type: object, properties: { locale: *string } } } }
       responses:
@@ -384,7 +529,7 @@ components:
         text: *string
         name: *string
         offset: { type: integer, description: "Characters into the message, or -1" }
-    Status: { enum: [missing, edited, outdated, invalid, merged, conflict] }
+    Status: { enum: [missing, edited, outdated, invalid, merged, conflict, draft, returned] }
     Draft:
       type: object
       required: [locale, key, message]
@@ -394,6 +539,45 @@ components:
         key: *string
         message: *string
         syntax: { enum: [icu, i18next, go-i18n, rails, gettext, xliff, arb], default: icu }
+        draft_version: { type: integer, description: "Of the draft that was seen, or 0. Saving a draft requires it to be current; publishing deletes that draft" }
+        machine: { type: boolean, description: Label the draft as written by a machine }
+    StoredDraft:
+      type: object
+      properties:
+        message: *string
+        author: { type: string, description: "Who wrote it, or asked the machine for it" }
+        machine: *boolean
+        version: *integer
+        time: &time { type: string, format: date-time }
+        returned_by: *string
+        comment: *string
+        stale: { enum: [message, source], description: What has changed since it was written }
+        problems: *faults
+    Selection:
+      type: object
+      required: [locale]
+      properties:
+        locale: *string
+        keys: *strings
+        context: { type: string, description: The context of the keys }
+        drafts:
+          type: array
+          description: Drafts with the versions that the reviewer has read
+          items: { type: object, required: [key], properties: { context: *string, key: *string, version: *integer, draft_version: *integer } }
+    Decision:
+      type: object
+      properties:
+        decided: *integer
+        no_draft: { type: array, items: *string, description: The keys that had no draft }
+        revision: *integer
+    MachineRun:
+      type: object
+      properties:
+        running: *boolean
+        total: *integer
+        drafted: *integer
+        skipped: *integer
+        error: { type: string, description: "Why it ended early or, while it runs, why it pauses" }
     Message:
       type: object
       properties:
@@ -410,7 +594,8 @@ components:
         source_hash: { type: string, description: Changes when the source does }
         version: { type: integer, description: "The revision of its edit, or 0" }
         author: *string
-        time: &time { type: string, format: date-time }
+        time: *time
+        draft: { $ref: "#/components/schemas/StoredDraft" }
         warnings: *faults
     Locale:
       type: object
@@ -419,6 +604,10 @@ components:
         name: *string
         direction: { enum: [ltr, rtl] }
         editable: *boolean
+        published: *boolean
+        draft: { type: integer, description: Drafts that wait for review }
+        returned: *integer
+        machine: { $ref: "#/components/schemas/MachineRun" }
         forms: &forms { type: array, items: { type: object, properties: { form: *string, samples: *strings } } }
         ordinal_forms: *forms
         total: *integer
@@ -481,6 +670,7 @@ components:
       properties:
         id: *string
         name: *string
+        address: *string
         epoch: *string
         revision: *integer
         self: *boolean
@@ -519,6 +709,6 @@ components:
       required: [name, role]
       properties:
         name: *string
-        role: { enum: [admin, editor, metrics] }
-        locales: { type: array, items: *string, description: An editor's locales; none means all }
+        role: { enum: [admin, editor, translator, metrics] }
+        locales: { type: array, items: *string, description: An editor's or a translator's locales; none means all }
         created: { type: string, format: date-time, readOnly: true }

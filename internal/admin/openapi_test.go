@@ -13,6 +13,7 @@ import (
 	"github.com/weir/weir/i18n"
 	"github.com/weir/weir/i18n/message"
 	"github.com/weir/weir/internal/admin/access"
+	"github.com/weir/weir/internal/admin/machine"
 )
 
 type document struct {
@@ -50,8 +51,9 @@ func TestDescriptionMatchesTheTypes(t *testing.T) {
 	served := start(t).as("", "GET /api/openapi.json", "").is(200)
 	components := decode[document](served).Components
 	for name, value := range map[string]any{
-		"Problem": problem{}, "Fault": message.Problem{}, "Message": savedEntry{}, "Locale": localeInfo{},
-		"Event": historyEvent{}, "ImportReport": i18n.ImportReport{}, "Server": i18n.Server{}, "Stats": Stats{},
+		"Problem": problem{}, "Fault": message.Problem{}, "Message": messageInfo{}, "StoredDraft": draftInfo{}, "Decision": decision{}, "MachineRun": machine.Run{},
+		"Locale": localeInfo{},
+		"Event":  historyEvent{}, "ImportReport": i18n.ImportReport{}, "Server": i18n.Server{}, "Stats": Stats{},
 		"DeadLetter": jobs.DeadLetter{}, "Token": access.Token{},
 	} {
 		var fields []string

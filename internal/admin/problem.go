@@ -4,6 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"regexp"
+	"strings"
+	"unicode"
 
 	"github.com/gofiber/fiber/v2"
 
@@ -12,6 +15,7 @@ import (
 	"github.com/weir/weir/i18n"
 	"github.com/weir/weir/i18n/message"
 	"github.com/weir/weir/internal/admin/access"
+	"github.com/weir/weir/internal/admin/drafts"
 )
 
 // A problem is an error as RFC 9457 has it. Its Detail is safe to show.
@@ -35,6 +39,9 @@ var statuses = []struct {
 	status int
 }{
 	{i18n.ErrStale, http.StatusPreconditionFailed},
+	{drafts.ErrStale, http.StatusPreconditionFailed},
+	{i18n.ErrBadLocale, http.StatusUnprocessableEntity},
+	{i18n.ErrLocaleExists, http.StatusConflict},
 	{i18n.ErrUnknownLocale, http.StatusUnprocessableEntity},
 	{i18n.ErrBadFile, http.StatusUnprocessableEntity},
 	{i18n.ErrUnknownKey, http.StatusNotFound},
@@ -53,7 +60,7 @@ func explain(err error) *problem {
 		return p
 	}
 	if invalid, ok := errors.AsType[*i18n.InvalidError](err); ok {
-		p := refuse(http.StatusUnprocessableEntity, "%v", err)
+		p := refuse(http.StatusUnprocessableEntity, "The text for %.80q in %.80s is not valid: %s.", invalid.Key, invalid.Locale, invalid.Reason())
 		p.Problems = invalid.Problems
 		return p
 	}
@@ -65,10 +72,20 @@ func explain(err error) *problem {
 	}
 	for _, known := range statuses {
 		if errors.Is(err, known.err) {
-			return refuse(known.status, "%v", err)
+			return refuse(known.status, "%s", sentence(err, known.err))
 		}
 	}
 	return nil
+}
+
+var packagePrefix = regexp.MustCompile(`^(i18n|store|jobs): `)
+
+// sentence words an error for people: from its known cause on, without the calls and packages that it came through.
+func sentence(err, cause error) string {
+	text := err.Error()
+	letters := []rune(packagePrefix.ReplaceAllString(text[max(strings.Index(text, cause.Error()), 0):], ""))
+	letters[0] = unicode.ToUpper(letters[0])
+	return strings.TrimSuffix(string(letters), ".") + "."
 }
 
 func (s *server) sendProblem(c *fiber.Ctx, err error) error {

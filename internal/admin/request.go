@@ -29,7 +29,7 @@ func (s *server) allowImports(h *fasthttp.RequestHeader) fasthttp.RequestConfig 
 		user, err := s.guard.identify(context.Background(), credentialOf(h))
 		if err != nil {
 			time.Sleep(guessDelay) // a 413 tells that the token is wrong, and never reaches the guard
-		} else if editors.includes(user) {
+		} else if translators.includes(user) {
 			return fasthttp.RequestConfig{MaxRequestBodySize: maxImport, ReadTimeout: requestTimeout}
 		}
 	}

@@ -18,11 +18,12 @@ type audience struct {
 }
 
 var (
-	anyone    = audience{}
-	admins    = audience{roles: []access.Role{access.Admin}}
-	editors   = audience{roles: []access.Role{access.Admin, access.Editor}}
-	watchers  = audience{roles: []access.Role{access.Admin, access.Metrics}, inOutage: true}
-	everyRole = audience{roles: []access.Role{access.Admin, access.Editor, access.Metrics}, inOutage: true}
+	anyone      = audience{}
+	admins      = audience{roles: []access.Role{access.Admin}}
+	editors     = audience{roles: []access.Role{access.Admin, access.Editor}}
+	translators = audience{roles: []access.Role{access.Admin, access.Editor, access.Translator}}
+	watchers    = audience{roles: []access.Role{access.Admin, access.Metrics}, inOutage: true}
+	everyRole   = audience{roles: []access.Role{access.Admin, access.Editor, access.Translator, access.Metrics}, inOutage: true}
 )
 
 func (a audience) includes(user access.Token) bool { return slices.Contains(a.roles, user.Role) }
@@ -40,18 +41,18 @@ type userKey struct{}
 // caller returns the token of a request that was admitted.
 func caller(c *fiber.Ctx) access.Token { return c.Locals(userKey{}).(access.Token) }
 
-// offered returns the site's spelling of a locale.
-func (s *server) offered(tag string) (string, error) {
-	locale, ok := s.Catalog.Offered(tag)
-	if !ok {
-		return "", refuse(http.StatusUnprocessableEntity, "The site has no locale %q; it has %s.", tag, strings.Join(s.Catalog.Locales(), ", "))
+// offered returns the site's spelling of a locale, published or not.
+func (s *server) offered(c *fiber.Ctx, tag string) (string, error) {
+	locale, err := s.Catalog.Locale(c.UserContext(), tag)
+	if err != nil {
+		return "", refuse(http.StatusUnprocessableEntity, "The site has no locale %.80q; it has %s.", tag, strings.Join(s.Catalog.EditableLocales(), ", "))
 	}
 	return locale, nil
 }
 
 // editable is like offered, for a locale that the caller wants to change.
 func (s *server) editable(c *fiber.Ctx, tag string) (string, error) {
-	locale, err := s.offered(tag)
+	locale, err := s.offered(c, tag)
 	if user := caller(c); err == nil && !user.MayEdit(locale) {
 		return "", refuse(http.StatusForbidden, "This token may change only %s.", strings.Join(user.Locales, ", "))
 	}

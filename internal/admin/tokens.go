@@ -22,7 +22,7 @@ func (s *server) createToken(c *fiber.Ctx) error {
 		return err
 	}
 	for i, tag := range token.Locales {
-		locale, err := s.offered(tag)
+		locale, err := s.offered(c, tag)
 		if err != nil {
 			return err
 		}

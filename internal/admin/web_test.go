@@ -27,7 +27,7 @@ func TestInterfaceFiles(t *testing.T) {
 
 func TestAllFromTheSiteIsSandboxed(t *testing.T) {
 	f := start(t, func(c *Config) {
-		c.Preview.Render = func(_ context.Context, path string, transform func(*i18n.Table) *i18n.Table) (int, []byte, error) {
+		c.Preview.Render = func(_ context.Context, path, _ string, transform func(*i18n.Table) *i18n.Table) (int, []byte, error) {
 			if to, moved := map[string]string{"/": "https://shop.example/de/?a=1", "/loop": "/loop"}[path]; moved {
 				return http.StatusFound, []byte(to), nil
 			}
@@ -40,7 +40,7 @@ func TestAllFromTheSiteIsSandboxed(t *testing.T) {
 			return c.Type("html").SendString("<p>The site's own")
 		}
 	})
-	preview := f.call("GET /api/preview?path=/", "").is(200, "/de/?a=1\U000E0001", "\U000E007FTschüss\u2064<script>")
+	preview := f.call("GET /api/preview?path=/", "").is(200, "/de/?a=1\U000E0001", "\U000E007FTschüss\u2064<script ")
 	for _, a := range []answer{preview, f.as("", "GET /static/page.html", "").is(200)} {
 		if policy := a.header.Get("Content-Security-Policy"); !strings.HasPrefix(policy, "sandbox allow-scripts;") {
 			t.Errorf("%s has the policy %q", a.request, policy)

@@ -33,6 +33,7 @@ type Log struct {
 
 	position  atomic.Pointer[Position] // the followers have had every event up to here
 	readsFail atomic.Bool
+	listening atomic.Value // a string; see SetAddress
 
 	turn      sync.Mutex // held while followers are called, and guards them and early
 	followers []Follower

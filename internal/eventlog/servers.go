@@ -34,8 +34,9 @@ var ErrOtherDatabase = errors.New("a running server in this Redis namespace uses
 
 // A Server is one process's report of how far it has followed the log.
 type Server struct {
-	ID   string `json:"id"`
-	Name string `json:"name"`
+	ID      string `json:"id"`
+	Name    string `json:"name"`
+	Address string `json:"address,omitempty"`
 	Position
 	// ReloadError says why the server's last reload failed, and is empty if it succeeded.
 	ReloadError   string    `json:"reload_error,omitempty"`
@@ -56,12 +57,21 @@ type roster struct {
 }
 
 type report struct {
-	ID   string `json:"id"`
-	Name string `json:"name"`
+	ID      string `json:"id"`
+	Name    string `json:"name"`
+	Address string `json:"address,omitempty"`
 	Position
 	ReloadError string `json:"reload_error,omitempty"`
 	Asking      bool   `json:"asking,omitempty"`
 	Leaving     bool   `json:"leaving,omitempty"`
+}
+
+// SetAddress says where this server listens, which tells it from others on its machine.
+func (l *Log) SetAddress(address string) { l.listening.Store(address) }
+
+func (l *Log) address() string {
+	address, _ := l.listening.Load().(string)
+	return address
 }
 
 // Servers asks every server in the namespace for its revision. It lists this one first, and
@@ -73,7 +83,7 @@ func (l *Log) Servers(ctx context.Context) []Server {
 			l.awaitReports(ctx, asked, listeners)
 		}
 	}
-	self := Server{ID: l.id, Name: l.config.Server, Position: l.Position(), ReloadError: l.reloadError(), Self: true, Answered: true, Seen: asked}
+	self := Server{ID: l.id, Name: l.config.Server, Address: l.address(), Position: l.Position(), ReloadError: l.reloadError(), Self: true, Answered: true, Seen: asked}
 	return append([]Server{self}, l.knownServers(asked)...)
 }
 
@@ -201,7 +211,7 @@ func (l *Log) answer(asked, rejoined <-chan struct{}) {
 }
 
 func (l *Log) report(ctx context.Context, r report) (listeners int, err error) {
-	r.ID, r.Name, r.Position, r.ReloadError = l.id, l.config.Server, l.Position(), l.reloadError()
+	r.ID, r.Name, r.Address, r.Position, r.ReloadError = l.id, l.config.Server, l.address(), l.Position(), l.reloadError()
 	payload, err := json.Marshal(r)
 	if err != nil {
 		return 0, err
@@ -220,7 +230,7 @@ func (l *Log) record(r report) {
 	if l.roster.servers[r.ID].Epoch != r.Epoch && l.otherEpoch(r.Epoch) {
 		l.config.Logger.Error("a server in this Redis namespace uses another database; edits do not pass between us", "server", r.Name)
 	}
-	l.roster.servers[r.ID] = Server{ID: r.ID, Name: r.Name, Position: r.Position, ReloadError: r.ReloadError, Seen: time.Now()}
+	l.roster.servers[r.ID] = Server{ID: r.ID, Name: r.Name, Address: r.Address, Position: r.Position, ReloadError: r.ReloadError, Seen: time.Now()}
 	close(l.roster.changed)
 	l.roster.changed = make(chan struct{})
 }

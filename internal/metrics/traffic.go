@@ -8,6 +8,7 @@ import (
 type Traffic struct {
 	Routes      []RouteStats `json:"routes"`
 	RateLimited uint64       `json:"rate_limited"`
+	NotFound    uint64       `json:"not_found"` // requests that got the 404 page
 	CPUSeconds  float64      `json:"cpu_seconds"`
 	Procs       int          `json:"procs"`
 }

@@ -16,9 +16,10 @@ type Role string
 
 // The roles.
 const (
-	Admin   Role = "admin"   // may do everything
-	Editor  Role = "editor"  // reads all messages and changes those of its locales, or of all if it names none
-	Metrics Role = "metrics" // reads stats and metrics
+	Admin      Role = "admin"      // may do everything
+	Editor     Role = "editor"     // reads all messages and changes those of its locales, or of all if it names none
+	Translator Role = "translator" // is an editor whose changes are drafts, for an editor to approve
+	Metrics    Role = "metrics"    // reads stats and metrics
 )
 
 // OwnerName is the name of the site's own token, which is not in the database.
@@ -40,6 +41,9 @@ func (t Token) MayEdit(locale string) bool {
 	return len(t.Locales) == 0 || slices.ContainsFunc(t.Locales, same)
 }
 
+// MayPublish reports whether the token's changes go live, and whether it may approve drafts.
+func (t Token) MayPublish() bool { return t.Role == Admin || t.Role == Editor }
+
 func (t Token) check() error {
 	switch {
 	case t.Name == "" || utf8.RuneCountInString(t.Name) > maxNameLength || !utf8.ValidString(t.Name):
@@ -48,10 +52,10 @@ func (t Token) check() error {
 		return fmt.Errorf("%w: its name cannot start with %s, start or end with a space, or hold control characters", ErrInvalid, ownerMark)
 	case strings.EqualFold(t.Name, OwnerName):
 		return fmt.Errorf("%w: the name %q is kept for the site's own token", ErrInvalid, OwnerName)
-	case t.Role != Admin && t.Role != Editor && t.Role != Metrics:
-		return fmt.Errorf("%w: its role must be %s, %s or %s, not %q", ErrInvalid, Admin, Editor, Metrics, t.Role)
-	case t.Role != Editor && len(t.Locales) > 0:
-		return fmt.Errorf("%w: only an editor has locales", ErrInvalid)
+	case !slices.Contains([]Role{Admin, Editor, Translator, Metrics}, t.Role):
+		return fmt.Errorf("%w: its role must be %s, %s, %s or %s, not %q", ErrInvalid, Admin, Editor, Translator, Metrics, t.Role)
+	case t.Role != Editor && t.Role != Translator && len(t.Locales) > 0:
+		return fmt.Errorf("%w: only an editor or a translator has locales", ErrInvalid)
 	}
 	return nil
 }

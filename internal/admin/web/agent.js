@@ -5,6 +5,7 @@
   const pointed = new Highlight();
   const chosen = new Highlight();
   const tell = (message) => parent.postMessage(message, '*');
+  const { path } = document.currentScript.dataset; // after any redirect
   let spots = []; // {locale, context, key, text, where, and a range or an element}
   let browsing = false;
 
@@ -66,16 +67,34 @@
 
   const describe = ({ locale, context, key, text, where }) => ({ locale, context, key, text, where });
 
-  /** The innermost message under the pointer, or else one in an attribute of the element there. */
+  const holder = ({ element, range }) => element ?? range.startContainer.parentElement;
+
+  /**
+   * The message whose text is under the pointer, or else one in an attribute of an element there, or else
+   * that of the control there. The click's target alone would not do: a link may be stretched over a whole card.
+   */
   function spotAt({ clientX: x, clientY: y, target }) {
     const under = (box) => x >= box.left && x <= box.right && y >= box.top && y <= box.bottom;
-    const control = target.closest('a, button, img, input, textarea, select') ?? target;
-    return (
-      spots.findLast(({ range }) => range?.intersectsNode(target) && [...range.getClientRects()].some(under)) ??
-      spots.find(({ element }) => element === control) ??
-      spots.find(({ range }) => range && control.matches('a, button') && control.contains(range.startContainer))
-    );
+    const texts = spots.filter((spot) => spot.range && [...spot.range.getClientRects()].some(under) && holder(spot).checkVisibility());
+    const control = target.closest('a, button, input, textarea, select');
+    for (const layer of document.elementsFromPoint(x, y)) {
+      const spot = texts.findLast(({ range }) => range.intersectsNode(layer)) ??
+        (layer.matches('a, button, img, svg, input, textarea, select') || layer === target ? spots.find(({ element }) => element === layer) : undefined);
+      if (spot) return spot;
+      if (['fixed', 'sticky'].includes(getComputedStyle(layer).position)) break; // it hides what scrolls beneath it
+    }
+    return spots.find(({ range }) => range && control?.contains(range.startContainer));
   }
+
+  /** Opens whatever is closed around an element. */
+  function disclose(element) {
+    for (let inner = element; inner.parentElement; inner = inner.parentElement) {
+      if (inner.parentElement.matches('details') && !inner.matches('summary')) inner.parentElement.open = true;
+      if (inner.matches('[popover]:not(:popover-open)')) inner.showPopover();
+    }
+  }
+
+  const sections = () => [...document.querySelectorAll('details')];
 
   function mark(highlight, name, marked) {
     highlight.clear();
@@ -96,7 +115,7 @@
     const spot = !browsing && spotAt(event);
     const link = event.target.closest('a[href]');
     if (!spot && !link) return;
-    event.preventDefault();
+    if (link || !event.target.closest('summary')) event.preventDefault(); // a summary still opens its section
     event.stopImmediatePropagation();
     if (spot) return tell({ type: 'pick', ...describe(spot) });
     const url = new URL(link.href);
@@ -104,15 +123,24 @@
     else if (url.host === location.host) tell({ type: 'visit', path: url.pathname + url.search });
   }, true);
 
-  addEventListener('scroll', () => tell({ type: 'scroll', top: scrollY }));
+  // The editor hands this view back to the page that it loads after a save.
+  const tellView = () => tell({ type: 'view', top: scrollY, open: sections().map(({ open }) => open) });
+  addEventListener('scroll', tellView);
+  addEventListener('toggle', tellView, true);
 
   addEventListener('message', ({ source, data }) => {
     if (source !== parent || !data || !('browsing' in data)) return;
     browsing = data.browsing;
     const selected = spots.filter(({ context, key }) => key === data.selected?.key && context === data.selected.context);
     mark(chosen, 'data-weir-chosen', selected);
-    if (data.top) scrollTo({ top: data.top, behavior: 'instant' });
-    if (data.reveal) (selected[0]?.element ?? selected[0]?.range.startContainer.parentElement)?.scrollIntoView({ block: 'center' });
+    if (data.view) {
+      sections().forEach((section, i) => (section.open = data.view.open[i] ?? section.open));
+      scrollTo({ top: data.view.top, behavior: 'instant' });
+    }
+    if (!selected.length) return;
+    const shown = selected.map(holder).find((element) => element.checkVisibility()) ?? holder(selected[0]);
+    disclose(shown);
+    if (data.reveal) shown.scrollIntoView({ block: 'center', behavior: 'instant' });
   });
 
   const style = new CSSStyleSheet();
@@ -126,7 +154,7 @@
 
   scan(document.documentElement);
   report();
-  tell({ type: 'ready' });
+  tell({ type: 'ready', path });
 
   // The site's scripts may insert messages later.
   new MutationObserver((changes) => {

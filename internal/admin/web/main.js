@@ -9,15 +9,19 @@ import changes from './screens/history.js';
 import languages from './screens/languages.js';
 import messages from './screens/messages.js';
 import place from './screens/place.js';
+import review from './screens/review.js';
 import signIn from './screens/signin.js';
+
+const translating = ['admin', 'editor', 'translator'];
 
 // A screen is a function of its root element, the address's parameters and a signal that it was left.
 // It may return a function that follows a change of the parameters, and reports whether it could.
 const screens = [
-  { name: 'messages', title: 'Messages', show: messages, roles: ['admin', 'editor'] },
-  { name: 'place', title: 'Edit in place', show: place, roles: ['admin', 'editor'] },
-  { name: 'languages', title: 'Languages', show: languages, roles: ['admin', 'editor'] },
-  { name: 'history', title: 'History', show: changes, roles: ['admin', 'editor'] },
+  { name: 'messages', title: 'Messages', show: messages, roles: translating },
+  { name: 'place', title: 'Edit in place', show: place, roles: translating },
+  { name: 'review', title: 'Review', show: review, roles: translating },
+  { name: 'languages', title: 'Languages', show: languages, roles: translating },
+  { name: 'history', title: 'History', show: changes, roles: translating },
   { name: 'dashboard', title: 'Dashboard', show: dashboard, roles: ['admin', 'metrics'] },
   { name: 'access', title: 'Access', show: access, roles: ['admin'] },
 ];
@@ -40,7 +44,7 @@ async function route() {
   document.title = `${screen.title} · Weir`;
   main.focus();
   try {
-    if (screen.roles.includes('editor')) await loadLanguages();
+    if (screen.roles === translating) await loadLanguages();
     const follow = !signal.aborted && (await screen.show(main, params, signal));
     if (!signal.aborted) shown = { screen, follow };
   } catch (error) {

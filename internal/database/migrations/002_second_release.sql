@@ -81,3 +81,14 @@ CREATE TABLE weir_import_previews (
     conflicts TEXT   NOT NULL,    -- digest
     time      BIGINT NOT NULL
 );
+
+-- How far the machine has come with drafting each language, in its latest run.
+CREATE TABLE weir_machine_runs (
+    locale  TEXT   PRIMARY KEY,
+    id      BIGINT NOT NULL,
+    running BIGINT NOT NULL,
+    total   BIGINT NOT NULL,
+    drafted BIGINT NOT NULL,
+    skipped BIGINT NOT NULL,
+    error   TEXT   NOT NULL
+);

@@ -8,9 +8,12 @@ export async function invalidateDialog() {
   await loadLanguages();
   const options = [['', 'All languages, and the views'], ...session.languages.map(({ locale, name }) => [locale, name])];
   async function submit(values) {
-    await api('POST', '/invalidate', { json: { locale: values.get('locale') } });
+    const { problems } = await api('POST', '/invalidate', { json: { locale: values.get('locale') } });
     element.close();
-    toast('Invalidated.');
+    if (!problems.length) return toast('Invalidated.');
+    dialog(`Invalidated, with ${count(problems.length, 'problem')} in the catalogs`,
+      h('ul.listing', { tabindex: 0 }, problems.map((problem) => h('li', problem))),
+      h('form.actions', { method: 'dialog' }, h('button.primary', 'Close')));
   }
   const element = dialog('Invalidate', form(submit,
     h('p.hint', 'Every server rereads its files and the edits. Saving a message does not need this.'),

@@ -31,6 +31,7 @@ export function between(then, now) {
     pages,
     failed: sum('failed'),
     refused: sum('refused') + (now.traffic.rate_limited - then.traffic.rate_limited) / seconds,
+    missing: (now.traffic.not_found - then.traffic.not_found) / seconds,
     cached: pages ? sum('cached') / pages : null,
     trips: pages ? sum('trips') / pages : null,
     p50: quantile(latency, 0.5),

@@ -48,7 +48,12 @@ export function serverRow(server, revision) {
   const [label, tone] =
     server.other_database ? ['another database', 'invalid']
     : !server.answered ? ['no answer', 'invalid']
+    : server.reload_error ? ['reload failed', 'invalid']
     : server.revision < revision ? ['behind', 'outdated']
     : ['up to date', 'merged'];
-  return [[h('strong', server.name), h('small', ` ${server.self ? 'this one' : server.id.slice(0, 6)}`)], h(`span.badge.${tone}`, label), number(server.revision)];
+  return [
+    [h('strong', server.name), ` ${server.address || server.id.slice(0, 6)} `, server.self && h('small', 'this one'), server.reload_error && h('p.text.bad', server.reload_error)],
+    h(`span.badge.${tone}`, label),
+    number(server.revision),
+  ];
 }

@@ -1,23 +1,27 @@
 import { api } from '../lib/api.js';
 import { h } from '../lib/dom.js';
-import { language, textIn } from '../lib/session.js';
+import { language, mayPublish, textIn } from '../lib/session.js';
 import { button, when } from '../lib/widgets.js';
 import { diff } from './diff.js';
-import { identity } from './status.js';
+import { address, identity } from './status.js';
 
 /**
- * Shows events of the history, newest first. Only a message's latest change can be undone:
- * seen holds the messages that newer events have touched.
+ * Shows events of the history, newest first. A message's latest change can be undone, and the text
+ * of an earlier one restored: apply(event, change) makes such a change, as Edit describes it.
+ *
+ * latest maps the messages that newer events have touched to their version. undone is a message that
+ * was just undone: it gets no second Undo where the first was, which would put the edit back.
  */
-export function eventItems(events, { subject, onundo, seen = new Set() }) {
+export function eventItems(events, { subject, apply, undone, latest = new Map() }) {
   return events.map((event) => {
-    const latest = !seen.has(identity(event));
-    seen.add(identity(event));
-    const undo = async () => onundo(await api('POST', `/history/${event.revision}/undo`));
     const before = event.previous?.message ?? event.file ?? '';
     const after = event.kind === 'revert' ? (event.file ?? '') : event.message;
+    const first = !latest.has(identity(event));
+    if (first) latest.set(identity(event), event.kind === 'revert' ? 0 : event.revision);
+    const change = first ? undo(event, before) : restore(event, after, latest.get(identity(event)));
+    const offered = mayPublish() && language(event.locale).editable && !(first && undone && identity(undone) === identity(event));
     return h('li.event',
-      latest && language(event.locale).editable && button('Undo', undo, 'small.undo'),
+      offered && button(first ? 'Undo' : 'Restore', () => apply(event, change), first ? 'small.undo' : 'small.restore'),
       h('div.byline',
         h('strong', event.author || 'Someone'),
         event.kind === 'revert' ? 'restored the file’s text' : 'edited',
@@ -25,4 +29,13 @@ export function eventItems(events, { subject, onundo, seen = new Set() }) {
         when(event.time)),
       h('p.text', textIn(language(event.locale)), diff(before, after)));
   });
+}
+
+const undo = (event, text) => ({ done: 'Undone.', undoes: true, text, send: () => api('POST', `/history/${event.revision}/undo`) });
+
+function restore(event, text, latestVersion) {
+  const send = ({ live: version } = { live: latestVersion }) => event.kind === 'revert'
+    ? api('DELETE', '/messages', { query: address(event), version })
+    : api('PUT', '/messages', { json: { ...address(event), message: event.message, syntax: event.syntax }, version });
+  return { done: 'Restored.', text, send };
 }

@@ -8,9 +8,19 @@ export const statuses = {
   invalid: 'It does not parse, or does not fit the source.',
   conflict: 'The file changed after this edit, which still shows.',
   merged: 'The file now says the same as this edit.',
+  draft: 'A draft waits for review. Visitors do not see it.',
+  returned: 'A reviewer sent the draft back.',
 };
 
-export const badges = (entry) => entry.statuses.map((status) => h(`span.badge.${status}`, { title: statuses[status] }, status));
+const badge = (status) => h(`span.badge.${status}`, { title: statuses[status] }, status);
+
+export const badges = ({ statuses: own, draft }) => [
+  own.map(badge),
+  draft?.machine && h('span.badge.machine', { title: 'A machine wrote this draft.' }, 'machine'),
+];
+
+/** The text to go on working with: the draft's, if there is one. */
+export const workingText = (entry) => entry.draft?.message ?? entry.message;
 
 /** Tells messages apart. */
 export const identity = ({ locale, context, key }) => JSON.stringify([locale, context ?? '', key]);

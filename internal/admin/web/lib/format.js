@@ -23,3 +23,6 @@ export function ago(time) {
   const [size, unit] = agoUnits.find(([size]) => seconds >= size) ?? [];
   return size ? relative.format(-Math.floor(seconds / size), unit) : 'just now';
 }
+
+/** Shows the letters of a translated slug rather than their escapes. */
+export const readablePath = (path) => path.replace(/(%[89a-f][\da-f])+/gi, (escaped) => new URLSearchParams(`=${escaped}`).get(''));

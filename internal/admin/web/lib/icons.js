@@ -3,6 +3,7 @@ import { svg } from './dom.js';
 const paths = {
   messages: 'M4 5h16v11H10l-4 4v-4H4zM8 9h8M8 12h5',
   place: 'M20 10V5H4v14h6M4 9h16M13 13l8 3-3.5 1.5L16 21z',
+  review: 'M5 4h14v16H5zM8.5 12.5l2.5 2.5 4.5-5.5',
   languages: 'M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18zM3 12h18M12 3c-5 5-5 13 0 18M12 3c5 5 5 13 0 18',
   history: 'M4 12a8 8 0 1 0 2.5-5.8L4 8.5M4 4v4.5h4.5M12 8v4l3 2',
   dashboard: 'M3 13h4l3-8 4 14 3-6h4',

@@ -1,15 +1,18 @@
 import { actAs, api, withQuery } from './api.js';
 
-/** Who is signed in, and the site's languages with their coverage. */
-export const session = { user: null, languages: [] };
+/** Who is signed in, the site's languages with their coverage, and whether a machine translates. */
+export const session = { user: null, languages: [], machine: false };
 
 export function setUser(user) {
   session.user = user;
   actAs(user?.name);
 }
 
+/** A translator may not: its changes are drafts. */
+export const mayPublish = () => session.user.role !== 'translator';
+
 export async function loadLanguages() {
-  session.languages = (await api('GET', '/locales')).locales;
+  ({ locales: session.languages, machine: session.machine } = await api('GET', '/locales'));
 }
 
 export const sourceLanguage = () => session.languages[0];

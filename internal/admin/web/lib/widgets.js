@@ -60,9 +60,9 @@ export function dialog(title, ...content) {
   return element;
 }
 
-/** Asks before something that cannot be undone. */
-export function confirmed(title, text, action) {
-  const answers = h('form.actions', { method: 'dialog' }, h('button', 'Cancel'), h('button.danger', { value: 'yes' }, action));
+/** Asks before something that is hard to undo. */
+export function confirmed(title, text, action, style = 'danger') {
+  const answers = h('form.actions', { method: 'dialog' }, h('button', 'Cancel'), h(`button.${style}`, { value: 'yes' }, action));
   const element = dialog(title, h('p', text), answers);
   return new Promise((resolve) => element.addEventListener('close', () => resolve(element.returnValue === 'yes')));
 }

@@ -4,7 +4,8 @@ import { loadLanguages, session } from '../lib/session.js';
 import { button, confirmed, dialog, dialogActions, field, form, heading, select, table, toast, when } from '../lib/widgets.js';
 
 const roles = [
-  ['editor', 'Editor: changes messages'],
+  ['editor', 'Editor: changes messages, and reviews drafts'],
+  ['translator', 'Translator: saves only drafts'],
   ['admin', 'Admin: does everything'],
   ['metrics', 'Metrics: only reads the numbers'],
 ];
@@ -42,7 +43,7 @@ export default async function access(root) {
 function createDialog(oncreate) {
   const tick = ({ locale, name }) => h('label.tick', h('input', { type: 'checkbox', name: 'locale', value: locale }), name);
   const languages = h('fieldset', h('legend', 'Languages (tick none for all)'), session.languages.map(tick));
-  const onchange = (event) => (languages.hidden = languages.disabled = event.target.value !== 'editor');
+  const onchange = (event) => (languages.hidden = languages.disabled = !['editor', 'translator'].includes(event.target.value));
   async function submit(values) {
     const json = { name: values.get('name').trim(), role: values.get('role'), locales: values.getAll('locale') };
     const { token } = await api('POST', '/tokens', { json });

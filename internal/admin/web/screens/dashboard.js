@@ -22,7 +22,9 @@ export default function dashboard(root, _, signal) {
   const failure = h('div.failure', { role: 'alert' });
   const tiles = h('dl.tiles');
   const charts = [
-    chart('Requests per second', [line('pages', 'Pages', 'accent'), line('refused', 'Refused', 'warn'), line('failed', 'Failed', 'bad')], short, 2),
+    chart('Requests per second', [
+      line('pages', 'Pages', 'accent'), line('missing', 'Not found', 'violet'), line('refused', 'Refused', 'warn'), line('failed', 'Failed', 'bad'),
+    ], short, 2),
     chart('Latency', [line('p50', 'Median', 'accent'), line('p99', '99th percentile', 'violet')], duration, 1e5),
     chart('Page slots', [line('active', 'Active', 'accent'), line('waiting', 'Waiting', 'warn')], short, 2),
   ];

@@ -1,6 +1,7 @@
+import { edits, fetchEntry, stateOf } from '../editor/edit.js';
 import { display } from '../editor/icu.js';
-import { fetchEntry, hasDraft, Panel } from '../editor/panel.js';
-import { badges, identity, statuses } from '../editor/status.js';
+import { Panel } from '../editor/panel.js';
+import { address, badges, identity, statuses, workingText } from '../editor/status.js';
 import { api } from '../lib/api.js';
 import { debounce, fill, h, superseding } from '../lib/dom.js';
 import { count, number } from '../lib/format.js';
@@ -9,6 +10,11 @@ import { chooseLanguage, language, loadLanguages, remember, sourceLanguage, text
 import { button, coverage, empty, heading, keyName, languageSelect } from '../lib/widgets.js';
 
 const pageSize = 50;
+// The next page is loaded this many rows ahead, so that "save and next" need not wait for it.
+const lookahead = 10;
+
+// The states of an edit that its row shows.
+const stateLabels = { changed: 'unsaved', saving: 'saving…', conflict: 'not saved', failed: 'not saved' };
 
 const shortcuts = [
   ['/', 'Search'], ['↑ ↓', 'Move through the list'], ['Enter', 'Edit'],
@@ -23,6 +29,8 @@ const help = () => h('div.help',
 export default async function messages(root, params, signal) {
   const query = { locale: chooseLanguage(params.locale).locale, status: params.status ?? '', search: params.search ?? '' };
   const nextLoad = superseding();
+  const nextPanel = superseding();
+  let loading;
   let rows = [];
   let total = 0;
   let current;
@@ -47,14 +55,36 @@ export default async function messages(root, params, signal) {
     focusRow(rows[0]);
   });
   addEventListener('keydown', (event) => {
-    if (event.key !== '/' || event.target.matches('input, textarea, select')) return;
+    if (event.key !== '/' || event.target.closest('input, select, .box')) return;
     event.preventDefault();
     search.focus();
   }, { signal });
 
+  edits.addEventListener('state', ({ detail }) => redraw(detail.entry), { signal });
+  edits.addEventListener('stored', ({ detail }) => stored(detail.entry), { signal });
+
   drawSummary();
   await load();
-  if (params.key) open(await rowOf({ ...params, locale: query.locale }));
+  await openLinked(params);
+  return follow;
+
+  /** Back and Forward close and open a message without losing the place in the list. */
+  function follow(linked) {
+    const sameList = Object.entries(query).every(([name, value]) => (linked[name] ?? '') === value);
+    if (!sameList || Boolean(linked.key) === Boolean(current)) return false;
+    if (current) leave();
+    else openLinked(linked);
+    return true;
+  }
+
+  async function openLinked(linked) {
+    if (linked.key) open(await rowOf({ ...linked, locale: query.locale }));
+    else keepAddress();
+  }
+
+  function keepAddress() {
+    if (!signal.aborted) remember('messages', { ...query, ...(current && address(current.entry)) });
+  }
 
   /** A linked message need not be among the rows that the list has loaded. */
   async function rowOf(message) {
@@ -66,8 +96,8 @@ export default async function messages(root, params, signal) {
 
   function change(update) {
     Object.assign(query, update);
-    remember('messages', query);
     if (update.locale) close();
+    keepAddress();
     drawSummary();
     return load();
   }
@@ -85,7 +115,14 @@ export default async function messages(root, params, signal) {
     fill(columns, [sourceLanguage(), target].map((each) => h('span', textIn(each), each.name)));
   }
 
-  async function load(more) {
+  /** Loads the first page, or more. While a load is under way, asking for more joins it. */
+  function load(more) {
+    if (more && loading) return loading;
+    const started = (loading = loadPage(more).finally(() => loading === started && (loading = undefined)));
+    return started;
+  }
+
+  async function loadPage(more) {
     // A message that a save took out of the filter stays on screen, but no longer counts on the server.
     const kept = more ? rows : [];
     const offset = kept.filter(({ entry }) => !query.status || entry.statuses.includes(query.status)).length;
@@ -102,7 +139,7 @@ export default async function messages(root, params, signal) {
   }
 
   function drawFooter() {
-    if (!rows.length) fill(footer, empty(query.search ? 'No message matches your search.' : `No messages are ${query.status || 'here yet'}.`));
+    if (!rows.length) fill(footer, empty(query.search ? 'No message matches your search.' : query.status ? 'No message has this status.' : 'There are no messages yet.'));
     else if (rows.length >= total) fill(footer, count(total, 'message'));
     else fill(footer, `${number(rows.length)} of ${number(total)}`, button('Show more', async () => focusRow(await load(true)), 'small'));
   }
@@ -116,11 +153,12 @@ export default async function messages(root, params, signal) {
 
   function drawRow(row) {
     const { entry, element } = row;
+    const [state, text] = [stateOf(entry), workingText(entry)];
     element.ariaCurrent = row === current ? 'true' : null;
     fill(element,
-      h('span.meta', keyName(entry), badges(entry), row !== current && hasDraft(entry) && h('span.badge.outdated', 'unsaved')),
+      h('span.meta', keyName(entry), badges(entry), row !== current && stateLabels[state] && h(`span.badge.${state}`, stateLabels[state])),
       h('span.text.original', textIn(sourceLanguage()), display(entry.source)),
-      entry.message ? h('span.text', textIn(language(entry.locale)), display(entry.message)) : h('span.absent', 'Not translated'));
+      text ? h('span.text', textIn(language(entry.locale)), display(text)) : h('span.absent', 'Not translated'));
   }
 
   async function after(row) {
@@ -146,25 +184,32 @@ export default async function messages(root, params, signal) {
     current = row;
     root.classList.toggle('editing', Boolean(row));
     for (const changed of [previous, row]) if (changed) drawRow(changed);
+    keepAddress();
   }
 
   function open(row) {
-    if (!row) return;
+    if (!row || signal.aborted) return;
     focusRow(row);
     setCurrent(row);
-    const panel = new Panel(row.entry, { onchange: changed, onnext: async () => open(await after(current)), onclose: leave });
-    fill(side, panel.element);
+    const panel = new Panel(row.entry, { onnext: async () => open(await after(current)), onclose: leave }, AbortSignal.any([nextPanel(), signal]));
+    fill(side, panel.element).scrollTo(0, 0);
     panel.focus();
+    if (rows.length < total && rows.indexOf(row) >= rows.length - lookahead) load(true);
   }
 
-  async function changed(entry) {
-    const row = rows.find((candidate) => identity(candidate.entry) === identity(entry));
-    if (row) drawRow(Object.assign(row, { entry }));
+  function redraw(message, update) {
+    const row = rows.find(({ entry }) => identity(entry) === identity(message));
+    if (row && (update || row !== current)) drawRow(Object.assign(row, update));
+  }
+
+  async function stored(entry) {
+    redraw(entry, { entry });
     await loadLanguages();
     drawSummary();
   }
 
   function close() {
+    nextPanel();
     setCurrent(undefined);
     fill(side, help());
   }

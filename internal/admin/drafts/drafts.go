@@ -1,0 +1,165 @@
+package drafts
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/weir/weir/i18n"
+	"github.com/weir/weir/internal/database"
+)
+
+// ErrStale means that a draft changed after the version that the caller had seen.
+var ErrStale = errors.New("the draft was changed by someone else")
+
+// A Draft is a proposed text for one message, in ICU syntax.
+type Draft struct {
+	Locale, Context, Key string
+	Text                 string
+	// Base and SourceHash are the message's version and source when the text was written.
+	Base       int64
+	SourceHash string
+	// Author wrote the text or, if Machine is set, asked the machine for it.
+	Author  string
+	Machine bool
+	// Version is the time of the last change, in microseconds since 1970.
+	Version int64
+	// ReturnedBy is the reviewer who sent the draft back, with Comment. It is empty while the draft waits.
+	ReturnedBy, Comment string
+}
+
+// For returns a draft of text for a message as it stands now.
+func For(entry i18n.Entry, text, author string) Draft {
+	return Draft{Locale: entry.Locale, Context: entry.Context, Key: entry.Key, Text: text, Base: entry.Version, SourceHash: entry.SourceHash, Author: author}
+}
+
+// Edit returns the edit that publishes the draft, unless its message has changed since it was written.
+func (d Draft) Edit() i18n.Draft {
+	edit := i18n.Draft{Locale: d.Locale, Context: d.Context, Key: d.Key, Text: d.Text, Author: d.Author, IfVersion: &d.Base, SourceHash: d.SourceHash}
+	if d.Machine {
+		edit.Author = "machine, for " + d.Author
+	}
+	return edit
+}
+
+func (d Draft) id() string { return database.Digest(d.Locale, d.Context, d.Key) }
+
+const (
+	columns = `locale, context, key, text, base, source, author, machine, version, returned_by, comment`
+	upsert  = `INSERT INTO weir_drafts (id, ` + columns + `) VALUES %s ON CONFLICT (id) DO UPDATE SET
+		text = excluded.text, base = excluded.base, source = excluded.source, author = excluded.author, machine = excluded.machine,
+		returned_by = '', comment = '',
+		version = CASE WHEN excluded.version > weir_drafts.version THEN excluded.version ELSE weir_drafts.version + 1 END`
+)
+
+// row is the values for upsert.
+func (d Draft) row() []any {
+	return []any{d.id(), d.Locale, d.Context, d.Key, d.Text, d.Base, d.SourceHash, d.Author, database.Flag(d.Machine), time.Now().UnixMicro(), "", ""}
+}
+
+// A Store is a site's drafts. It is safe for concurrent use.
+type Store struct{ db *database.DB }
+
+// New returns the store in db.
+func New(db *database.DB) *Store { return &Store{db} }
+
+// List returns a locale's drafts, or with "" those of all locales.
+func (s *Store) List(ctx context.Context, locale string) ([]Draft, error) {
+	if locale == "" {
+		return s.query(ctx, `ORDER BY id`)
+	}
+	return s.query(ctx, `WHERE locale = $1 ORDER BY id`, locale)
+}
+
+// Get returns a message's draft, whose Version is 0 if there is none.
+func (s *Store) Get(ctx context.Context, locale, context, key string) (Draft, error) {
+	found, err := s.query(ctx, `WHERE id = $1`, Draft{Locale: locale, Context: context, Key: key}.id())
+	if len(found) == 0 {
+		return Draft{}, err
+	}
+	return found[0], err
+}
+
+func (s *Store) query(ctx context.Context, clause string, args ...any) (found []Draft, err error) {
+	err = database.Each(ctx, s.db.Reader, func(rows *sql.Rows) error {
+		var d Draft
+		err := rows.Scan(&d.Locale, &d.Context, &d.Key, &d.Text, &d.Base, &d.SourceHash, &d.Author, &d.Machine, &d.Version, &d.ReturnedBy, &d.Comment)
+		found = append(found, d)
+		return err
+	}, `SELECT `+columns+` FROM weir_drafts `+clause, args...)
+	return found, err
+}
+
+// Count is how many of a locale's drafts wait for review, and how many were returned.
+type Count struct {
+	Waiting  int `json:"draft"`
+	Returned int `json:"returned"`
+}
+
+// Counts returns the counts by locale.
+func (s *Store) Counts(ctx context.Context) (map[string]Count, error) {
+	counts := map[string]Count{}
+	err := database.Each(ctx, s.db.Reader, func(rows *sql.Rows) error {
+		var locale string
+		var all, returned int
+		err := rows.Scan(&locale, &all, &returned)
+		counts[locale] = Count{all - returned, returned}
+		return err
+	}, `SELECT locale, count(*), count(nullif(returned_by, '')) FROM weir_drafts GROUP BY locale`)
+	return counts, err
+}
+
+// Put makes d its message's draft, waiting for review. Unless ifVersion is nil, a draft that is there
+// must have that version, or Put fails with [ErrStale]. Putting what is there already changes nothing.
+func (s *Store) Put(ctx context.Context, d Draft, ifVersion *int64) error {
+	const same = `weir_drafts.text = excluded.text AND weir_drafts.base = excluded.base AND weir_drafts.source = excluded.source AND weir_drafts.returned_by = ''`
+	statement := upsert + ` WHERE NOT (` + same + `)`
+	if ifVersion != nil {
+		statement += fmt.Sprintf(` AND weir_drafts.version = %d`, *ifVersion)
+	}
+	return s.db.Write(ctx, func(tx *sql.Tx) error {
+		if err := s.db.Bulk(ctx, tx, nil, statement, [][]any{d.row()}); err != nil {
+			return err
+		}
+		// Whether or not that wrote, it locked the row, which now tells.
+		var stands bool
+		err := tx.QueryRowContext(ctx, `SELECT text = $2 AND returned_by = '' FROM weir_drafts WHERE id = $1`, d.id(), d.Text).Scan(&stands)
+		if err == nil && !stands {
+			return ErrStale
+		}
+		return err
+	})
+}
+
+// PutAll stores drafts of different messages, all or none, in place of any that are there.
+func (s *Store) PutAll(ctx context.Context, drafts []Draft) error {
+	rows := make([][]any, len(drafts))
+	for i, d := range drafts {
+		rows[i] = d.row()
+	}
+	return s.db.Write(ctx, func(tx *sql.Tx) error { return s.db.Bulk(ctx, tx, nil, upsert, rows) })
+}
+
+// Delete removes those of the drafts that still have their version.
+func (s *Store) Delete(ctx context.Context, drafts ...Draft) error {
+	return s.forEach(ctx, drafts, `DELETE FROM weir_drafts WHERE id = $1 AND version = $2`)
+}
+
+// Return sends back those of the drafts that still have their version.
+func (s *Store) Return(ctx context.Context, drafts []Draft, reviewer, comment string) error {
+	const statement = `UPDATE weir_drafts SET returned_by = $3, comment = $4, version = version + 1 WHERE id = $1 AND version = $2`
+	return s.forEach(ctx, drafts, statement, reviewer, comment)
+}
+
+func (s *Store) forEach(ctx context.Context, drafts []Draft, statement string, args ...any) error {
+	return s.db.Write(ctx, func(tx *sql.Tx) error {
+		for _, d := range drafts {
+			if _, err := tx.ExecContext(ctx, statement, append([]any{d.id(), d.Version}, args...)...); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
