@@ -25,7 +25,7 @@ func keyring(db *store.Store) *access.Keyring { return access.New(database.Of(db
 type tokenCreateCmd struct {
 	Name    string      `arg:"" help:"Who or what will use it. The history shows this name."`
 	Role    access.Role `enum:"admin,editor,translator,metrics" default:"editor" help:"admin may do everything, editor edit messages, translator save drafts, metrics read statistics."`
-	Locales []string    `placeholder:"TAG" help:"The locales that an editor may change. Default: all."`
+	Locales []string    `placeholder:"TAG" help:"The locales that an editor or translator may change. Default: all."`
 }
 
 func (c *tokenCreateCmd) Run(ctx context.Context, con *console, site *tokenCmd) error {
