@@ -2,6 +2,8 @@ package browser
 
 import (
 	"flag"
+	"fmt"
+	"net/http"
 	"os"
 	"path/filepath"
 	"testing"
@@ -11,10 +13,11 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
+	"github.com/weir/weir/app"
 	"github.com/weir/weir/internal/testenv"
 )
 
-var screenshots = flag.String("screenshots", "", "save every screen, at both widths and in both themes, in this `folder`")
+var screenshots = flag.String("screenshots", "", "save every screen, at three widths and in both themes, in this `folder`")
 
 type look struct {
 	name, scheme  string
@@ -22,8 +25,9 @@ type look struct {
 }
 
 var looks = []look{
-	{"desktop-light", "light", 1360, 850}, {"phone-dark", "dark", 390, 800},
-	{"desktop-dark", "dark", 1360, 850}, {"phone-light", "light", 390, 800},
+	{"1280-light", "light", 1280, 850}, {"320-dark", "dark", 320, 680},
+	{"1280-dark", "dark", 1280, 850}, {"320-light", "light", 320, 680},
+	{"390-light", "light", 390, 800}, {"390-dark", "dark", 390, 800},
 }
 
 // TestEveryScreen has axe-core check each screen, and checks that none is wider than its window.
@@ -32,13 +36,21 @@ func TestEveryScreen(t *testing.T) {
 	if err != nil {
 		testenv.Program(t, "axe-core (run npm ci in e2e)") // skips, or fails in CI
 	}
-	s, _ := newPair(t)
+	model := testenv.Model(t, func(_ http.ResponseWriter, source string) string { return source })
+	s, _ := newPair(t, func(c *app.Config) {
+		c.MachineURL, c.MachineModel, c.MachineKey = model.URL, testenv.ModelName, testenv.ModelKey
+	})
 	s.token("polish-team", "editor", "pl")
 	s.token("prometheus", "metrics")
 	s.edit("german-team", "de", "home.browse", "Alle Tees ansehen")
 	s.edit("arabic-team", "ar", "nav.home", "الصفحة الرئيسية")
 	s.edit("copywriter", "en", "card.link", "What it tastes like")
 	s.edit("polish-team", "pl", "card.stock", "{count, plural, =0 {Wyprzedana} one {Została # puszka} few {Zostały tylko # puszki} many {Zostało # puszek} other {Zostało # puszki}}")
+	s.edit("arabic-team", "ar", "home.more", "ثلاثة نعود إليها كل يوم. تجد الباقي في <link>الكتالوج</link>.")
+	s.Admin(http.MethodPost, "/api/locales", `{"locale": "es"}`).Expect(http.StatusCreated)
+	for key, text := range map[string]string{"home.more": "تجد المزيد في <link>قائمتنا</link>.", "card.origin": "من حدائقنا", "card.water": "حرارة الماء"} {
+		s.Admin(http.MethodPut, "/api/drafts", fmt.Sprintf(`{"locale": "ar", "key": %q, "message": %q, "machine": %t}`, key, text, key == "card.water")).Expect(http.StatusOK)
+	}
 	s.killJob("smtp: 452 mailbox full")
 
 	b := newTab(t)
@@ -62,6 +74,19 @@ func TestEveryScreen(t *testing.T) {
 	b.fill(".box[data-form=two]", "بقيت علبتان {name}")
 	b.sees(".problems .error", "")
 	b.inspect("editor-arabic")
+	b.edit("ar", "home.more")
+	b.click("button.suggest", "")
+	b.sees(".suggestion .text", "")
+	b.sees(".shown-on a", "")
+	b.inspectAt("draft-arabic", ".panel")
+	b.edit("fr", "card.origin")
+	b.write("Originaire d'{origin}")
+	b.click("button.save", "")
+	b.sees("button.mend", "")
+	b.inspect("slip")
+	b.goTo("review?locale=ar")
+	b.click(".proposal input", "")
+	b.inspect("review-arabic")
 	b.goTo("messages?locale=de&key=home.title")
 	b.fill(".box", "Tee, für den man sich Zeit nimmt")
 	s.edit("german-team", "de", "home.title", "Tee, für den man gern innehält")
@@ -74,11 +99,23 @@ func TestEveryScreen(t *testing.T) {
 	b.inspect("place")
 	b.click(".found .row", "home.lead")
 	b.sees(".panel", "")
+	b.press("!")
+	b.wear(looks[1])
+	b.click("button.save", "")
+	b.sees(".outcome", "Live on")
+	if !eval[bool](b, `((e, box) => e.contains(document.elementFromPoint(box.x + 20, box.y + 10)))(...[document.querySelector('.outcome')].flatMap((e) => [e, e.getBoundingClientRect()]))`) {
+		t.Error("on a phone, the result of a save is out of view")
+	}
 	b.inspect("place-editing")
 
 	b.goTo("languages")
 	b.sees(".language", "")
 	b.inspect("languages")
+	b.click("button.add", "")
+	b.press("pt-BR")
+	b.sees("dialog", "Portuguese")
+	b.inspect("add-language")
+	b.press(kb.Escape)
 	b.click("[data-locale=de] .import", "")
 	b.upload(tempFile(t, "de.json", `{"nav.home": "Willkommen", "home.browse": "Unsere Tees ansehen"}`))
 	b.sees(".report .warning", "")
@@ -91,6 +128,10 @@ func TestEveryScreen(t *testing.T) {
 	b.inspect("access")
 	b.click("button", "New token")
 	b.inspect("new-token")
+	b.press("agency" + kb.Enter)
+	b.sees("input.secret", "")
+	b.inspect("secret")
+	b.press(kb.Escape)
 
 	b.goTo("dashboard")
 	s.makeTraffic()
@@ -120,7 +161,7 @@ const audit = `axe.run({exclude: [['iframe']]}, {resultTypes: ['violations'], pr
 	.filter(({impact}) => impact === 'serious' || impact === 'critical')
 	.map(({id, nodes}) => id + ': ' + nodes[0].html + ' ' + nodes[0].failureSummary))`
 
-// inspect checks the screen in two looks, which between them have both widths and both themes.
+// inspect checks the screen in two looks, which between them have the least and the greatest width, and both themes.
 func (b *tab) inspect(screen string) {
 	b.t.Helper()
 	b.inspectAt(screen, "main")
@@ -144,7 +185,7 @@ func (b *tab) inspectAt(screen, selector string) {
 		for _, violation := range eval[[]string](b, audit) {
 			b.t.Errorf("%s, %s: %s", screen, l.name, violation)
 		}
-		if eval[bool](b, `[...document.querySelectorAll('html, main, .side, dialog, .access .table')].some((e) => e.scrollWidth > e.clientWidth)`) {
+		if eval[bool](b, `[...document.querySelectorAll('html, main, .sidebar, .side, dialog, .table')].some((e) => e.scrollWidth > e.clientWidth)`) {
 			b.t.Errorf("%s, %s: it scrolls sideways", screen, l.name)
 		}
 	}
