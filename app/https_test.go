@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -177,4 +178,20 @@ func TestTLSSettingsAreChecked(t *testing.T) {
 		}
 	}
 	apptest.Start(t, app.Config{Files: shop("weir.yaml", "{tls-cert: absent.pem, tls-key: absent.pem}")}).Get("/en/").Expect(200)
+}
+
+func TestEverySizeOfResponseArrivesWhole(t *testing.T) {
+	t.Parallel()
+	sized := func(site *app.Site) {
+		site.Fiber().Get("/sized", func(c *fiber.Ctx) error { return c.SendString(strings.Repeat("x", c.QueryInt("n"))) })
+	}
+	secure := startSecure(t, app.Config{}, sized)
+	for _, v := range []*apptest.Visitor{sitetest.Start(t, app.Config{Files: shop()}, sized).Visitor, secure.visitor(t, 1), secure.visitor(t, 2)} {
+		for _, n := range []int{1, 3900, 4096, 4097, 8192, 20_000, 3, 1 << 20} {
+			path := "/sized?n=" + strconv.Itoa(n)
+			if head, got := v.Do(http.MethodHead, path, "").Expect(200), v.Get(path).Expect(200); head.Body != "" || got.Body != strings.Repeat("x", n) {
+				t.Errorf("%s has %d bytes", got.URL, len(got.Body))
+			}
+		}
+	}
 }

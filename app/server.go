@@ -34,6 +34,7 @@ func (s *Site) openFiber() error {
 	server.CloseOnShutdown, server.SecureErrorLogMessage = true, true
 	s.bodies = web.NewBodies(server, s.takesBody)
 	server.Handler = s.receive
+	web.JoinWrites(server)
 	if s.cfg.WebhookSecret == "" {
 		return nil
 	}

@@ -8,5 +8,7 @@
 // of the processors, and hands each connection to fasthttp or, for HTTP/2, to a net/http server whose
 // handler is [Handler]. Either way the connection keeps its place in the Listener's count.
 //
+// Both kinds of connection join the writes of a response into one system call (joined.go, writebehind.go).
+//
 // The subpackages are the parts from which package app builds that handler.
 package web

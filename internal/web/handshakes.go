@@ -36,7 +36,7 @@ func newHandshakePace() *handshakePace {
 }
 
 // admit waits for the handshake's turn, and starts to measure it.
-func (p *handshakePace) admit(ctx context.Context, c *meteredConn) error {
+func (p *handshakePace) admit(ctx context.Context, c *tlsSocket) error {
 	ctx, cancel := context.WithTimeout(ctx, handshakeWait)
 	defer cancel()
 	if err := p.budget.WaitN(ctx, int(p.cost.Load())); err != nil {
@@ -50,7 +50,7 @@ func (p *handshakePace) admit(ctx context.Context, c *meteredConn) error {
 }
 
 // settle ends the measurement of a handshake, whatever its outcome.
-func (p *handshakePace) settle(c *meteredConn) {
+func (p *handshakePace) settle(c *tlsSocket) {
 	if c.since.IsZero() {
 		return
 	}
@@ -58,23 +58,4 @@ func (p *handshakePace) settle(c *meteredConn) {
 	c.since = time.Time{}
 	const samples = 16 // enough to smooth over a garbage collection
 	p.cost.Store((p.cost.Load()*(samples-1) + min(c.work, maxHandshakeWork).Microseconds()) / samples)
-}
-
-// meteredConn is the socket under a TLS connection. During the handshake it adds up the time between reads.
-type meteredConn struct {
-	*conn
-	since time.Time // zero unless it is measuring
-	work  time.Duration
-}
-
-func (c *meteredConn) pause() { c.work += time.Since(c.since) }
-
-func (c *meteredConn) Read(p []byte) (int, error) {
-	if c.since.IsZero() {
-		return c.conn.Read(p)
-	}
-	c.pause()
-	n, err := c.conn.Read(p)
-	c.since = time.Now()
-	return n, err
 }

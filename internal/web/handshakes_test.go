@@ -18,7 +18,7 @@ func TestHandshakesKeepToTheirShare(t *testing.T) {
 		for range 8 * runtime.GOMAXPROCS(0) {
 			clients.Go(func() {
 				for time.Now().Before(end) {
-					c := &meteredConn{conn: new(conn)}
+					c := &tlsSocket{conn: new(conn)}
 					if pace.admit(t.Context(), c) == nil {
 						time.Sleep(work)
 						done.Add(1)

@@ -2,6 +2,7 @@ package web
 
 import (
 	"context"
+	"crypto/tls"
 	"log/slog"
 	"net"
 	"net/http"
@@ -33,11 +34,13 @@ func NewHTTP2Server(l *SecureListener, server *fasthttp.Server) *http.Server {
 		// The adapter answers 431 at the real limit. HTTP/2 counts 32 bytes more for each header.
 		MaxHeaderBytes: 2 * server.ReadBufferSize,
 		HTTP2: &http.HTTP2Config{
-			MaxConcurrentStreams: maxStreams, MaxReadFrameSize: 16 << 10, WriteByteTimeout: server.WriteTimeout,
+			MaxConcurrentStreams: maxStreams, MaxReadFrameSize: 16 << 10,
 			MaxReceiveBufferPerConnection: receiveWindow, MaxReceiveBufferPerStream: receiveWindow,
 		},
 		ConnContext: func(ctx context.Context, c net.Conn) context.Context {
-			return context.WithValue(ctx, connKey{}, acceptedConn(c))
+			socket := c.(*tls.Conn).NetConn().(*tlsSocket)
+			socket.behind = newWriteBehind(socket.conn, server.WriteTimeout)
+			return context.WithValue(ctx, connKey{}, socket.conn)
 		},
 		ConnState: l.inner.TrackHTTP,
 		ErrorLog:  slog.NewLogLogger(slog.DiscardHandler, slog.LevelError), // any client could fill the log

@@ -16,10 +16,7 @@ const (
 // connection is closed. To close it with unread data would reset it, and a browser would then show its
 // own error in place of the answer.
 func Linger(accepted net.Conn) {
-	if secure, ok := accepted.(interface{ NetConn() net.Conn }); ok {
-		accepted = secure.NetConn()
-	}
-	if c, ok := accepted.(*conn); ok {
+	if c := acceptedConn(accepted); c != nil {
 		c.lingers.Store(true)
 	}
 }

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"bytes"
 	"container/list"
 	"context"
 	"crypto/tls"
@@ -39,6 +40,9 @@ type conn struct {
 	evicted atomic.Bool
 	lingers atomic.Bool
 	streams atomic.Int32 // the open requests of HTTP/2
+
+	holdFrom atomic.Int32 // see JoinWrites
+	held     atomic.Pointer[bytes.Buffer]
 }
 
 // ReadClosed reports whether the listener has shut the reading side. The limiter asks, because
@@ -153,7 +157,7 @@ func acceptedConn(c net.Conn) *conn {
 	switch c := c.(type) {
 	case *tls.Conn:
 		return acceptedConn(c.NetConn())
-	case *meteredConn:
+	case *tlsSocket:
 		return c.conn
 	case *conn:
 		return c

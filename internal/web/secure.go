@@ -42,7 +42,7 @@ func Secure(inner *Listener, config *tls.Config) *SecureListener {
 	l.config.DynamicRecordSizingDisabled = true
 	// This runs when the client's hello has been read, and before any costly work.
 	l.config.GetConfigForClient = func(hello *tls.ClientHelloInfo) (*tls.Config, error) {
-		return nil, l.pace.admit(hello.Context(), hello.Conn.(*meteredConn))
+		return nil, l.pace.admit(hello.Context(), hello.Conn.(*tlsSocket))
 	}
 	first, second := make(chan net.Conn), make(chan net.Conn)
 	l.byProtocol = map[string]chan net.Conn{"": first, ProtoHTTP1: first, ProtoHTTP2: second}
@@ -71,12 +71,12 @@ func (l *SecureListener) Run() {
 
 // welcome reports whether a server has taken the client.
 func (l *SecureListener) welcome(c *conn) bool {
-	metered := &meteredConn{conn: c}
-	secure := tls.Server(metered, l.config)
+	socket := &tlsSocket{conn: c}
+	secure := tls.Server(socket, l.config)
 	ctx, cancel := context.WithTimeout(l.ctx, handshakeTimeout)
 	defer cancel()
 	err := secure.HandshakeContext(ctx)
-	l.pace.settle(metered)
+	l.pace.settle(socket)
 	if plain, ok := errors.AsType[tls.RecordHeaderError](err); ok && plain.Conn != nil {
 		_, _ = io.WriteString(c, "HTTP/1.0 400 Bad Request\r\nContent-Type: text/plain\r\n\r\nThis port speaks HTTPS: use https:// in the address.\n")
 	}
