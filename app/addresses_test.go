@@ -80,6 +80,9 @@ func TestAPageInSomeLocales(t *testing.T) {
 	expectAlternates(t, site.Get("/de/impressum").Expect(http.StatusOK, "[en /en/?lang]"), "de /de/impressum, pl /pl/impressum, x-default /de/impressum")
 	expectAnswers(t, site, map[string]string{"/en/impressum": "404", "/impressum": "302 /de/impressum"})
 	site.Get("/en/menu").Expect(http.StatusOK, "/de/impressum")
+
+	homeless := apptest.Start(t, linked(app.Config{}), echo("/", counting(nil), app.Locales("en", "de")))
+	homeless.Get("/en/").Expect(http.StatusOK, "[de /de/?lang][pl /pl/cennik?lang]")
 }
 
 func TestQueriesInLinks(t *testing.T) {

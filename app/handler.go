@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"sync"
 
@@ -81,26 +80,9 @@ func (s *Site) viewHandler(live *liveRelease, name string) *handler {
 
 // checkViews refuses a release whose views use shared data that nothing supplies, or lack a page's blocks.
 func (s *Site) checkViews(r *release.Release, declared declarations) error {
-	var problems []release.Problem
+	problems := r.MissingShared(func(name string) bool { return s.sharedLoader(name) != nil })
 	refuse := func(v *view.View, format string, args ...any) {
-		file := "views/" + v.Name()
-		if v.Info().ContentType == view.HTML {
-			file += ".html"
-		}
-		problems = append(problems, release.Problem{Severity: message.Error, Code: "broken-view", File: file, Text: fmt.Sprintf(format, args...)})
-	}
-	// A partial comes before the layout that calls it, and that before its pages, so each name is blamed on its own file.
-	views, blamed := r.Views.Views(), map[string]bool{}
-	slices.SortStableFunc(views, func(a, b *view.View) int {
-		return cmp.Or(len(a.Info().Shared)-len(b.Info().Shared), len(a.Info().Uses)-len(b.Info().Uses))
-	})
-	for _, v := range views {
-		for _, name := range v.Info().Shared {
-			if _, inFile := r.Shared[name]; !inFile && s.sharedLoader(name) == nil && !blamed[name] {
-				blamed[name] = true
-				refuse(v, "there is no shared data %q: add data/shared/%[1]s.json, or declare it with Site.Shared", name)
-			}
-		}
+		problems = append(problems, release.Problem{Severity: message.Error, Code: "broken-view", File: release.FileOf(v), Text: fmt.Sprintf(format, args...)})
 	}
 	for _, p := range r.Pages {
 		d := cmp.Or(declared[p.Path], &declaredPath{})

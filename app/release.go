@@ -94,10 +94,18 @@ func (s *Site) publish(r *release.Release, declared declarations) {
 	s.bindPages(live, declared)
 	s.release.Store(live)
 	if s.phase() != declaring {
-		for _, problem := range release.Sorted(r.Warnings()) {
-			s.log.Warn("the site folder has a fault", "problem", problem.Summary())
+		for _, problem := range s.folderWarnings() {
+			s.log.Warn("the site folder has a fault", "problem", problem)
 		}
 	}
+}
+
+// folderWarnings returns the faults of the current release that did not stop it.
+func (s *Site) folderWarnings() (warnings []string) {
+	for _, problem := range s.release.Load().Warnings() {
+		warnings = append(warnings, problem.Summary())
+	}
+	return warnings
 }
 
 // follow carries out the purges that another server, or this one, was asked for.

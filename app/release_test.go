@@ -65,7 +65,8 @@ func shows(n int) string {
 	return fmt.Sprintf("view%d de%[1]d data%[1]d /de/slug%[1]d /static/%[1]d.css?", n)
 }
 
-func without(files fstest.MapFS, prefix string) fstest.MapFS {
+func without(files fstest.MapFS, prefix string, more ...string) fstest.MapFS {
+	maps.Copy(files, sitetest.Files(more...))
 	maps.DeleteFunc(files, func(name string, _ *fstest.MapFile) bool { return strings.HasPrefix(name, prefix) })
 	return files
 }
@@ -73,18 +74,21 @@ func without(files fstest.MapFS, prefix string) fstest.MapFS {
 // brokenVersions are faulty releases, by what the refusal must name.
 func brokenVersions(n int) map[string]fstest.MapFS {
 	return map[string]fstest.MapFS{
-		"locales/de.json:3:":          version(n, "locales/de.json", "{\n\"a\": \"A\"\n\"b\": \"B\"}"),
-		`locales/de.json:2: "note"`:   version(n, "locales/de.json", "{\n\"note\": \"{oops\"}"),
-		"views/pages/about.html:2:":   version(n, "views/pages/about.html", "\n{{if}}"),
-		"data/index.json:2:":          version(n, "data/index.json", "{\n,}"),
-		"data/shared/menu.json:1:":    version(n, "data/shared/menu.json", "["),
-		"weir.yaml:2: unknown":        version(n, "weir.yaml", "\nslug: {}"),
-		"weir.yaml:2: page /about":    version(n, "weir.yaml", "slugs:\n  /about: {de: /}"),
-		"weir.yaml:2: redirects: /a ": version(n, "weir.yaml", "redirects:\n  /a: /b\n  /b: /a"),
-		"locales: has gone":           without(version(n), "locales"),
-		"views: has gone":             without(version(n), "views"),
-		"static: has gone":            without(version(n), "static"),
-		"weir.yaml: has gone":         without(version(n), "weir.yaml"),
+		"locales/de.json:3:":               version(n, "locales/de.json", "{\n\"a\": \"A\"\n\"b\": \"B\"}"),
+		`locales/de.json:2: "note"`:        version(n, "locales/de.json", "{\n\"note\": \"{oops\"}"),
+		"views/pages/about.html:2:":        version(n, "views/pages/about.html", "\n{{if}}"),
+		"data/index.json:2:":               version(n, "data/index.json", "{\n,}"),
+		"data/shared/menu.json:1:":         version(n, "data/shared/menu.json", "["),
+		"weir.yaml:2: unknown":             version(n, "weir.yaml", "\nslug: {}"),
+		"weir.yaml:2: page /about":         version(n, "weir.yaml", "slugs:\n  /about: {de: /}"),
+		"weir.yaml:2: redirects: /a ":      version(n, "weir.yaml", "redirects:\n  /a: /b\n  /b: /a"),
+		"locales: has gone":                without(version(n), "locales"),
+		"views: has gone":                  without(version(n), "views"),
+		"static: has gone":                 without(version(n), "static"),
+		"views/pages: has gone":            without(version(n), "views/pages/", "views/layout.html", ""),
+		"no message in the default locale": without(version(n), "locales/en"),
+		"views/pages/about.html:1: asset":  version(n, "views/pages/about.html", `{{asset "late.css"}}`),
+		"weir.yaml: has gone":              without(version(n), "weir.yaml"),
 	}
 }
 
@@ -110,8 +114,8 @@ func TestABrokenReleaseChangesNothing(t *testing.T) {
 	if got := site.Catalog().Stats().Revision; got != revision {
 		t.Errorf("the other servers were told: revision %d, was %d", got, revision)
 	}
-	folder.current.Store(new(version(3, "locales/pl.json", `{"note": "{never sound"}`)))
-	expect(t, site.Admin(http.MethodPost, "/api/invalidate", "{}"), http.StatusOK, "pl.json:1")
+	folder.current.Store(new(version(3, "locales/pl.json", `{"note": "{never sound"}`, "views/pages/about.html", `{{t "late"}}`)))
+	expect(t, site.Admin(http.MethodPost, "/api/invalidate", "{}"), http.StatusOK, "pl.json:1", "views/pages/about.html:1: message")
 	expect(t, site.Get("/de/"), http.StatusOK, shows(3))
 }
 

@@ -109,7 +109,7 @@ func (s *Site) openAdmin() (*fiber.App, error) {
 	}
 	return admin.New(admin.Config{
 		Catalog: s.catalog, Store: s.store, Jobs: s.jobs, Token: token, Stats: s.stats, Logger: s.log,
-		Log: s.events, Machine: s.cfg.machine(),
+		Log: s.events, Warnings: s.folderWarnings, Machine: s.cfg.machine(),
 		Preview: admin.Preview{Render: s.preview, Pages: s.previewPaths, Static: s.previewStatic},
 	})
 }

@@ -31,8 +31,10 @@ type Config struct {
 	// Jobs supplies the queues and their dead letters, and runs the machine's job. It must not have started.
 	Jobs *jobs.Runner
 	// Stats returns the numbers of the public listener.
-	Stats   func() SiteStats
-	Preview Preview
+	Stats func() SiteStats
+	// Warnings returns the faults of the site folder, besides those of its catalogs, that do not stop it.
+	Warnings func() []string
+	Preview  Preview
 	// Machine is the model that proposes translations. Without its URL, nothing is sent anywhere.
 	Machine machine.Endpoint
 	Logger  *slog.Logger

@@ -413,7 +413,7 @@ paths:
         content: { application/json: { schema: { type: object, properties: { locale: *string } } } }
       responses:
         "200":
-          description: Done here; other servers have followed once they reach this revision. Problems names the messages that were left out
+          description: Done here; other servers have followed once they reach this revision. Problems names the messages that were left out, and other faults of the files
           content: { application/json: { schema: { type: object, properties: { revision: *integer, problems: *strings } } } }
         default: *problem
 

@@ -34,6 +34,9 @@ func (s *server) invalidate(c *fiber.Ctx) error {
 	for _, problem := range s.Catalog.Problems() {
 		problems = append(problems, problem.Error())
 	}
+	if s.Warnings != nil {
+		problems = append(problems, s.Warnings()...)
+	}
 	return c.JSON(fiber.Map{"revision": s.Log.Position().Revision, "problems": problems})
 }
 

@@ -2,6 +2,7 @@ package release
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -18,6 +19,13 @@ import (
 // Warnings returns the faults that did not stop the release, and that are cheap enough to find at
 // every reload. Those of the catalogs are left to [i18n.Files.Problems].
 func (r *Release) Warnings() []Problem {
+	if r.warnings == nil {
+		return nil // the folder could not be opened
+	}
+	return Sorted(slices.Clone(r.warnings()))
+}
+
+func (r *Release) findWarnings() []Problem {
 	problems := slices.Clone(r.routeWarnings)
 	if r.Static != nil {
 		for _, name := range r.Static.Skipped {
@@ -71,6 +79,8 @@ type Program struct {
 	Loads func(*Page) bool
 	// Serves reports whether a route of the program may answer a path, as [address.Map.Leads] does for pages.
 	Serves func(path string, partial bool) bool
+	// Shares reports whether the program may supply the shared data of that name.
+	Shares func(name string) bool
 }
 
 // Check returns the Warnings and all else that can be found wrong with the release: in each
@@ -82,8 +92,8 @@ func (r *Release) Check(program Program) []Problem {
 		problems = append(problems, r.checkMessages()...)
 	}
 	if r.Map != nil {
-		problems = append(problems, r.checkLinks(program)...)
-		problems = r.checkContent(program, r.checkPages(program, problems))
+		problems = slices.Concat(problems, r.checkLinks(program), r.MissingShared(program.Shares))
+		problems = r.checkContent(r.checkPages(program, problems))
 	}
 	return Sorted(problems)
 }
@@ -173,6 +183,28 @@ func (r *Release) checkLinks(program Program) (problems []Problem) {
 	return problems
 }
 
+// MissingShared reports the shared data that views show and that has no file, unless supplied, which
+// may be nil, says that Go code supplies it. A site does not start with such a view.
+func (r *Release) MissingShared(supplied func(name string) bool) (problems []Problem) {
+	// A partial comes before the layout that calls it, and that before its pages, so each name is blamed on its own file.
+	views, blamed := r.Views.Views(), map[string]bool{}
+	slices.SortStableFunc(views, func(a, b *view.View) int {
+		return cmp.Or(len(a.Info().Shared)-len(b.Info().Shared), len(a.Info().Uses)-len(b.Info().Uses))
+	})
+	for _, v := range views {
+		for _, name := range v.Info().Shared {
+			if _, inFile := r.Shared[name]; !inFile && !blamed[name] && (supplied == nil || !supplied(name)) {
+				blamed[name] = true
+				problems = append(problems, Problem{
+					Severity: severityError, Code: "view-shared", File: FileOf(v),
+					Text: fmt.Sprintf("there is no shared data %q: add data/shared/%[1]s.json, or declare it with Site.Shared", name),
+				})
+			}
+		}
+	}
+	return problems
+}
+
 // checkPages renders the folder's pages, since some faults show only then. It leaves out those
 // that Go code may give another dot or a function.
 func (r *Release) checkPages(program Program, problems []Problem) []Problem {
@@ -183,29 +215,21 @@ func (r *Release) checkPages(program Program, problems []Problem) []Problem {
 		if _, inFolder := r.Data[p.View.Name()]; !inFolder {
 			continue
 		}
-		problems = r.checkPage(p.View, r.Locales[0], r.Data[p.View.Name()], program, problems)
+		problems = r.checkPage(p.View, r.Locales[0], r.Data[p.View.Name()], problems)
 	}
 	return problems
 }
 
-func (r *Release) checkPage(v *view.View, l *address.Locale, dot any, program Program, problems []Problem) []Problem {
+func (r *Release) checkPage(v *view.View, l *address.Locale, dot any, problems []Problem) []Problem {
 	// Front matter differs from page to page, so a view may ask for a key that this one lacks.
 	_, isMarkdown := dot.(*content.Page)
 	scope := &view.Scope{Table: r.Messages.Table(l.Tag), Links: &view.Links{}, Strict: !isMarkdown}
 	r.FillLinks(scope.Links, &address.Item{}, address.Visit{Locale: l})
-	known := true
 	for _, name := range v.Info().Shared {
 		value, inFolder := r.Shared[name]
-		scope.Shared, known = append(scope.Shared, value), known && inFolder
-		if !inFolder && program.Loads == nil {
-			problems = append(problems, Problem{
-				Severity: severityError, Code: "view-shared", File: fileOf(v),
-				Text: fmt.Sprintf("it shows shared %q, and data/shared/%s.json does not exist", name, name),
-			})
+		if scope.Shared = append(scope.Shared, value); !inFolder {
+			return problems
 		}
-	}
-	if !known {
-		return problems
 	}
 	out := view.NewOutput()
 	defer out.Release()
@@ -225,9 +249,9 @@ func (r *Release) checkPage(v *view.View, l *address.Locale, dot any, program Pr
 		return problems
 	}
 	// A page shows nothing if it fills the blocks of a layout that it never calls.
-	if source, _ := fs.ReadFile(r.config.Files, fileOf(v)); bytes.Contains(source, []byte("define ")) {
+	if source, _ := fs.ReadFile(r.config.Files, FileOf(v)); bytes.Contains(source, []byte("define ")) {
 		problems = append(problems, Problem{
-			Severity: severityWarning, Code: "blank-page", File: fileOf(v), Line: 1,
+			Severity: severityWarning, Code: "blank-page", File: FileOf(v), Line: 1,
 			Text: `the page shows nothing; to use its definitions, call a layout, as in {{template "layouts/base" .}}`,
 		})
 	}

@@ -89,7 +89,7 @@ func contentProblems(code string, found []content.Problem) (problems []Problem) 
 }
 
 // checkContent checks the links of every Markdown page, and renders one page with each view that shows some.
-func (r *Release) checkContent(program Program, problems []Problem) []Problem {
+func (r *Release) checkContent(problems []Problem) []Problem {
 	problems = append(problems, contentProblems("markdown", r.content.Check())...)
 	tried := map[string]bool{}
 	for _, source := range r.content.Routes {
@@ -99,7 +99,7 @@ func (r *Release) checkContent(program Program, problems []Problem) []Problem {
 				continue
 			}
 			tried[version.View] = true
-			problems = r.checkPage(v, r.Locale(version.Locale), version.Dot(), program, problems)
+			problems = r.checkPage(v, r.Locale(version.Locale), version.Dot(), problems)
 		}
 	}
 	return problems

@@ -7,7 +7,7 @@
 //
 // A reload hands Load the previous release, for two reasons. What has not changed is shared with
 // it: parsed catalogs and data, compiled views and compressed files. And what looks like an accident
-// is refused: a part of the folder that has gone, or a message that no longer parses.
+// is refused: a part of the folder or an asset that has gone, or a message that no longer parses.
 //
 // Live edits are no part of a release. The catalog lays them over [Release.Messages].
 package release

@@ -16,8 +16,8 @@ const (
 	staticFolder  = "static"
 )
 
-// partNames are what a site folder has at its top. Static files come last, for [listing.changedIn].
-var partNames = []string{SettingsFile, localesFolder, viewsFolder, dataFolder, contentFolder, staticFolder}
+// partNames are the parts of a site folder. Static files come last, for [listing.changedIn].
+var partNames = []string{SettingsFile, localesFolder, viewsFolder, viewsFolder + "/pages", dataFolder, contentFolder, staticFolder}
 
 // A listing describes the parts that a site folder has, by their names.
 type listing map[string]part
@@ -67,23 +67,4 @@ func (l listing) changedIn(later listing) string {
 		}
 	}
 	return ""
-}
-
-// lostParts refuses a folder that lacks a part which the running site has. That is what a deploy or
-// a network mount looks like for a moment, and serving it would turn every page into a 404.
-func (r *Release) lostParts(previous *Release) (problems []Problem) {
-	for _, name := range partNames {
-		now, exists := r.parts[name]
-		if previous.parts[name].files == 0 || r.config.Dev {
-			continue
-		}
-		text := "has gone"
-		if essential := name == localesFolder || name == viewsFolder; exists && now.files == 0 && essential {
-			text = "is empty"
-		} else if exists {
-			continue
-		}
-		problems = append(problems, Problem{Severity: severityError, Code: "lost-part", File: name, Text: text + "; if that is meant, restart the server"})
-	}
-	return problems
 }

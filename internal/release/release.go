@@ -6,6 +6,7 @@ import (
 	"html/template"
 	"io/fs"
 	"log/slog"
+	"sync"
 	"sync/atomic"
 
 	"github.com/weir/weir/i18n"
@@ -60,6 +61,7 @@ type Release struct {
 	routes
 
 	config    Config
+	warnings  func() []Problem
 	parts     listing
 	dataFiles map[string]dataFile
 	markdown  *content.Files
@@ -81,6 +83,7 @@ func Load(config Config, previous *Release) (*Release, error) {
 	parts, err := list(config.Files)
 	for reading := 1; err == nil; reading++ {
 		r := &Release{Number: numbers.Add(1), config: config, parts: parts}
+		r.warnings = sync.OnceValue(r.findWarnings)
 		problems := r.read(cmp.Or(previous, &Release{}))
 		if parts, err = list(config.Files); err != nil {
 			break
@@ -127,6 +130,7 @@ func (r *Release) read(previous *Release) (problems []Problem) {
 	note("", "broken-file", err)
 	if r.Messages != nil && r.Static != nil && r.Views != nil {
 		problems = append(problems, r.route(r.config.Pages)...)
+		problems = append(problems, r.lostAssets(previous)...)
 	}
 	return problems
 }
@@ -137,26 +141,6 @@ func (r *Release) CatalogConfig() i18n.Config {
 		Files: subfolder(r.config.Files, localesFolder), Builtin: subfolder(views.Errors, localesFolder),
 		Default: r.Settings.DefaultLocale, Format: r.Settings.Format, Store: r.config.Store, Logger: r.config.Logger,
 	}
-}
-
-// lostMessages refuses the messages that visitors read today and that no longer parse. Those that
-// never did only fall back, since large catalogs often have a few.
-func (r *Release) lostMessages(previous *Release) (problems []Problem) {
-	if previous.Messages == nil || r.config.Dev {
-		return nil
-	}
-	type identity struct{ locale, context, key string }
-	known := map[identity]bool{}
-	for _, p := range previous.Messages.Problems() {
-		known[identity{p.Locale, p.Context, p.Key}] = !p.Warning
-	}
-	for _, p := range r.Messages.Problems() {
-		_, offered := previous.Messages.Offered(p.Locale)
-		if !p.Warning && offered && !known[identity{p.Locale, p.Context, p.Key}] && previous.Messages.Table(p.Locale).Translates(p.Context, p.Key) {
-			problems = append(problems, catalogProblem(p))
-		}
-	}
-	return problems
 }
 
 // subfolder is fs.Sub for a name that is known to be valid.

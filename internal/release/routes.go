@@ -8,6 +8,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/weir/weir/internal/content"
 	"github.com/weir/weir/internal/pseudo"
@@ -52,6 +53,7 @@ func (r *Release) Declare(pages []Declaration) (*Release, error) {
 	next := *r
 	next.Number, next.config.Pages, next.routes = numbers.Add(1), pages, routes{}
 	next.Views = r.Views.For(&next.routes)
+	next.warnings = sync.OnceValue(next.findWarnings)
 	return &next, refusal(next.route(pages))
 }
 
@@ -121,9 +123,9 @@ func (r *Release) folderDeclarations() (byPath map[string]Declaration, problems 
 		}
 		pattern, err := route.Parse("/" + name)
 		if err != nil {
-			problems = append(problems, siteProblem(fileOf(v), "%v", err))
+			problems = append(problems, siteProblem(FileOf(v), "%v", err))
 		} else if other, taken := byPath[pattern.String()]; taken {
-			problems = append(problems, siteProblem(fileOf(v), "page %s is declared twice: views/%s.html has the same address", pattern, other.View))
+			problems = append(problems, siteProblem(FileOf(v), "page %s is declared twice: views/%s.html has the same address", pattern, other.View))
 		} else {
 			byPath[pattern.String()] = Declaration{Declaration: address.Declaration{Pattern: pattern}, View: v.Name()}
 		}
@@ -142,7 +144,13 @@ func (r *Release) folderPages() iter.Seq2[string, *view.View] {
 	}
 }
 
-func fileOf(v *view.View) string { return path.Join(viewsFolder, v.Name()+".html") }
+// FileOf returns the name of a view's file within the site folder.
+func FileOf(v *view.View) string {
+	if v.Info().ContentType != view.HTML {
+		return path.Join(viewsFolder, v.Name())
+	}
+	return path.Join(viewsFolder, v.Name()+".html")
+}
 
 func siteProblem(file, format string, args ...any) Problem {
 	return Problem{Severity: severityError, Code: "broken-site", File: file, Text: fmt.Sprintf(format, args...)}

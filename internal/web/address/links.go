@@ -2,6 +2,7 @@ package address
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/weir/weir/render/view"
@@ -35,13 +36,13 @@ func (m *Map) FillLinks(links *view.Links, item *Item, v Visit) {
 		params, advertised := item.Advertised(l)
 		text = append(append(text, cmp.Or(l.Origin.URL, v.Local)...), l.Prefix...)
 		exists, query := advertised, v.Canonical
-		if !advertised && (l == v.Locale || m.home == nil || !m.home.ExistsIn(l)) {
+		if !advertised && (l == v.Locale || l.home == nil) {
 			params, exists = item.In(l)
 		}
 		if exists {
 			text = item.Page.in(l).Append(text, params)
 		} else {
-			text, query = m.appendHome(text, l), ""
+			text, query = l.appendHome(text), ""
 		}
 		text = append(appendChoice(text, query), '\n')
 		links.Languages = append(links.Languages, view.Language{
@@ -81,12 +82,11 @@ func (m *Map) FillLinks(links *view.Links, item *Item, v Visit) {
 	}
 }
 
-// appendHome appends the path of a locale's home page. The user's own route may serve the root if no page does.
-func (m *Map) appendHome(dst []byte, l *Locale) []byte {
-	if m.home != nil && m.home.ExistsIn(l) {
-		return m.home.in(l).Append(dst, nil)
+func (l *Locale) appendHome(dst []byte) []byte {
+	if l.home == nil {
+		return append(dst, '/')
 	}
-	return append(dst, '/')
+	return l.home.in(l).Append(dst, nil)
 }
 
 func appendChoice(dst []byte, query string) []byte {
@@ -113,12 +113,14 @@ func CutChoice(query string) (rest string, found bool) {
 }
 
 // Alternates appends an item's absolute address in each locale in which it is advertised. The first is its x-default.
+// It reuses the memory of what dst has held before, so that a sitemap of millions makes no garbage.
 func (m *Map) Alternates(dst []Alternate, item *Item, local string) []Alternate {
 	for _, l := range m.Public {
 		if params, advertised := item.Advertised(l); advertised && !l.Pseudo {
-			var room [256]byte
-			text := append(append(room[:0], cmp.Or(l.Origin.URL, local)...), l.Prefix...)
-			dst = append(dst, Alternate{Origin: l.Origin, Hreflang: l.hreflang, URL: string(item.Page.in(l).Append(text, params))})
+			dst = slices.Grow(dst, 1)[:len(dst)+1]
+			a := &dst[len(dst)-1]
+			text := append(append(a.URL[:0], cmp.Or(l.Origin.URL, local)...), l.Prefix...)
+			*a = Alternate{Origin: l.Origin, Hreflang: l.hreflang, URL: item.Page.in(l).Append(text, params)}
 		}
 	}
 	return dst
@@ -128,5 +130,5 @@ func (m *Map) Alternates(dst []Alternate, item *Item, local string) []Alternate 
 type Alternate struct {
 	Origin   *Origin
 	Hreflang string // values between spaces
-	URL      string
+	URL      []byte
 }

@@ -41,7 +41,6 @@ type Map struct {
 	matcher    language.Matcher
 	declared   route.Tree[Page]
 	slugs      route.Tree[slug] // of all locales
-	home       *Page            // at /, or nil
 	redirects  []*redirect
 }
 

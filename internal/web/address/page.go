@@ -66,16 +66,28 @@ func (b *builder) addPages() {
 			b.refuse("slugs", p.Path, fmt.Errorf("page %s: %w", p.Path, err))
 			continue
 		}
-		if sound = append(sound, p); p.Path == "/" {
-			b.home = p
-		}
+		sound = append(sound, p)
 	}
 	for _, path := range slices.Sorted(maps.Keys(slugs)) {
 		b.warn("slugs", path, fmt.Errorf("slugs: there is no page %s", path))
 	}
 	for _, l := range b.Locales {
 		b.route(l, sound)
+		l.home = homeOf(l, sound)
 	}
+}
+
+// homeOf returns the page at /. If a locale lacks that, its page with the shortest path stands in.
+func homeOf(l *Locale, pages []*Page) (home *Page) {
+	if !slices.ContainsFunc(pages, func(p *Page) bool { return p.Path == "/" }) {
+		return nil
+	}
+	for _, p := range pages {
+		if p.Pattern.Fixed() && p.ExistsIn(l) && (home == nil || len(p.Path) < len(home.Path)) {
+			home = p
+		}
+	}
+	return home
 }
 
 // translate picks each locale's slug: its own or, as for messages, that of the language it falls back to.

@@ -134,6 +134,22 @@ func AppendEncoded(dst []byte, path string) []byte {
 	return dst
 }
 
+// escapes has what [url.PathEscape] makes of each byte that it changes. That function would allocate for each slug outside ASCII.
+var escapes = func() (table [256]string) {
+	for c := range table {
+		if escaped := url.PathEscape(string([]byte{byte(c)})); len(escaped) > 1 {
+			table[c] = escaped
+		}
+	}
+	return table
+}()
+
 func appendSegment(dst []byte, segment string) []byte {
-	return append(append(dst, '/'), url.PathEscape(segment)...)
+	dst, start := append(dst, '/'), 0
+	for i := range len(segment) {
+		if escaped := escapes[segment[i]]; escaped != "" {
+			dst, start = append(append(dst, segment[start:i]...), escaped...), i+1
+		}
+	}
+	return append(dst, segment[start:]...)
 }

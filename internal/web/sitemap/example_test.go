@@ -13,7 +13,7 @@ import (
 func Example() {
 	origin := &address.Origin{URL: "https://example.com"}
 	builder := sitemap.NewBuilder([]*address.Origin{origin}, "", "")
-	builder.Add([]address.Alternate{{Origin: origin, Hreflang: "en", URL: "https://example.com/en/"}}, time.Time{})
+	builder.Add([]address.Alternate{{Origin: origin, Hreflang: "en", URL: []byte("https://example.com/en/")}}, time.Time{})
 	files, err := builder.Files()
 	if err != nil {
 		log.Fatal(err)

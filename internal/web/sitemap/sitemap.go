@@ -25,6 +25,7 @@ const (
 const (
 	prolog    = `<?xml version="1.0" encoding="UTF-8"?>` + "\n"
 	namespace = `xmlns="http://www.sitemaps.org/schemas/sitemap/0.9"`
+	urlset    = `<urlset ` + namespace + ` xmlns:xhtml="http://www.w3.org/1999/xhtml">`
 )
 
 // Number returns which of an origin's files a request path names: 0 for Path, n for /sitemap-n.xml.
@@ -49,17 +50,18 @@ type Builder struct {
 }
 
 type originFiles struct {
-	root  string // the origin with its base path
-	files []File
-	open  *writer
+	root   string // the origin with its base path
+	files  []File
+	writer // of the file that is open
 }
 
 // NewBuilder returns a builder for origins. local stands in for one that has no URL.
 // Large sitemaps go to a temporary file in dir, or in the system's folder for those if dir is empty.
 func NewBuilder(origins []*address.Origin, local, dir string) *Builder {
-	b := &Builder{spool: &spool{dir: dir}}
-	for _, o := range origins {
-		b.origins = append(b.origins, originFiles{root: cmp.Or(o.URL, local) + o.Base})
+	b := &Builder{spool: &spool{dir: dir}, origins: make([]originFiles, len(origins))}
+	for i, o := range origins {
+		b.origins[i].root = cmp.Or(o.URL, local) + o.Base
+		b.origins[i].begin(urlset)
 	}
 	return b
 }
@@ -79,30 +81,31 @@ func (b *Builder) Add(alternates []address.Alternate, modified time.Time) {
 		b.link("x-default", alternates[0].URL)
 	}
 	for _, a := range alternates {
-		b.entry = append(append(append(append(b.entry[:0], "<url><loc>"...), html.EscapeString(a.URL)...), b.shared...), "</url>\n"...)
+		b.entry = append(append(appendURL(append(b.entry[:0], "<url><loc>"...), a.URL), b.shared...), "</url>\n"...)
 		o := &b.origins[a.Origin.Index]
-		if o.open != nil && (o.open.urls == maxURLs || o.open.size+len(b.entry) > maxBytes) {
-			b.closeFile(o)
+		if o.urls == maxURLs || o.size+len(b.entry) > maxBytes {
+			o.files = append(o.files, b.finish(&o.writer, "</urlset>"))
+			o.begin(urlset)
 		}
-		o.file().write(b.entry)
-		o.open.urls++
+		o.write(b.entry)
+		o.urls++
 	}
 }
 
-func (b *Builder) link(hreflang, url string) {
+func (b *Builder) link(hreflang string, url []byte) {
 	b.shared = append(append(append(b.shared, `<xhtml:link rel="alternate" hreflang="`...), hreflang...), `" href="`...)
-	b.shared = append(append(b.shared, html.EscapeString(url)...), `"/>`...)
+	b.shared = append(appendURL(b.shared, url), `"/>`...)
 }
 
-func (o *originFiles) file() *writer {
-	if o.open == nil {
-		o.open = newWriter(`<urlset ` + namespace + ` xmlns:xhtml="http://www.w3.org/1999/xhtml">`)
+// appendURL escapes the ampersand. An address has every other character that XML reserves percent-encoded.
+func appendURL(dst, url []byte) []byte {
+	for {
+		before, after, found := bytes.Cut(url, []byte("&"))
+		if dst = append(dst, before...); !found {
+			return dst
+		}
+		dst, url = append(dst, "&amp;"...), after
 	}
-	return o.open
-}
-
-func (b *Builder) closeFile(o *originFiles) {
-	o.files, o.open = append(o.files, b.finish(o.file(), "</urlset>")), nil
 }
 
 func (b *Builder) finish(w *writer, end string) File {
@@ -118,12 +121,12 @@ func (b *Builder) Files() ([][]File, error) {
 	var all [][]File
 	for i := range b.origins {
 		o := &b.origins[i]
-		if b.closeFile(o); len(o.files) > 1 {
-			index := newWriter("<sitemapindex " + namespace + ">")
+		if o.files = append(o.files, b.finish(&o.writer, "</urlset>")); len(o.files) > 1 {
+			o.begin("<sitemapindex " + namespace + ">")
 			for n := range o.files {
-				index.write(fmt.Appendf(nil, "<sitemap><loc>%s</loc></sitemap>\n", html.EscapeString(o.root+partPath(n+1))))
+				o.write(fmt.Appendf(nil, "<sitemap><loc>%s</loc></sitemap>\n", html.EscapeString(o.root+partPath(n+1))))
 			}
-			o.files = append([]File{b.finish(index, "</sitemapindex>")}, o.files...)
+			o.files = append([]File{b.finish(&o.writer, "</sitemapindex>")}, o.files...)
 		}
 		all = append(all, o.files)
 	}
@@ -137,11 +140,15 @@ type writer struct {
 	size, urls int
 }
 
-func newWriter(root string) *writer {
-	w := &writer{}
-	w.gzip = gzip.NewWriter(&w.out)
+// begin starts a file, in the memory of the last.
+func (w *writer) begin(root string) {
+	if w.gzip == nil {
+		w.gzip = gzip.NewWriter(&w.out)
+	}
+	w.out.Reset()
+	w.gzip.Reset(&w.out)
+	w.size, w.urls = 0, 0
 	w.write([]byte(prolog + root + "\n"))
-	return w
 }
 
 func (w *writer) write(text []byte) {

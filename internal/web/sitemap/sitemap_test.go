@@ -35,7 +35,7 @@ func build(t *testing.T, addresses ...string) []File {
 	t.Helper()
 	b := NewBuilder([]*address.Origin{origin}, "", t.TempDir())
 	for _, url := range addresses {
-		b.Add([]address.Alternate{{Origin: origin, Hreflang: "en", URL: url}}, time.Time{})
+		b.Add([]address.Alternate{{Origin: origin, Hreflang: "en", URL: []byte(url)}}, time.Time{})
 	}
 	files, err := b.Files()
 	if err != nil {

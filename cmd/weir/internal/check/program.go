@@ -142,6 +142,7 @@ func (p *program) describe(r *release.Release) release.Program {
 		Loads: func(page *release.Page) bool {
 			return r.Data[page.View.Name()] == nil || slices.Contains(p.pages, page.Path)
 		},
+		Shares: func(name string) bool { return p.texts[name] },
 		Serves: func(path string, partial bool) bool {
 			return slices.ContainsFunc(p.routes, func(pattern *route.Pattern) bool { return address.Reaches(path, partial, pattern) })
 		},
