@@ -182,7 +182,7 @@ func TestDomainsAndABasePath(t *testing.T) {
 		s.Form("/order", "echo", func(_ context.Context, r *app.Request) (any, error) { return nil, app.Redirect(r.URL("/")) })
 	})
 	expectAnswers(t, site, map[string]string{
-		"/": "302 /shop/", "/shop": "302 /shop/en/", "/shop/en/pricing": "200", "/en/pricing": "404", "/shopping/en/": "404", "/shop/static/site.css": "200",
+		"/": "302 /shop/", "/healthz": "200", "/shop/readyz": "200", "/shop": "302 /shop/en/", "/shop/en/pricing": "200", "/en/pricing": "404", "/shopping/en/": "404", "/shop/static/site.css": "200",
 		"/shop/de/pricing?a=1": "301 https://example.de/preise?a=1", "/shop/preise": "302 https://example.de/preise", "/shop/en/account": "401", "/shop/pl/tariff": "200",
 		"https://example.de/": "200", "https://EXAMPLE.de:8443/preise": "200", "https://example.de/de/preise": "301 /preise", "https://example.de/account": "401",
 		"https://example.de/pl/cennik": "301 https://example.com/shop/pl/cennik", "https://example.de/static/site.css": "200", "https://example.de/tariff": "200",
@@ -209,6 +209,22 @@ func TestDomainsAndABasePath(t *testing.T) {
 		if sitemap := site.Get(root+"/sitemap.xml").Expect(http.StatusOK, "<loc>"+root, `href="https://`+other).Body; strings.Contains(sitemap, "<loc>https://"+other) {
 			t.Errorf("the sitemap of %s lists pages of %s", root, other)
 		}
+	}
+}
+
+func TestPreviewsOfALocaleWithADomain(t *testing.T) {
+	t.Parallel()
+	cfg := linked(app.Config{PublicURL: "https://example.com/shop", Domains: map[string]string{"de": "https://example.de"}})
+	site := sitetest.Start(t, cfg, echo("/terms", counting(nil), app.Locales("en")))
+	for path, want := range map[string]string{"/preise": "/shop/de/preise", "/": "/shop/de/", "/shop/pl/cennik": "/shop/de/preise", "/shop/en/terms": "/shop/de/terms"} {
+		res := site.Admin(http.MethodGet, "/api/preview?locale=de&path="+path, "")
+		if location, _ := url.QueryUnescape(res.Header.Get("Location")); !strings.Contains(location+"&", "path="+want+"&") {
+			t.Errorf("%s: status %d, location %q, want %s", path, res.Status, location, want)
+		}
+	}
+	expect(t, site.Admin(http.MethodGet, "/api/preview?locale=de&path=/shop/de/preise", ""), http.StatusOK, "Hallo")
+	for _, path := range []string{"/static/site.css", "/shop/static/site.css"} {
+		expect(t, site.Admin(http.MethodGet, path, ""), http.StatusOK, "h1 {}")
 	}
 }
 

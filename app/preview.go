@@ -6,6 +6,7 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"time"
 
@@ -47,8 +48,14 @@ func (s *Site) preview(ctx context.Context, target, locale string, mark func(*i1
 func (live *liveRelease) previewIn(tag, target string) string {
 	path, query, _ := strings.Cut(target, "?")
 	l, m := live.Locale(tag), live.Locate(live.Origins[0], path, true)
+	ownDomain := l != nil && l.Origin != live.Origins[0] && !m.Prefixed
+	if ownDomain { // the links of its pages have no prefix
+		if there := live.Locate(l.Origin, path, true); !there.Outside && (there.Page != nil || m.Outside) {
+			m = there
+		}
+	}
 	switch {
-	case l == nil || m.Locale == l || m.File != nil || m.MovedTo != "":
+	case l == nil || m.Locale == l && !ownDomain || m.File != nil || m.MovedTo != "":
 		return target
 	case m.Page != nil:
 		return address.WithQuery(live.PreviewPath(l, m.Page, m.Params), query)
@@ -115,8 +122,13 @@ func (live *liveRelease) firstInstance(ctx context.Context, p *page) (first Site
 
 // previewStatic answers a request to the admin listener for a static file, as the public listener would.
 func (s *Site) previewStatic(c *fiber.Ctx) error {
-	if s.locate(c.Context(), string(c.Context().URI().PathOriginal())).file == nil {
+	live, path := s.release.Load(), string(c.Context().URI().PathOriginal())
+	i := slices.IndexFunc(live.Origins, func(at *address.Origin) bool { return live.Locate(at, path, false).File != nil })
+	if i < 0 {
 		return c.Next()
+	}
+	if _, host, ok := strings.Cut(live.Origins[i].URL, "://"); ok {
+		c.Request().SetHost(host) // a domain may have another base path
 	}
 	c.Request().Header.Del(fiber.HeaderAuthorization)
 	c.Request().Header.DelAllCookies()

@@ -85,8 +85,10 @@ func (s *Site) receive(ctx *fasthttp.RequestCtx) {
 	if phase == draining {
 		ctx.SetConnectionClose()
 	}
-	if path := ctx.URI().PathOriginal(); phase < serving || string(path) == "/healthz" || string(path) == "/readyz" {
-		answerHealth(ctx, phase)
+	// A router in front may pass on only what is below the base path.
+	path := strings.TrimPrefix(utils.UnsafeString(ctx.URI().PathOriginal()), s.release.Load().Origins[0].Base)
+	if phase < serving || path == "/healthz" || path == "/readyz" {
+		answerHealth(ctx, path, phase)
 		s.bodies.Done(&ctx.Request)
 		return
 	}
@@ -100,13 +102,13 @@ func (s *Site) receive(ctx *fasthttp.RequestCtx) {
 }
 
 // answerHealth does not ask Redis or the database: pages are served without them.
-func answerHealth(ctx *fasthttp.RequestCtx, phase phase) {
+func answerHealth(ctx *fasthttp.RequestCtx, path string, phase phase) {
 	ctx.Response.Header.Set(fiber.HeaderCacheControl, "no-store")
 	switch {
 	case phase < serving:
 		ctx.SetStatusCode(http.StatusServiceUnavailable)
 		ctx.SetBodyString("The site has not started: call Start or Run.\n")
-	case phase == draining && string(ctx.URI().PathOriginal()) == "/readyz":
+	case phase == draining && path == "/readyz":
 		ctx.SetStatusCode(http.StatusServiceUnavailable)
 		ctx.SetBodyString("draining\n")
 	default:

@@ -13,7 +13,7 @@ func (m *Map) Href(from *Origin, l *Locale, p *Page, params []string) string {
 	if p == nil {
 		return string(append(appendPrefix(nil, from, l), '/'))
 	}
-	return string(p.in(l).Append(appendPrefix(nil, from, l), params))
+	return string(cmp.Or(p.in(l), p.Pattern).Append(appendPrefix(nil, from, l), params))
 }
 
 // PreviewPath is Href for a preview, which reaches every locale at the first origin.
