@@ -217,10 +217,7 @@ func TestPreviewsOfALocaleWithADomain(t *testing.T) {
 	cfg := linked(app.Config{PublicURL: "https://example.com/shop", Domains: map[string]string{"de": "https://example.de"}})
 	site := sitetest.Start(t, cfg, echo("/terms", counting(nil), app.Locales("en")))
 	for path, want := range map[string]string{"/preise": "/shop/de/preise", "/": "/shop/de/", "/shop/pl/cennik": "/shop/de/preise", "/shop/en/terms": "/shop/de/terms"} {
-		res := site.Admin(http.MethodGet, "/api/preview?locale=de&path="+path, "")
-		if location, _ := url.QueryUnescape(res.Header.Get("Location")); !strings.Contains(location+"&", "path="+want+"&") {
-			t.Errorf("%s: status %d, location %q, want %s", path, res.Status, location, want)
-		}
+		expect(t, site.Admin(http.MethodGet, "/api/preview?locale=de&path="+path, ""), http.StatusOK, `data-path="`+want+`"`)
 	}
 	expect(t, site.Admin(http.MethodGet, "/api/preview?locale=de&path=/shop/de/preise", ""), http.StatusOK, "Hallo")
 	for _, path := range []string{"/static/site.css", "/shop/static/site.css"} {
