@@ -198,6 +198,7 @@ func TestTheFilesThatTranslatorsSendAreRead(t *testing.T) {
 	flutter := folder(
 		"app_en.arb", `{"a": "A", "sum": "Sum {n}", "@sum": {"placeholders": {"n": {"type": "int", "format": "compact"}}}}`, "app_de.arb", `{"sum": "Summe {n}"}`,
 	)
+	db := newStore(t)
 	for _, tc := range []struct {
 		site                fstest.MapFS
 		dialect, name, file string
@@ -211,11 +212,11 @@ func TestTheFilesThatTranslatorsSendAreRead(t *testing.T) {
 		{namespaces, "i18next", "cart.json", `{"title": "Korb"}`, "change cart:title"},
 		{namespaces, "i18next", "upload.json", `{"title": "Korb", "hi": "Teste $t(common:app), {{name}}"}`, "change cart:title"},
 	} {
-		c := open(t, i18n.Config{Store: newStore(t), Files: tc.site, Format: tc.dialect})
-		equal(t, tc.name, outcome(t, c, "", tc.file, i18n.ImportOptions{Name: tc.name}), tc.want)
+		c := open(t, i18n.Config{Store: db, Files: tc.site, Format: tc.dialect})
+		equal(t, tc.name, outcome(t, c, "", tc.file, i18n.ImportOptions{Name: tc.name, DryRun: true}), tc.want)
 	}
 
-	_, err := importFile(t, open(t, i18n.Config{Store: newStore(t)}), "csv", "key;translation\ntrial;Zw\xf6lf Tage\n", dryRun)
+	_, err := importFile(t, open(t, i18n.Config{Store: db}), "csv", "key;translation\ntrial;Zw\xf6lf Tage\n", dryRun)
 	if !errors.Is(err, i18n.ErrBadFile) || !strings.Contains(err.Error(), ".xlsx") || !strings.Contains(err.Error(), "CSV UTF-8") {
 		t.Errorf("a Windows code page: %v", err)
 	}

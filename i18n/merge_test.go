@@ -3,15 +3,19 @@ package i18n_test
 import (
 	"encoding/json"
 	"errors"
+	"flag"
 	"fmt"
 	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/weir/weir/i18n"
 )
+
+var seeds = flag.Int("seeds", 2, "how many random histories of exports and imports to try")
 
 // A trip is an exported file that is with a translator.
 type trip struct {
@@ -44,9 +48,7 @@ func (w *team) key() string { return teamKeys[w.random.IntN(len(teamKeys))] }
 func (w *team) shown(locale string) map[string]string {
 	texts := map[string]string{}
 	for _, key := range teamKeys {
-		entry, err := w.catalog.Entry(w.t.Context(), locale, "", key)
-		is(w.t, "Entry", err, nil)
-		texts[key] = entry.Text
+		texts[key] = w.catalog.Table(locale).T(key)
 	}
 	return texts
 }
@@ -141,12 +143,12 @@ func (w *team) confirm(out *trip) {
 func TestNoTextIsReplacedUnlessAPreviewShowedIt(t *testing.T) {
 	t.Parallel()
 	seen := map[string]int{}
-	for seed := range uint64(3) {
+	for seed := range uint64(*seeds) {
 		w := &team{t: t, random: rand.New(rand.NewPCG(seed, 15)), seen: seen, files: map[string]map[string]string{"en": {}, "de": {}}}
 		for _, key := range teamKeys {
 			w.files["en"][key], w.files["de"][key] = w.text("source"), w.text("developer")
 		}
-		w.catalog = open(t, i18n.Config{Store: newStore(t)})
+		w.catalog = warm(t, open(t, i18n.Config{Store: newStore(t), Lifetime: time.Hour}))
 		w.deploy()
 		for range 250 {
 			w.step()

@@ -60,16 +60,19 @@ export function importDialog(language, onimport) {
     try {
       const content = await chosen.arrayBuffer();
       if (signal.aborted) return;
-      picker.value = ''; // or choosing the same file again, once mended, would go unnoticed
       file = new File([content], chosen.name);
+      // With the copy in the picker, choosing the same file again, once mended, counts as a change.
+      const transfer = new DataTransfer();
+      transfer.items.add(file);
+      picker.files = transfer.files;
       show(await send({ dry_run: true }, signal));
     } catch (error) {
-      if (!signal.aborted) showRefusal(chosen.name, error);
+      if (!signal.aborted) showRefusal(error);
     }
   }
 
-  function showRefusal(name, { message, problem }) {
-    fill(outcome, h('p.hint', name), notice('error', message),
+  function showRefusal({ message, problem }) {
+    fill(outcome, notice('error', message),
       listing(problem?.report?.invalid, ({ problems }) => problems.map(({ text }) => h('p', text))));
   }
 
@@ -77,9 +80,9 @@ export function importDialog(language, onimport) {
     shown = report;
     const { changes, conflicts, skipped, unchanged } = report;
     const doubtful = changes.filter(({ warnings }) => warnings);
-    const summary = `${count(changes.length, 'message')} to change, ${number(unchanged)} left as they are.`;
-    fill(outcome, preface, h('p.hint', file.name),
-      doubtful.length ? notice('warning', `${summary} Check the first ${count(doubtful.length, 'message')}.`) : notice('check', summary),
+    const summary = `${count(changes.length, 'message')} to change, ${number(unchanged)} unchanged.`;
+    fill(outcome, preface,
+      doubtful.length ? notice('warning', `${summary} ${number(doubtful.length)} with a warning, listed first.`) : notice('check', summary),
       listing([...doubtful, ...changes.filter(({ warnings }) => !warnings)], change),
       conflicts.length > 0 && conflictList(conflicts),
       skipped.length > 0 && notice('warning', `${count(skipped.length, 'row')} will be skipped.`),
