@@ -25,7 +25,7 @@ type Edit struct {
 // A Store keeps edits and the log of events that led to them. Package app/store has one for SQL.
 //
 // The log is the outbox: a change and the event that announces it commit together, and every
-// server follows the log. Redis only makes the news travel faster.
+// server follows the log. Redis only makes the events travel faster.
 type Store interface {
 	// Head returns the position of the latest event.
 	Head(ctx context.Context) (Position, error)
