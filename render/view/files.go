@@ -1,7 +1,6 @@
 package view
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -10,6 +9,9 @@ import (
 	"strings"
 	"text/template"
 	"text/template/parse"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // A file is one parsed file. Its trees are never changed: views work on copies.
@@ -32,10 +34,12 @@ func readFiles(funcs template.FuncMap, previous map[string]*file, folders ...fs.
 				return nil
 			}
 			text, err := fs.ReadFile(folder, path)
+			if err == nil {
+				text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text)
+			}
 			if err != nil {
 				return err
 			}
-			text = bytes.TrimPrefix(text, []byte("\ufeff"))
 			if old := previous[name]; old != nil && old.path == path && old.text == string(text) {
 				files[name] = old
 				return nil

@@ -15,10 +15,12 @@ type Info struct {
 	ContentType string // HTML, Text or XML
 	Slow        string // why the standard library runs the view; empty if it is compiled
 
+	// These three also cover the defines in its own file that only [View.Block] reaches.
 	Uses     []Use     // those with a constant key
 	Prefixes []string  // given to messages, sorted
 	Paths    []PathUse // given to url
-	Shared   []string  // the names given to shared, sorted
+
+	Shared []string // the names given to shared, sorted
 
 	UserFuncs bool // it calls one of Config.Funcs that is not pure
 	Request   bool // it calls field, fieldError, checked, selected or requestID
@@ -58,18 +60,10 @@ type assetUse struct {
 func (s *source) inspect() error {
 	var faults []error
 	for _, name := range slices.Sorted(maps.Keys(s.linked.trees)) {
-		for _, pipe := range find[*parse.PipeNode](s.linked.trees[name].Root) {
-			for i, command := range pipe.Cmds {
-				faults = append(faults, s.inspectCall(command.Args[0], arguments(pipe, i)))
-				for _, operand := range command.Args[1:] {
-					faults = append(faults, s.inspectCall(operand, nil))
-				}
-			}
-		}
-		for _, chain := range find[*parse.ChainNode](s.linked.trees[name].Root) {
-			faults = append(faults, s.inspectCall(chain.Node, nil))
-		}
+		faults = append(faults, s.inspectTree(s.linked.trees[name])...)
 	}
+	s.constantKeys = s.info.keys()
+	s.inspectUncalled()
 	slices.SortStableFunc(s.info.Uses, func(a, b Use) int {
 		return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line)
 	})
@@ -77,11 +71,42 @@ func (s *source) inspect() error {
 	slices.Sort(s.info.Prefixes)
 	s.info.Shared, s.info.Prefixes = slices.Compact(s.info.Shared), slices.Compact(s.info.Prefixes)
 	s.info.Slow, s.info.ContentType = whySlow(s.trees), s.linked.files[0].contentType
-	s.constantKeys = s.info.keys()
 	if s.info.ContentType == HTML {
 		faults = append(faults, guardScripts(s))
 	}
 	return errors.Join(faults...)
+}
+
+func (s *source) inspectTree(tree *parse.Tree) (faults []error) {
+	for _, pipe := range find[*parse.PipeNode](tree.Root) {
+		for i, command := range pipe.Cmds {
+			faults = append(faults, s.inspectCall(command.Args[0], arguments(pipe, i)))
+			for _, operand := range command.Args[1:] {
+				faults = append(faults, s.inspectCall(operand, nil))
+			}
+		}
+	}
+	for _, chain := range find[*parse.ChainNode](tree.Root) {
+		faults = append(faults, s.inspectCall(chain.Node, nil))
+	}
+	return faults
+}
+
+// inspectUncalled lists what is named in the defines that the view's own file never calls, such as
+// a mail's subject, so that checks see it. What they need in order to run is for their blocks to say.
+func (s *source) inspectUncalled() {
+	own := s.linked.files[0]
+	if s.linked.entry != own.name {
+		return
+	}
+	uncalled := source{funcs: s.funcs}
+	for _, name := range slices.Sorted(maps.Keys(own.trees)) {
+		if s.linked.trees[name] == nil {
+			uncalled.inspectTree(own.trees[name])
+		}
+	}
+	s.info.Uses, s.info.Paths = append(s.info.Uses, uncalled.info.Uses...), append(s.info.Paths, uncalled.info.Paths...)
+	s.info.Prefixes, s.assets = append(s.info.Prefixes, uncalled.info.Prefixes...), append(s.assets, uncalled.assets...)
 }
 
 func (i *Info) keys() keyList {

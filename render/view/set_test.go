@@ -23,6 +23,7 @@ func TestLayoutsAndPartials(t *testing.T) {
 		"pages/own.html":      `{{template "layouts/docs" .}}{{define "title"}}Own{{end}}`,
 		"errors/404.html":     "ours",
 		"pages/.#home.html":   "{{",
+		"pages/utf16.html":    "\xff\xfe{\x00{\x00.\x00}\x00}\x00\xe9\x00",
 		"pages/empty.html":    "",
 		"notes.md":            "{{",
 	})
@@ -34,6 +35,7 @@ func TestLayoutsAndPartials(t *testing.T) {
 		"errors/404":  "ours",
 		"errors/500":  "built in",
 		"pages/empty": "",
+		"pages/utf16": "a&amp;bé",
 	}) {
 		if got := render(t, set.View(name), scope, "a&b"); got != want {
 			t.Errorf("%s: got %q, want %q", name, got, want)
@@ -136,6 +138,7 @@ func (siteWithoutAssets) Asset(string) (string, error) { return "", os.ErrNotExi
 func TestCheck(t *testing.T) {
 	set := load(t, Config{Site: siteWithoutAssets{}}, texts{
 		"base.html": `{{t "absent"}}`,
+		"mail.txt":  `{{define "subject"}}{{t "gone"}}{{end}}`,
 		"page.html": `{{template "base"}}{{t "hello" "name" 1 "n" 2}}{{t "hello" .Map}}
 			{{t "hello" "nane" 1 "n" 2}}
 			{{rich "terms" "name" 1 "n" 2 "x" (tag "q")}}
@@ -148,6 +151,7 @@ func TestCheck(t *testing.T) {
 	}
 	want := []string{
 		`base.html:1: message "absent" does not exist`,
+		`mail.txt:1: message "gone" does not exist`,
 		`page.html:2: message "hello" needs the argument "name", but the view gives nane, n`,
 		`page.html:3: message "terms" needs the tag <link>, but the view gives name, n, x`,
 		`page.html:4: message "items" has the tag <b>, which shows as text unless the view uses rich`,
