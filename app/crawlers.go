@@ -80,7 +80,7 @@ func (s *Site) sendSitemap(c *fiber.Ctx, v *visit, n int) error {
 	if v.at.URL == "" && local == "" {
 		return sendText(c, http.StatusNotFound, "A sitemap needs absolute addresses: the setting public-url is not set.")
 	}
-	version := strconv.FormatUint(live.Number, 10) + " " + live.AllUntranslated(s.unrouted.ctx, live.tables)
+	version := strconv.FormatUint(live.Number, 10) + " " + live.AllUntranslated(live.tables)
 	files, err := s.sitemaps.Files(local, version, func(ctx context.Context) ([][]sitemap.File, error) { return s.buildSitemaps(ctx, live, local) })
 	if err == nil && (v.at.Index >= len(files) || n >= len(files[v.at.Index])) {
 		return ErrNotFound
@@ -128,7 +128,7 @@ func (live *liveRelease) addToSitemap(ctx context.Context, builder *sitemap.Buil
 	if p.unlisted || p.sitemap == nil && !p.Pattern.Fixed() {
 		return nil
 	}
-	untranslated, byLocale := live.Untranslated(ctx, p.Page, live.tables), map[string][]string{}
+	untranslated, byLocale := live.Untranslated(p.Page, live.tables), map[string][]string{}
 	var alternates []address.Alternate
 	add := func(entry SitemapEntry) (err error) {
 		item := address.Item{Page: p.Page.Page, Params: entry.Params, Untranslated: untranslated}

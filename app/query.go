@@ -61,15 +61,16 @@ func (r *Request) linkQueries() (canonical, switcher string) {
 }
 
 // trackingNames are the parameters that advertising, mail and social services add to a link.
-var trackingNames = strings.Fields(`
+var trackingNames = slices.Sorted(strings.FieldsSeq(`
 	gclid gclsrc gbraid wbraid dclid srsltid gad_source gad_campaignid _ga _gl
 	fbclid igshid igsh mibextid msclkid twclid ttclid li_fat_id epik rdt_cid sccid yclid ysclid _openstat
 	mc_cid mc_eid _hsenc _hsmi __hstc __hssc __hsfp hsctatracking mkt_tok _kx ml_subscriber ml_subscriber_hash
 	vero_id vero_conv oly_anon_id oly_enc_id ck_subscriber_id s_kwcid ef_id irclickid cjevent awc
-	pk_campaign pk_kwd pk_source pk_medium pk_content pk_cid`)
+	pk_campaign pk_kwd pk_source pk_medium pk_content pk_cid`))
 
 // isTracking reports whether a query parameter tells where a visitor came from, and not what they ask for.
 func isTracking(name string) bool {
 	name = strings.ToLower(name)
-	return strings.HasPrefix(name, "utm_") || strings.HasPrefix(name, "mtm_") || strings.HasPrefix(name, "hsa_") || slices.Contains(trackingNames, name)
+	_, listed := slices.BinarySearch(trackingNames, name)
+	return listed || strings.HasPrefix(name, "utm_") || strings.HasPrefix(name, "mtm_") || strings.HasPrefix(name, "hsa_")
 }

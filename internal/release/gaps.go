@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/weir/weir/i18n"
 	"github.com/weir/weir/internal/web/address"
@@ -23,6 +24,16 @@ type gaps struct {
 	live    atomic.Pointer[liveGaps]
 }
 
+// A page waits for the edits of other locales once, and for firstWait in all. After that it only
+// starts their loads, or a stalled database would hold it up once for each locale.
+const firstWait = time.Second
+
+var noWaiting = func() context.Context {
+	ctx, cancel := context.WithCancel(context.Background())
+	cancel()
+	return ctx
+}()
+
 type liveGaps struct {
 	generations uint64 // the sum of those of the tables, which grows with every change
 	locales     address.LocaleSet
@@ -30,37 +41,43 @@ type liveGaps struct {
 
 // Untranslated returns the locales in which a page would show none of its messages in that language.
 // For a view that names no message, they are the locales that have no translation at all.
-func (r *Release) Untranslated(ctx context.Context, p *Page, tables *i18n.Tables) address.LocaleSet {
+func (r *Release) Untranslated(p *Page, tables *i18n.Tables) address.LocaleSet {
 	if p.gaps == nil {
 		return ""
 	}
-	return p.gaps.locales(ctx, r, tables)
+	return p.gaps.locales(r, tables)
 }
 
 // AllUntranslated returns a text that changes whenever [Release.Untranslated] does for any page.
-func (r *Release) AllUntranslated(ctx context.Context, tables *i18n.Tables) string {
+func (r *Release) AllUntranslated(tables *i18n.Tables) string {
 	var all strings.Builder
 	for _, g := range r.gaps {
-		all.WriteString(string(g.locales(ctx, r, tables)) + "/")
+		all.WriteString(string(g.locales(r, tables)) + "/")
 	}
 	return all.String()
 }
 
-func (g *gaps) locales(ctx context.Context, r *Release, tables *i18n.Tables) address.LocaleSet {
+func (g *gaps) locales(r *Release, tables *i18n.Tables) address.LocaleSet {
 	g.once.Do(func() { g.readFiles(r) })
 	if len(g.inFiles) == 0 {
 		return ""
+	}
+	known, ctx := g.live.Load(), noWaiting
+	if known == nil {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(context.Background(), firstWait)
+		defer cancel()
 	}
 	var generations uint64
 	for _, l := range g.inFiles {
 		generations += tables.Table(ctx, l.Tag).Generation()
 	}
-	if known := g.live.Load(); known != nil && known.generations == generations {
+	if known != nil && known.generations == generations {
 		return known.locales
 	}
 	found := &liveGaps{generations: generations}
 	for _, l := range g.inFiles {
-		if !g.translatedIn(tables.Table(ctx, l.Tag)) {
+		if !g.translatedIn(tables.Table(noWaiting, l.Tag)) {
 			found.locales = found.locales.With(l)
 		}
 	}

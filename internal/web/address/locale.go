@@ -27,7 +27,8 @@ type Locale struct {
 	name, dir string
 	hreflang  string // values between spaces
 	pages     *route.Tree[Page]
-	home      *Page // nil if the site has no page at /, where a route of the user's may answer
+	moved     route.Tree[Page] // the redirects that name the locale
+	home      *Page            // nil if the site has no page at /, where a route of the user's may answer
 }
 
 // fold spells a tag as the index of locales has it.

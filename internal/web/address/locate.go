@@ -39,7 +39,7 @@ func (m *Map) Locate(at *Origin, path string, preview bool) Match {
 	}
 	l, rest := m.CutLocale(inner, preview)
 	if match.Locale, match.Rest, match.Prefixed = l, rest, l != nil; match.Prefixed {
-		match.Page, match.Params = l.pages.Match(rest, nil)
+		match.Page, match.Params = m.match(l, rest)
 	}
 	if match.Page == nil {
 		if match.File = m.static.Find(inner); match.File != nil {
@@ -74,8 +74,8 @@ func (m *Map) locateUnprefixed(match *Match, bare *Locale) {
 	path := match.Rest
 	match.Locale = bare
 	if bare != nil {
-		match.Page, match.Params = bare.pages.Match(path, nil)
-	} else if match.Page, match.Params = m.Locales[0].pages.Match(path, nil); match.Page == nil {
+		match.Page, match.Params = m.match(bare, path)
+	} else if match.Page, match.Params = m.match(m.Locales[0], path); match.Page == nil {
 		match.Page, match.Params = m.declared.Match(path, nil)
 	}
 	if match.Page != nil {
@@ -90,7 +90,7 @@ func (m *Map) locateUnprefixed(match *Match, bare *Locale) {
 	}
 	segment, rest := cutSegment(path)
 	if l := m.synonym(segment); l != nil {
-		if page, params := l.pages.Match(rest, nil); page != nil {
+		if page, params := m.match(l, rest); page != nil {
 			match.Locale, match.Page, match.Params, match.Rest, match.Prefixed = l, page, params, rest, true
 		}
 	}

@@ -42,6 +42,7 @@ type Map struct {
 	declared   route.Tree[Page]
 	slugs      route.Tree[slug] // of all locales
 	redirects  []*redirect
+	moved      route.Tree[Page] // the redirects for every locale
 }
 
 // A Problem is a fault in a declaration or a setting.

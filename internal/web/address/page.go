@@ -25,7 +25,7 @@ type Page struct {
 	Pattern *route.Pattern
 
 	patterns []*route.Pattern // by locale, and nil where the page does not exist; nil if all are Pattern
-	redirect *redirect        // set on what stands for a redirect in a tree of pages
+	redirect *redirect        // set on what stands for the source of a redirect
 }
 
 // A slug is a translated path, with the first locale that uses it.
@@ -157,7 +157,7 @@ func (b *builder) parseTag(name string) (string, error) {
 // route gives l the tree of its paths. Locales that change nothing share the tree of declared paths.
 func (b *builder) route(l *Locale, pages []*Page) {
 	l.pages = &b.declared
-	if len(b.config.Redirects) == 0 && !slices.ContainsFunc(pages, func(p *Page) bool { return p.in(l) != p.Pattern }) {
+	if !slices.ContainsFunc(pages, func(p *Page) bool { return p.in(l) != p.Pattern }) {
 		return
 	}
 	l.pages = &route.Tree[Page]{}

@@ -15,8 +15,7 @@ import (
 // maxHops is the longest chain of redirects. A visitor is sent to its end at once.
 const maxHops = 20
 
-// A redirect leads from an old address to a new one. Its source stands in the trees of pages, so
-// that the more specific of a page and a redirect wins.
+// A redirect leads from an old address to a new one.
 type redirect struct {
 	from    string // as written
 	source  *Page
@@ -34,38 +33,40 @@ func (b *builder) addRedirects() {
 			b.refuse("redirects", from, fmt.Errorf("redirects: %s: %w", from, err))
 		}
 	}
-	// One that names a locale comes first, and so wins there over one for all locales.
-	slices.SortStableFunc(b.redirects, func(a, b *redirect) int { return len(a.locales) - len(b.locales) })
-	for _, r := range b.redirects {
-		var other *Page
-		r.locales = slices.DeleteFunc(r.locales, func(l *Locale) bool {
-			taken := l.pages.Add(r.source.Pattern, r.source)
-			other = cmp.Or(taken, other)
-			return taken != nil
-		})
-		switch {
-		case len(r.locales) > 0:
-		case other.redirect != nil:
-			b.refuse("redirects", r.from, fmt.Errorf("redirects: %s and %s are the same address", other.redirect.from, r.from))
-		default:
-			b.refuse("redirects", r.from, fmt.Errorf("redirects: %s is still the address of page %s", r.from, other.Path))
+	b.checkRedirects()
+}
+
+// match finds the page or the redirect for a path within a locale. The more specific wins, and of
+// equals the page, and then the redirect that names the locale.
+func (m *Map) match(l *Locale, path string) (best *Page, params []string) {
+	if best, params = l.pages.Match(path, nil); len(m.redirects) == 0 {
+		return best, params
+	}
+	for _, tree := range [...]*route.Tree[Page]{&l.moved, &m.moved} {
+		source, values := tree.Match(path, nil)
+		if source != nil && (best == nil || source.Pattern.Outranks(best.matching(l, path))) {
+			best, params = source, values
 		}
 	}
-	for _, r := range b.redirects {
-		if chain := b.findLoop(r); chain != nil {
-			b.refuse("redirects", r.from, fmt.Errorf("redirects: %s never arrives, or takes more than %d steps: %s → …", r.from, maxHops, strings.Join(chain, " → ")))
-		}
+	return best, params
+}
+
+// matching returns the pattern by which a path has led to the page: its slug, or its declared path.
+func (p *Page) matching(l *Locale, path string) *route.Pattern {
+	if slug := p.in(l); slug != p.Pattern && slug.Matches(path, false) {
+		return slug
 	}
+	return p.Pattern
 }
 
 func (b *builder) addRedirect(from, to string) error {
 	if !strings.HasPrefix(from, "/") || strings.ContainsAny(from, "?#") {
 		return errors.New("an old address must be a path that starts with / and has no query")
 	}
-	r := &redirect{from: from, locales: slices.Clone(b.Locales)}
+	r, tree := &redirect{from: from, locales: b.Locales}, &b.moved
 	l, path := b.CutLocale(from, true)
 	if l != nil {
-		r.locales = []*Locale{l}
+		r.locales, tree = []*Locale{l}, &l.moved
 	}
 	if decoded, ok := route.Decode(path); ok {
 		path = decoded
@@ -77,6 +78,9 @@ func (b *builder) addRedirect(from, to string) error {
 	r.source = &Page{Path: pattern.String(), Pattern: pattern, redirect: r}
 	if err := b.parseTarget(r, to); err != nil {
 		return err
+	}
+	if other := tree.Add(pattern, r.source); other != nil {
+		return fmt.Errorf("%s is the same address", other.redirect.from)
 	}
 	b.redirects = append(b.redirects, r)
 	return nil
@@ -142,7 +146,7 @@ func (m *Map) follow(r *redirect, from *Origin, l *Locale, params []string) (add
 			return string(appendOwnPath([]byte(from.Base), path)) + suffix, chain
 		}
 		var p *Page
-		p, params = cmp.Or(l, m.Locales[0]).pages.Match(path, nil)
+		p, params = m.match(cmp.Or(l, m.Locales[0]), path)
 		switch {
 		case p != nil && p.redirect != nil:
 			r = p.redirect
@@ -157,42 +161,4 @@ func (m *Map) follow(r *redirect, from *Origin, l *Locale, params []string) (add
 		}
 	}
 	return "", chain
-}
-
-// findLoop returns the start of an endless chain from r, or nil. It tries values that no path spells
-// out, and those with which r's target becomes another redirect's source.
-func (m *Map) findLoop(r *redirect) []string {
-	names := r.source.Pattern.Names()
-	neutral := make([]string, len(names))
-	for i, name := range names {
-		neutral[i] = "{" + name + "}"
-	}
-	trials := [][]string{neutral}
-	for _, other := range m.redirects {
-		if len(names) == 0 || other.source.Pattern.Fixed() {
-			continue // a chain through a fixed source is found from that source
-		}
-		params := slices.Clone(neutral)
-		for i, segment := range strings.Split(other.source.Path, "/")[1:] {
-			if _, isParam := route.ParamName(segment); !isParam && i < len(r.segments) {
-				if name, isParam := route.ParamName(r.segments[i]); isParam {
-					params[slices.Index(names, name)] = segment
-				}
-			}
-		}
-		if !slices.Equal(params, neutral) {
-			trials = append(trials, params)
-		}
-	}
-	for _, l := range r.locales {
-		for _, params := range trials {
-			if address, chain := m.follow(r, l.Origin, l, params); address == "" {
-				for i := range chain {
-					chain[i], _ = route.Decode(chain[i])
-				}
-				return append([]string{r.from}, chain[:3]...)
-			}
-		}
-	}
-	return nil
 }

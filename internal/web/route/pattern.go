@@ -81,6 +81,19 @@ func (p *Pattern) Matches(path string, partial bool) bool {
 	return partial || len(segments) == len(p.segments)
 }
 
+// Outranks reports whether p would win over other in a [Tree], for a path that matches both.
+func (p *Pattern) Outranks(other *Pattern) bool {
+	rank := func(segment string) int {
+		if segment == wildcard {
+			return 0
+		} else if segment[0] == ':' {
+			return 1
+		}
+		return 2
+	}
+	return slices.CompareFunc(p.segments, other.segments, func(a, b string) int { return rank(a) - rank(b) }) > 0
+}
+
 // Translate parses slug as this pattern in another language. It must keep the parameters and their order.
 func (p *Pattern) Translate(slug string) (*Pattern, error) {
 	q, err := Parse(slug)
