@@ -92,3 +92,10 @@ func TestAnUnchangedMessageKeepsItsPointerAcrossReloads(t *testing.T) {
 		equal(t, "de", c.Table("de").Lookup("", "a"), german)
 	}
 }
+
+func TestALocaleThatNamesACalendarUsesItInInheritedMessages(t *testing.T) {
+	c := open(t, i18n.Config{Files: filesOf("th.json", `{"on": "{d, date, medium}"}`, "th-u-ca-gregory.json", `{}`)})
+	equal(t, "th", c.Table("th").T("on", "d", "2027-03-08"), "8 มี.ค. 2570")
+	equal(t, "opted out", c.Table("th-u-ca-gregory").T("on", "d", "2027-03-08"), "8 มี.ค. 2027")
+	equal(t, "negotiated", c.Negotiate("th-TH"), "th")
+}

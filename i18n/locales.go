@@ -3,8 +3,10 @@ package i18n
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/weir/weir/i18n/cldr"
+	"github.com/weir/weir/i18n/message"
 )
 
 // maxTagLength is well above the longest language tag in use.
@@ -24,6 +26,8 @@ type offeredLocale struct {
 	number int      // its place in the set
 	chain  []string // the locale and its parents, then the default and its parents
 	native int      // how many of them are in its own language
+
+	redated sync.Map // of *message.Message, by the inherited one
 }
 
 func newLocaleSet(defaultLocale string, others []string) *localeSet {
@@ -88,4 +92,21 @@ func nativeLength(ancestry []string) int {
 		}
 	}
 	return len(ancestry)
+}
+
+// inOwnCalendar gives the messages that th-u-ca-gregory inherits from th the calendar that its tag names.
+func (l *offeredLocale) inOwnCalendar(_ int, m *message.Message) *message.Message {
+	hasTime := slices.ContainsFunc(m.Args(), func(arg message.Arg) bool { return arg.Kind == message.ArgTime })
+	if !hasTime || !slices.Contains(l.chain[1:l.native], m.Locale()) {
+		return m
+	}
+	own, ok := l.redated.Load(m)
+	if !ok {
+		parsed, err := message.Parse(message.ICU, m.ICU(), l.name)
+		if err != nil {
+			return m
+		}
+		own, _ = l.redated.LoadOrStore(m, parsed)
+	}
+	return own.(*message.Message)
 }
