@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/weir/weir/i18n/format"
 )
@@ -71,6 +72,9 @@ func (f *Files) makeLayers(previous *Files) {
 			l = new(*old)
 		} else {
 			l = newLayer(&names, f.site.Entries(locale), f.layers[f.Default()])
+			if shared := f.site.Messages(locale); slices.Equal(shared, l.files) {
+				l.files, l.shown = shared, shared
+			}
 		}
 		l.nestings, l.broken = f.site.Nestings[locale], map[int]format.Problem{}
 		f.layers[locale] = l
@@ -93,6 +97,9 @@ func (f *Files) newTable(l *offeredLocale, index *index, layers map[string]*laye
 	t := &Table{
 		locale: l.name, generation: generations.Add(1), files: f, index: index,
 		conventions: conventions{f.site.SuffixContexts, f.site.Aliases},
+	}
+	if strings.Contains(l.name, "-u-") {
+		t.transform = l.inOwnCalendar
 	}
 	add := func(locales []string) {
 		for _, from := range []map[string]*layer{layers, f.builtinLayers} {

@@ -5,6 +5,8 @@ import (
 	"iter"
 	"maps"
 	"slices"
+
+	"github.com/weir/weir/i18n/message"
 )
 
 // Catalogs is the content of a folder. Do not modify it.
@@ -45,6 +47,15 @@ func (c *Catalogs) Entries(locale string) iter.Seq[Entry] {
 			}
 		}
 	}
+}
+
+// Messages returns a locale's messages in the order of its entries if it has them in one slice, and otherwise nil.
+// A caller that would keep an equal slice can share this one, and must not modify it.
+func (c *Catalogs) Messages(locale string) []*message.Message {
+	if placements := c.catalog(locale).placements; len(placements) == 1 {
+		return placements[0].shown
+	}
+	return nil
 }
 
 // ListedKey returns the key of the entries that any spelling of a key finds.

@@ -59,7 +59,7 @@ func (c *compiler) compile(p *part, r *record, parser *message.Parser, former *m
 	if err != nil {
 		return nil, err
 	}
-	if m = unchanged(former, m); c.included != nil {
+	if m = message.Unchanged(former, m); c.included != nil {
 		c.nestings = append(c.nestings, &Nesting{Key: r.key, Message: m, source: r.source(), included: c.included})
 	}
 	return m, nil

@@ -18,7 +18,7 @@ func (id identity) String() string {
 }
 
 // A keyID is the place of a context and key in a keyTable. Zero is none.
-type keyID uint32
+type keyID = uint32
 
 // A keyTable holds once what every locale's files repeat. Later readings of a folder share it, and only add to it.
 type keyTable struct {

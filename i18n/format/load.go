@@ -81,6 +81,7 @@ type loader struct {
 	fsys     fs.FS
 	keys     *keyTable
 	previous *Catalogs // never nil
+	columns  columnSet
 }
 
 func newLoader(fsys fs.FS, opts Options) (*loader, error) {

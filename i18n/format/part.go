@@ -97,25 +97,28 @@ func (r *record) counts() bool {
 	return r.more != nil && (r.more.counts || r.more.source.Forms != nil || r.more.source.Ordinals != nil)
 }
 
-// detach copies the record's texts, which are slices of the whole file and would keep that in memory.
-func (r *record) detach() {
-	if r.text = strings.Clone(r.text); r.more == nil {
-		return
+// detached returns what it takes to parse the record, with copies of its texts: slices would keep the whole file in memory.
+func (r *record) detached() *record {
+	kept := &record{text: strings.Clone(r.text), line: r.line}
+	if r.more == nil {
+		return kept
 	}
+	kept.more = &details{source: r.more.source, link: strings.Clone(r.more.link), arguments: r.more.arguments, err: r.more.err}
 	for _, forms := range [][]message.Form{r.more.source.Forms, r.more.source.Ordinals} {
 		for i, form := range forms {
 			forms[i] = message.Form{Selector: strings.Clone(form.Selector), Text: strings.Clone(form.Text)}
 		}
 	}
+	return kept
 }
 
-// withoutNames returns what it takes to parse the record later.
-func (r *record) withoutNames() *record {
-	kept := &record{text: r.text, line: r.line}
-	if r.more != nil {
-		kept.more = &details{source: r.more.source, link: strings.Clone(r.more.link), arguments: r.more.arguments, err: r.more.err}
+// keep is parse for a message that is to be stored. It returns former if that says the same.
+func (r *record) keep(p *message.Parser, former *message.Message) (*message.Message, error) {
+	if r.more == nil || r.more.err == nil && !r.counts() && !r.more.source.Verbatim && r.more.source.Delimiters == [2]string{} {
+		return p.Keep(r.text, former)
 	}
-	return kept
+	m, err := r.detached().parse(p)
+	return message.Unchanged(former, m), err
 }
 
 func (r *record) source() message.Source {

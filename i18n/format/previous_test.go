@@ -56,7 +56,7 @@ func checkShared(t *rapid.T, previous, next *format.Catalogs) {
 		}
 		for _, e := range entries {
 			for _, old := range previous.Locales[locale] {
-				if old.File == e.File && old.Key == e.Key && old.Message.Equal(e.Message) && old.Message != e.Message {
+				if old.File == e.File && old.Key == e.Key && old.Message.ICU() == e.Message.ICU() && old.Message != e.Message {
 					t.Fatalf("%s %s is a new pointer", locale, e.Key)
 				}
 			}

@@ -2,6 +2,7 @@ package format
 
 import (
 	"slices"
+	"sync"
 	"unique"
 
 	"github.com/weir/weir/i18n/message"
@@ -14,7 +15,7 @@ type section struct {
 
 	keys      []keyID // as the file spells them
 	qualified []keyID // with the namespace
-	lines     []int32
+	lines     []uint32
 	messages  []*message.Message // nil where untranslated, broken or pending
 
 	// Each of these is nil if no record has one.
@@ -35,7 +36,7 @@ func (l *loader) newSection(p *part, previous []*section) *section {
 	if p.records = nil; p.format != Gettext {
 		records = slices.DeleteFunc(records, untranslated)
 	}
-	s := &section{part: p, lines: make([]int32, len(records)), messages: make([]*message.Message, len(records))}
+	s := &section{part: p, lines: make([]uint32, len(records)), messages: make([]*message.Message, len(records))}
 	s.numberKeys(l.keys, records)
 	if p.format == Gettext {
 		s.originals = l.keys.originalsOf(records, l.source)
@@ -44,22 +45,37 @@ func (l *loader) newSection(p *part, previous []*section) *section {
 	parser, _ := message.NewParser(message.Syntax(p.format), p.locale) // every Format is a Syntax
 	for i := range records {
 		r := &records[i]
-		s.lines[i] = int32(r.line)
+		s.lines[i] = uint32(r.line)
 		if r.more != nil && r.more.comment != "" {
 			s.setNote(i, r.more.comment)
 		}
 		if untranslated(*r) {
 			continue
 		}
-		if r.detach(); r.needsOthers(p.format) {
-			put(&s.pending, i, r.withoutNames())
-		} else if m, err := r.parse(parser); err != nil {
-			put(&s.broken, i, &original{text: r.written(), err: err})
+		if r.needsOthers(p.format) {
+			put(&s.pending, i, r.detached())
+		} else if m, err := r.keep(parser, former(i, s.keys[i])); err != nil {
+			put(&s.broken, i, &original{text: r.detached().written(), err: err})
 		} else {
-			s.messages[i] = unchanged(former(i, s.keys[i]), m)
+			s.messages[i] = m
 		}
 	}
+	s.keys, s.qualified, s.lines = l.columns.share(s.keys), l.columns.share(s.qualified), l.columns.share(s.lines)
 	return s
+}
+
+// A columnSet lets sections share equal columns, since translations often have their source's keys on the same lines.
+type columnSet struct{ byEnds sync.Map }
+
+func (c *columnSet) share(column []uint32) []uint32 {
+	if len(column) == 0 {
+		return nil
+	}
+	first, _ := c.byEnds.LoadOrStore([3]uint32{uint32(len(column)), column[0], column[len(column)-1]}, column)
+	if slices.Equal(first.([]uint32), column) {
+		return first.([]uint32)
+	}
+	return column
 }
 
 func put[K comparable, V any](m *map[K]V, key K, value V) {
@@ -67,14 +83,6 @@ func put[K comparable, V any](m *map[K]V, key K, value V) {
 		*m = map[K]V{}
 	}
 	(*m)[key] = value
-}
-
-// unchanged prefers the former message, since views and caches tell messages apart by their pointers.
-func unchanged(former, m *message.Message) *message.Message {
-	if m.Equal(former) {
-		return former
-	}
-	return m
 }
 
 func (s *section) numberKeys(table *keyTable, records []record) {

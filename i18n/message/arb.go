@@ -16,11 +16,11 @@ func readARB(p *Parser, text string, src *Source) ([]Node, error) {
 		case err != nil:
 		case n.Plain() && src.Styles[n.Text] != "":
 			kind, detail, _ := strings.Cut(src.Styles[n.Text], ", ")
-			n.style, err = p.style(kind, detail)
-		case n.Kind == Choice && n.choice.keyword == keywordPlural:
-			p.flutterForms(n.choice)
-			n.choice.exact = nil
-			err = n.choice.index()
+			n.detail, err = p.style(kind, detail)
+		case n.Kind == Choice && n.choice().keyword == keywordPlural:
+			p.flutterForms(n.choice())
+			n.choice().exact = nil
+			err = n.choice().index()
 		}
 	})
 	return nodes, err

@@ -31,12 +31,11 @@ type choice struct {
 	offset  int64
 	rule    *Rule // replaces the language's rule where CLDR's forms cannot express it
 	cases   []Case
+	other   int
+	byForm  [cldr.NumForms]uint16
 	// countless lets a plural go without a count, as go-i18n does for "Tag" and "Tags".
 	countless bool
-
-	other  int
-	byForm [cldr.NumForms]int
-	exact  []exactCase
+	exact     []exactCase
 }
 
 type exactCase struct {
@@ -56,11 +55,11 @@ func (c *choice) index() error {
 		return nil
 	}
 	for form := range c.byForm {
-		c.byForm[form] = c.other
+		c.byForm[form] = uint16(c.other)
 	}
 	for i, each := range c.cases {
 		if form, ok := cldr.ParseForm(each.Selector); ok {
-			c.byForm[form] = i
+			c.byForm[form] = uint16(i)
 		} else if n, ok := exactSelector(each.Selector); ok {
 			c.exact = append(c.exact, exactCase{n, i})
 		} else if each.Selector[0] == '=' {
@@ -138,13 +137,13 @@ func (c *choice) count(locale *cldr.Locale, n cldr.Number) int {
 		}
 		return c.other
 	case c.keyword == keywordOrdinal:
-		return c.byForm[locale.Ordinal(n)]
+		return int(c.byForm[locale.Ordinal(n)])
 	}
-	return c.byForm[locale.Cardinal(n)]
+	return int(c.byForm[locale.Cardinal(n)])
 }
 
 // branch returns a select or a condition with one named case beside "other".
 func branch(keyword, name, selector string, then, otherwise []Node) Node {
 	cases := []Case{{selector, then}, {other, otherwise}}
-	return Node{Kind: Choice, Text: name, choice: &choice{keyword: keyword, cases: cases, other: 1}}
+	return Node{Kind: Choice, Text: name, detail: &choice{keyword: keyword, cases: cases, other: 1}}
 }

@@ -187,7 +187,7 @@ func (p *Parser) substitute(nodes []Node, options map[string]Node) []Node {
 	var s sequence
 	for _, n := range nodes {
 		if n.Kind == Choice {
-			n.choice = n.choice.with(func(c []Node) []Node { return p.substitute(c, options) })
+			n.detail = n.choice().with(func(c []Node) []Node { return p.substitute(c, options) })
 		}
 		option, given := options[n.Text]
 		value := String(option.Text)
@@ -198,10 +198,10 @@ func (p *Parser) substitute(nodes []Node, options map[string]Node) []Node {
 			n.Text = option.Text
 			s.add(n)
 		case n.Kind == Choice:
-			index, _ := n.choice.choose(p.origin.locale, &value)
-			s.add(n.choice.cases[index].Nodes...)
+			index, _ := n.choice().choose(p.origin.locale, &value)
+			s.add(n.choice().cases[index].Nodes...)
 		default:
-			text, _ := (&Message{origin: p.origin}).insert(nil, &n, &value)
+			text, _ := newMessage(body{origin: p.origin}).insert(nil, &n, &value)
 			s.text(string(text))
 		}
 	}

@@ -145,7 +145,7 @@ func (r *icuReader) argument() (n Node, err error) {
 		return n, r.expected(open, "an argument type")
 	case keywordPlural, keywordOrdinal, keywordSelect, keywordIf:
 		n.Kind = Choice
-		n.choice, err = r.choice(open, n.Text, kind)
+		n.detail, err = r.choice(open, n.Text, kind)
 		return n, err
 	}
 	var detail string
@@ -155,7 +155,7 @@ func (r *icuReader) argument() (n Node, err error) {
 	if !r.take("}") {
 		return n, r.expected(open, `"}"`)
 	}
-	if n.style, err = r.style(kind, detail); err != nil {
+	if n.detail, err = r.style(kind, detail); err != nil {
 		return n, r.fail(at, "%v", err)
 	}
 	return n, nil
@@ -183,9 +183,9 @@ func (r *icuReader) choice(open int, name, keyword string) (*choice, error) {
 		if err := r.pluralOptions(c); err != nil {
 			return nil, err
 		}
-		number = &Node{Kind: Insert, Text: name, style: pound}
+		number = &Node{Kind: Insert, Text: name, detail: pound}
 		if c.offset != 0 {
-			number.style = &style{kind: stylePound, offset: c.offset}
+			number.detail = &style{kind: stylePound, offset: c.offset}
 		}
 	}
 	for r.space(); !r.take("}"); r.space() {

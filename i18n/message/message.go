@@ -4,10 +4,28 @@ import "github.com/weir/weir/i18n/cldr"
 
 // Message is one translated text. It is immutable and safe for concurrent use.
 type Message struct {
-	text   string // the whole result, if there are no arguments
+	// A site can have millions of messages, so plain ones share a body, and each is only a range of its text.
+	*body
+	from, to uint32
+}
+
+type body struct {
+	text   string // of the messages that have no arguments, their whole results
 	tree   *tree  // nil for text with no arguments, tags or quoting, which is most of any catalog
 	origin *origin
 }
+
+// newMessage returns a message that has its body to itself, in one allocation.
+func newMessage(b body) *Message {
+	whole := &struct {
+		Message
+		own body
+	}{own: b}
+	whole.body, whole.to = &whole.own, uint32(len(b.text))
+	return &whole.Message
+}
+
+func (m *Message) constant() string { return m.text[m.from:m.to] }
 
 // origin is what the messages of one parser share.
 type origin struct {
@@ -18,9 +36,14 @@ type origin struct {
 
 type tree struct {
 	nodes []Node
-	args  []Arg
-	tags  []string
-	icu   string // the text as written, if it was written in ICU
+	*signature
+	icu string // the text as written, if it was written in ICU
+}
+
+// A signature is what a message takes. Those of one parser that take the same share it.
+type signature struct {
+	args []Arg
+	tags []string
 }
 
 // Arg describes an argument. Positional arguments are named "0", "1" and so on.
@@ -51,7 +74,7 @@ func (k ArgKind) String() string {
 
 // Literal returns a message whose result is exactly text.
 func Literal(text, locale string) *Message {
-	return &Message{text: text, origin: &origin{ICU, locale, cldr.For(locale)}}
+	return newMessage(body{text: text, origin: &origin{ICU, locale, cldr.For(locale)}})
 }
 
 // Locale returns the tag of the language that the message is written in.
@@ -60,14 +83,9 @@ func (m *Message) Locale() string { return m.origin.tag }
 // Syntax returns the syntax that the message was read from.
 func (m *Message) Syntax() Syntax { return m.origin.syntax }
 
-// Equal reports whether two messages say the same in the same language, and were read from the same syntax.
-func (m *Message) Equal(other *Message) bool {
-	return m == other || m != nil && other != nil && *m.origin == *other.origin && m.ICU() == other.ICU()
-}
-
 // Constant returns the message's result if it has no arguments.
 func (m *Message) Constant() (string, bool) {
-	return m.text, m.tree == nil || len(m.tree.args) == 0
+	return m.constant(), m.tree == nil || len(m.tree.args) == 0
 }
 
 // Args returns the arguments in the order that [Message.Append] takes their values. The slice must not be changed.
@@ -91,7 +109,7 @@ func (m *Message) Nodes() []Node {
 	if m.tree != nil {
 		return m.tree.nodes
 	}
-	return appendText(nil, m.text)
+	return appendText(nil, m.constant())
 }
 
 // MapText returns a copy in which change has rewritten every literal run outside the tags' own brackets.
@@ -108,11 +126,21 @@ func (m *Message) Wrap(prefix, suffix string) *Message {
 
 // derive returns a message of other nodes that have the same arguments and tags.
 func (m *Message) derive(nodes []Node) *Message {
-	d := &Message{origin: m.origin, tree: &tree{nodes: nodes, args: m.Args(), tags: m.Tags()}}
-	if len(d.tree.args) == 0 {
-		d.text = string(d.Append(nil, nil))
-	}
+	d := newMessage(body{origin: m.origin, tree: &tree{nodes: nodes, signature: &signature{m.Args(), m.Tags()}}})
+	d.settle()
 	return d
+}
+
+// settle gives a new message that has a tree but no arguments its result.
+func (m *Message) settle() {
+	switch nodes := m.tree.nodes; {
+	case len(m.tree.args) > 0:
+	case len(nodes) == 1 && nodes[0].Kind == Text:
+		m.text = nodes[0].Text
+	default:
+		m.text = string(m.Append(nil, nil))
+	}
+	m.to = uint32(len(m.text))
 }
 
 func mapText(nodes []Node, change func(string) string) []Node {
@@ -122,11 +150,11 @@ func mapText(nodes []Node, change func(string) string) []Node {
 		case Text:
 			n.Text = change(n.Text)
 		case Choice:
-			n.choice = n.choice.with(func(c []Node) []Node { return mapText(c, change) })
+			n.detail = n.choice().with(func(c []Node) []Node { return mapText(c, change) })
 		case Tag:
-			tag := *n.tag
+			tag := *n.tag()
 			tag.children = mapText(tag.children, change)
-			n.tag = &tag
+			n.detail = &tag
 		}
 		out[i] = n
 	}

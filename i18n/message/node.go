@@ -20,13 +20,31 @@ const (
 type Node struct {
 	Kind Kind
 	// Arg is the index in [Message.Args] of the argument of an Insert or a Choice.
-	Arg int
+	Arg int32
 	// Text is the literal run, the argument's name or the tag's name.
 	Text string
 
-	style  *style // nil for a plain Insert
-	choice *choice
-	tag    *element
+	// detail is a *style, a *choice or an *element; nil for text and for a plain Insert. One field keeps nodes small.
+	detail interface{ isDetail() }
+}
+
+func (*style) isDetail()   {}
+func (*choice) isDetail()  {}
+func (*element) isDetail() {}
+
+func (n *Node) style() *style {
+	s, _ := n.detail.(*style)
+	return s
+}
+
+func (n *Node) choice() *choice {
+	c, _ := n.detail.(*choice)
+	return c
+}
+
+func (n *Node) tag() *element {
+	e, _ := n.detail.(*element)
+	return e
 }
 
 // Case is one branch of a Choice.
@@ -42,50 +60,50 @@ type element struct {
 }
 
 // Plain reports whether an Insert writes a string unchanged.
-func (n *Node) Plain() bool { return n.Kind == Insert && n.style == nil }
+func (n *Node) Plain() bool { return n.Kind == Insert && n.style() == nil }
 
 // Numeric reports whether an Insert writes a number in the locale's format.
 func (n *Node) Numeric() bool {
-	return n.style != nil && (n.style.kind == styleNumber || n.style.kind == stylePound)
+	return n.style() != nil && (n.style().kind == styleNumber || n.style().kind == stylePound)
 }
 
 // Cases returns the branches of a Choice.
 func (n *Node) Cases() []Case {
-	if n.choice == nil {
+	if n.choice() == nil {
 		return nil
 	}
-	return n.choice.cases
+	return n.choice().cases
 }
 
 // Ordinal reports whether a Choice picks by ordinal forms, as in 1st and 2nd.
-func (n *Node) Ordinal() bool { return n.choice != nil && n.choice.keyword == keywordOrdinal }
+func (n *Node) Ordinal() bool { return n.choice() != nil && n.choice().keyword == keywordOrdinal }
 
 // Offset returns what a plural subtracts from its number before it picks a form.
 func (n *Node) Offset() int64 {
-	if n.choice == nil {
+	if n.choice() == nil {
 		return 0
 	}
-	return n.choice.offset
+	return n.choice().offset
 }
 
 // Children returns the content of a Tag.
 func (n *Node) Children() []Node {
-	if n.tag == nil {
+	if n.tag() == nil {
 		return nil
 	}
-	return n.tag.children
+	return n.tag().children
 }
 
 // Attributes returns what was written between a Tag's name and its closing bracket, a final slash included.
 func (n *Node) Attributes() []Node {
-	if n.tag == nil {
+	if n.tag() == nil {
 		return nil
 	}
-	return n.tag.attributes
+	return n.tag().attributes
 }
 
 // Void reports whether a Tag has no end tag, like <br> and <icon/>.
-func (n *Node) Void() bool { return n.tag != nil && n.tag.void }
+func (n *Node) Void() bool { return n.tag() != nil && n.tag().void }
 
 var bareTags = strings.Fields("b strong i em u s small sub sup mark code kbd br wbr")
 
@@ -123,9 +141,9 @@ func walk(nodes []Node, visit func(*Node)) {
 		for _, c := range n.Cases() {
 			walk(c.Nodes, visit)
 		}
-		if n.tag != nil {
-			walk(n.tag.attributes, visit)
-			walk(n.tag.children, visit)
+		if n.tag() != nil {
+			walk(n.tag().attributes, visit)
+			walk(n.tag().children, visit)
 		}
 	}
 }

@@ -71,6 +71,7 @@ type Parser struct {
 	styles  map[[2]string]*style
 	layouts map[string]*layout
 	nesting nesting
+	packer
 }
 
 type dialect struct {
@@ -104,10 +105,14 @@ func NewParser(syntax Syntax, locale string) (*Parser, error) {
 
 // Parse reads a message that is one text.
 func (p *Parser) Parse(text string) (*Message, error) {
-	if len(text) <= MaxLength && !hasAny(text, p.dialect.marks) {
-		return &Message{text: text, origin: p.origin}, nil
+	if p.isLiteral(text) {
+		return newMessage(body{text: text, origin: p.origin}), nil
 	}
 	return p.Build(Source{Text: text})
+}
+
+func (p *Parser) isLiteral(text string) bool {
+	return len(text) <= MaxLength && !hasAny(text, p.dialect.marks)
 }
 
 // hasAny is strings.ContainsAny for a few ASCII bytes, where a vector scan for each is quicker.
@@ -130,30 +135,24 @@ func (p *Parser) Build(src Source) (*Message, error) {
 	if depth(nodes) > maxDepth {
 		return nil, errDeep
 	}
-	// One allocation holds the message, its tree and the usual single argument.
+	nodes = findTags(nodes)
+	takes, err := p.signatureOf(nodes)
+	if err != nil {
+		return nil, err
+	}
+	// One allocation holds the message, its body and its tree.
 	whole := &struct {
 		Message
-		tree tree
-		args [1]Arg
-	}{}
-	m, t := &whole.Message, &whole.tree
-	m.tree, m.origin, t.nodes, t.args = t, p.origin, findTags(nodes), whole.args[:0]
+		own     body
+		ownTree tree
+	}{ownTree: tree{nodes: trimmed(nodes), signature: takes}}
+	m, t := &whole.Message, &whole.ownTree
+	m.body, whole.own = &whole.own, body{tree: t, origin: p.origin}
 	if p.origin.syntax == ICU && src.single() {
 		t.icu = src.Text
 	}
-	if err := t.collect(); err != nil {
-		return nil, err
-	}
-	if len(t.args) > 0 {
-		return m, nil
-	}
-	if len(t.nodes) == 1 && t.nodes[0].Kind == Text {
-		m.text = t.nodes[0].Text
-	} else {
-		m.text = string(m.Append(nil, nil))
-	}
-	if len(t.tags) == 0 && (t.icu == "" || t.icu == printICU(t.nodes)) {
-		return &Message{text: m.text, origin: p.origin}, nil
+	if m.settle(); len(t.args)+len(t.tags) == 0 && (t.icu == "" || t.icu == printICU(t.nodes)) {
+		return newMessage(body{text: m.text, origin: p.origin}), nil
 	}
 	return m, nil
 }
@@ -180,34 +179,34 @@ func depth(nodes []Node) (deepest int) {
 }
 
 // collect lists the tags and the arguments, and gives each node its argument's index.
-func (t *tree) collect() (err error) {
-	walk(t.nodes, func(n *Node) {
+func (s *signature) collect(nodes []Node) (err error) {
+	walk(nodes, func(n *Node) {
 		switch {
-		case len(t.args)+len(t.tags) > maxArgs:
+		case len(s.args)+len(s.tags) > maxArgs:
 			err = &SyntaxError{Reason: fmt.Sprintf("the message has more than %d arguments and tags", maxArgs)}
 		case n.Kind == Insert:
-			n.Arg = t.use(Arg{Name: n.Text, Kind: n.style.argKind()})
-		case n.Kind == Choice && n.choice.counts():
-			n.Arg = t.use(Arg{Name: n.Text, Kind: ArgPlural, Optional: n.choice.optional()})
+			n.Arg = s.use(Arg{Name: n.Text, Kind: n.style().argKind()})
+		case n.Kind == Choice && n.choice().counts():
+			n.Arg = s.use(Arg{Name: n.Text, Kind: ArgPlural, Optional: n.choice().optional()})
 		case n.Kind == Choice:
-			n.Arg = t.use(Arg{Name: n.Text, Kind: ArgSelect, Optional: n.choice.optional()})
-		case n.Kind == Tag && !slices.Contains(t.tags, n.Text):
-			t.tags = append(t.tags, n.Text)
+			n.Arg = s.use(Arg{Name: n.Text, Kind: ArgSelect, Optional: n.choice().optional()})
+		case n.Kind == Tag && !slices.Contains(s.tags, n.Text):
+			s.tags = append(s.tags, n.Text)
 		}
 	})
 	return err
 }
 
 // use records an argument. Its first use decides whether it is optional, since that one guards those inside it.
-func (t *tree) use(arg Arg) int {
-	for i := range t.args {
-		if t.args[i].Name == arg.Name {
-			t.args[i].Kind = max(t.args[i].Kind, arg.Kind)
-			return i
+func (s *signature) use(arg Arg) int32 {
+	for i := range s.args {
+		if s.args[i].Name == arg.Name {
+			s.args[i].Kind = max(s.args[i].Kind, arg.Kind)
+			return int32(i)
 		}
 	}
-	t.args = append(t.args, arg)
-	return len(t.args) - 1
+	s.args = append(s.args, arg)
+	return int32(len(s.args) - 1)
 }
 
 func isNameRune(r rune) bool {

@@ -157,7 +157,7 @@ func (p *Parser) pythonField(name, spec string) (Node, error) {
 
 func (p *Parser) styled(name, kind, detail string) (Node, error) {
 	s, err := p.style(kind, detail)
-	return Node{Kind: Insert, Text: name, style: s}, err
+	return Node{Kind: Insert, Text: name, detail: s}, err
 }
 
 // precisionStem returns the part of an ICU skeleton that gives a range of fraction digits.

@@ -9,8 +9,8 @@ import (
 // A message that was read from ICU returns its text as written.
 func (m *Message) ICU() string {
 	switch {
-	case m.tree == nil && !hasAny(m.text, "{'"):
-		return m.text
+	case m.tree == nil && !hasAny(m.constant(), "{'"):
+		return m.constant()
 	case m.tree != nil && m.tree.icu != "":
 		return m.tree.icu
 	}
@@ -42,10 +42,10 @@ func (p *printer) nodes(nodes []Node, special string) {
 			p.literal = append(p.literal, n.Text...)
 		case Tag:
 			p.literal = append(p.literal, "<"+n.Text...)
-			p.nodes(n.tag.attributes, special)
+			p.nodes(n.tag().attributes, special)
 			p.literal = append(p.literal, '>')
-			if !n.tag.void {
-				p.nodes(n.tag.children, special)
+			if !n.tag().void {
+				p.nodes(n.tag().children, special)
 				p.literal = append(p.literal, "</"+n.Text+">"...)
 			}
 		case Insert:
@@ -53,19 +53,19 @@ func (p *printer) nodes(nodes []Node, special string) {
 			p.insert(n)
 		case Choice:
 			p.flush(special, true)
-			p.choice(n.Text, n.choice)
+			p.choice(n.Text, n.choice())
 		}
 	}
 }
 
 func (p *printer) insert(n *Node) {
 	switch {
-	case n.style == nil:
+	case n.style() == nil:
 		p.out = append(p.out, "{"+n.Text+"}"...)
-	case n.style.kind == stylePound:
+	case n.style().kind == stylePound:
 		p.out = append(p.out, '#')
 	default:
-		p.out = append(p.out, "{"+n.Text+", "+n.style.icu+"}"...)
+		p.out = append(p.out, "{"+n.Text+", "+n.style().icu+"}"...)
 	}
 }
 

@@ -103,6 +103,6 @@ func (p *Parser) printf(name, conversion string) (Node, error) {
 		return n, nil
 	}
 	var err error
-	n.style, err = p.style("printf", conversion)
+	n.detail, err = p.style("printf", conversion)
 	return n, err
 }

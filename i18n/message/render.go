@@ -109,7 +109,7 @@ func field(data any, name string) Value {
 // Append renders the message with values in the order of [Message.Args]. A missing value shows as {name}.
 func (m *Message) Append(dst []byte, values []Value) []byte {
 	if m.tree == nil {
-		return append(dst, m.text...)
+		return append(dst, m.constant()...)
 	}
 	var fault int
 	return m.render(dst, m.tree.nodes, values, &fault)
@@ -123,14 +123,14 @@ func (m *Message) AppendValue(dst []byte, n *Node, values []Value) []byte {
 
 // Choose returns the index of the case that one of the message's Choice nodes takes.
 func (m *Message) Choose(n *Node, values []Value) int {
-	index, _ := n.choice.choose(m.origin.locale, valueOf(n, values))
+	index, _ := n.choice().choose(m.origin.locale, valueOf(n, values))
 	return index
 }
 
 var absent Value
 
 func valueOf(n *Node, values []Value) *Value {
-	if n.Arg < len(values) {
+	if int(n.Arg) < len(values) {
 		return &values[n.Arg]
 	}
 	return &absent
@@ -147,18 +147,18 @@ func (m *Message) render(dst []byte, nodes []Node, values []Value, fault *int) [
 			dst, ok = m.insert(dst, n, valueOf(n, values))
 		case Choice:
 			var index int
-			index, ok = n.choice.choose(m.origin.locale, valueOf(n, values))
-			dst = m.render(dst, n.choice.cases[index].Nodes, values, fault)
+			index, ok = n.choice().choose(m.origin.locale, valueOf(n, values))
+			dst = m.render(dst, n.choice().cases[index].Nodes, values, fault)
 		case Tag:
 			dst = append(append(dst, '<'), n.Text...)
-			dst = append(m.render(dst, n.tag.attributes, values, fault), '>')
-			if !n.tag.void {
-				dst = append(m.render(dst, n.tag.children, values, fault), "</"...)
+			dst = append(m.render(dst, n.tag().attributes, values, fault), '>')
+			if !n.tag().void {
+				dst = append(m.render(dst, n.tag().children, values, fault), "</"...)
 				dst = append(append(dst, n.Text...), '>')
 			}
 		}
 		if !ok && *fault < 0 {
-			*fault = n.Arg
+			*fault = int(n.Arg)
 		}
 	}
 	return dst
@@ -168,12 +168,12 @@ func (m *Message) insert(dst []byte, n *Node, v *Value) ([]byte, bool) {
 	switch {
 	case v.kind == missing:
 		return append(append(append(dst, '{'), n.Text...), '}'), false
-	case n.style == nil && v.kind == isString:
+	case n.detail == nil && v.kind == isString:
 		return append(dst, v.text...), true
-	case n.style == nil:
+	case n.detail == nil:
 		return v.Append(dst), true
 	}
-	dst, ok := n.style.append(dst, m.origin.locale, v)
+	dst, ok := n.style().append(dst, m.origin.locale, v)
 	if !ok {
 		dst = v.Append(dst)
 	}

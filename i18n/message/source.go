@@ -104,7 +104,7 @@ func (p *Parser) plural(keyword string, forms []Form, src *Source) ([]Node, erro
 	if (p.origin.syntax == I18next || p.origin.syntax == Rails) && keyword == keywordPlural {
 		p.exactly(c, cldr.Zero, 0)
 	}
-	nodes := []Node{{Kind: Choice, Text: countArg, choice: c}}
+	nodes := []Node{{Kind: Choice, Text: countArg, detail: c}}
 	countSolePositional(nodes)
 	c.countless = p.origin.syntax == GoI18n && !inserts(nodes)
 	return nodes, c.index()

@@ -19,7 +19,7 @@ func findTags(nodes []Node) []Node {
 		if n := &nodes[i]; n.Kind == Text {
 			marked = marked || strings.Contains(n.Text, "<")
 		} else if n.Kind == Choice && containsBracket(nodes[i:i+1]) {
-			nodes[i].choice = n.choice.with(func(c []Node) []Node { return findTags(slices.Clone(c)) })
+			nodes[i].detail = n.choice().with(func(c []Node) []Node { return findTags(slices.Clone(c)) })
 		}
 	}
 	if !marked {
@@ -133,7 +133,7 @@ func (f *tagFinder) pop() openTag {
 
 func (f *tagFinder) close(void bool) {
 	t := f.pop()
-	f.current().add(Node{Kind: Tag, Text: t.name, tag: &element{t.attributes.done(), t.content.done(), void}})
+	f.current().add(Node{Kind: Tag, Text: t.name, detail: &element{t.attributes.done(), t.content.done(), void}})
 }
 
 // abandon turns the tags opened after the given one back into text.

@@ -197,10 +197,10 @@ func (v *validator) compareTags() {
 func (v *validator) inspect(nodes []Node) {
 	for i := range nodes {
 		n := &nodes[i]
-		if n.Kind == Tag && strings.Trim(printICU(n.tag.attributes), "/ \t\r\n") != "" {
+		if n.Kind == Tag && strings.Trim(printICU(n.tag().attributes), "/ \t\r\n") != "" {
 			v.report(Warning, "attributes", n.Text, `<NAME\s`, "the attributes of <%s> are dropped in pages: the view supplies them", n.Text)
 		}
-		if n.Kind == Choice && n.choice.counts() {
+		if n.Kind == Choice && n.choice().counts() {
 			v.blankForms(n, i > 0 && endsInLetter(&nodes[i-1]))
 			v.forms(n)
 		}
@@ -239,7 +239,7 @@ func (v *validator) blankInSource(name string) (found bool) {
 }
 
 func (v *validator) forms(n *Node) {
-	c, locale := n.choice, v.message.origin.locale
+	c, locale := n.choice(), v.message.origin.locale
 	if c.rule != nil {
 		return
 	}

@@ -127,7 +127,7 @@ func (s *messageCompiler) bind() {
 // onlyInserted reports whether all that the nodes do with an argument is to insert it as it is.
 func onlyInserted(nodes []message.Node, arg int) bool {
 	return !slices.ContainsFunc(nodes, func(n message.Node) bool {
-		return (n.Kind == message.Insert || n.Kind == message.Choice) && n.Arg == arg && !n.Plain() ||
+		return (n.Kind == message.Insert || n.Kind == message.Choice) && int(n.Arg) == arg && !n.Plain() ||
 			!onlyInserted(n.Attributes(), arg) || !onlyInserted(n.Children(), arg) ||
 			slices.ContainsFunc(n.Cases(), func(c message.Case) bool { return !onlyInserted(c.Nodes, arg) })
 	})
@@ -214,7 +214,7 @@ func (s *messageCompiler) insert(n *message.Node) {
 	isolated, rtl := s.isolate && !n.Numeric(), s.rtl
 	s.emit(func(f *frame) {
 		page, from := f.page.Bytes, len(f.page.Bytes)
-		if text := f.strings[first+n.Arg]; !inserted || text == "" {
+		if text := f.strings[first+int(n.Arg)]; !inserted || text == "" {
 			page = m.AppendValue(page, n, f.values[first:])
 		} else if isolated && (rtl || reorders(text)) {
 			page = append(page, text...)
