@@ -1,7 +1,7 @@
 MODULES  := . benchmarks e2e
 GOLANGCI := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 LINTER   ?= $(CURDIR)/bin/golangci-lint
-BENCHES  := https roundtrips overload lookups jobs editor capacity outage soak content sitemap
+BENCHES  := https roundtrips overload lookups jobs editor capacity outage soak content sitemap memory
 
 # The linter caches findings with absolute paths. Shared with a checkout that is gone, it misses nolint comments.
 export GOLANGCI_LINT_CACHE := $(CURDIR)/bin/lint-cache

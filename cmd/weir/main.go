@@ -70,6 +70,7 @@ var errReported = errors.New("reported")
 func main() {
 	logging.Disable() // go-redis would print every failed dial; the cache logs an outage once
 	followContainerMemory()
+	limitHeadroom()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// The first signal asks for a clean stop; a second one then kills the process.
 	context.AfterFunc(ctx, stop)

@@ -27,29 +27,47 @@ var ICU = Dialect{
 // Key names a message. Of each twenty, the second has an argument and the third is a plural.
 func Key(i int) string { return fmt.Sprintf("section%03d.message%05d", i/50, i) }
 
+// Text is the plain part of a message.
+func Text(i int, locale string) string {
+	return fmt.Sprintf("Sentence %d of the site, as it is put in %s", i, locale)
+}
+
+// Catalog returns one locale's JSON file.
+func Catalog(locale string, messages int, dialect Dialect) []byte {
+	catalog := map[string]any{}
+	for i := range messages {
+		switch text := Text(i, locale); i % 20 {
+		case 1:
+			catalog[Key(i)] = dialect.Interpolation(text)
+		case 2:
+			catalog[Key(i)] = dialect.Plural(text)
+		default:
+			catalog[Key(i)] = text
+		}
+	}
+	data, err := json.MarshalIndent(catalog, "", "  ")
+	if err != nil {
+		panic(err)
+	}
+	return data
+}
+
 // Catalogs returns a JSON file of messages for each locale.
 func Catalogs(messages int, dialect Dialect) fstest.MapFS {
 	files := fstest.MapFS{}
 	for _, locale := range Locales {
-		catalog := map[string]any{}
-		for i := range messages {
-			text := fmt.Sprintf("Sentence %d of the site, as it is put in %s", i, locale)
-			switch i % 20 {
-			case 1:
-				catalog[Key(i)] = dialect.Interpolation(text)
-			case 2:
-				catalog[Key(i)] = dialect.Plural(text)
-			default:
-				catalog[Key(i)] = text
-			}
-		}
-		data, err := json.MarshalIndent(catalog, "", "  ")
-		if err != nil {
-			panic(err)
-		}
-		files[locale+".json"] = &fstest.MapFile{Data: data}
+		files[locale+".json"] = &fstest.MapFile{Data: Catalog(locale, messages, dialect)}
 	}
 	return files
+}
+
+// View returns one of the views that share out the messages. It calls the layout "layouts/base".
+func View(view, messages, views int) []byte {
+	text := []byte(`{{template "layouts/base" .}}{{define "content"}}`)
+	for i := view * messages / views; i < (view+1)*messages/views; i++ {
+		text = fmt.Appendf(text, "<p>{{t %q%s}}</p>\n", Key(i), map[int]string{1: ` "name" .Name`, 2: ` "count" .Count`}[i%20])
+	}
+	return append(text, "{{end}}"...)
 }
 
 // Folder returns a site whose views p0, p1, … share out the messages. Each also shows Key(0), through its layout.
@@ -61,11 +79,7 @@ func Folder(messages, views int) fstest.MapFS {
 	files["views/layouts/base.html"] = &fstest.MapFile{Data: fmt.Appendf(nil,
 		`<!doctype html><html lang="{{locale}}" dir="{{dir}}"><title>{{t %q}}</title><main>{{block "content" .}}{{end}}</main></html>`, Key(0))}
 	for view := range views {
-		text := []byte(`{{template "layouts/base" .}}{{define "content"}}`)
-		for i := view * messages / views; i < (view+1)*messages/views; i++ {
-			text = fmt.Appendf(text, "<p>{{t %q%s}}</p>\n", Key(i), map[int]string{1: ` "name" .Name`, 2: ` "count" .Count`}[i%20])
-		}
-		files[fmt.Sprintf("views/p%d.html", view)] = &fstest.MapFile{Data: append(text, "{{end}}"...)}
+		files[fmt.Sprintf("views/p%d.html", view)] = &fstest.MapFile{Data: View(view, messages, views)}
 	}
 	return files
 }

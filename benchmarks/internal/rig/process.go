@@ -61,7 +61,7 @@ func (s *Server) ask(question string) (now Status) {
 
 // Get returns a page.
 func (s *Server) Get(path string) (string, error) {
-	return send(Must(http.NewRequest(http.MethodGet, s.Origin+path, nil)))
+	return Send(client, Must(http.NewRequest(http.MethodGet, s.Origin+path, nil)))
 }
 
 // Timed returns how long the reference page takes.
@@ -75,7 +75,7 @@ func (s *Server) Timed() (time.Duration, error) {
 func (s *Server) Call(method, path, body string) {
 	request := Must(http.NewRequest(method, s.admin+path, strings.NewReader(body)))
 	request.Header = http.Header{"Authorization": {"Bearer " + adminToken}, "Content-Type": {"application/json"}}
-	Must(send(request))
+	Must(Send(client, request))
 }
 
 // Edit saves a message.
@@ -83,7 +83,8 @@ func (s *Server) Edit(locale, key, text string) {
 	s.Call(http.MethodPut, "/api/messages", fmt.Sprintf(`{"locale":%q,"key":%q,"message":%q}`, locale, key, text))
 }
 
-func send(request *http.Request) (string, error) {
+// Send returns the body of a successful response.
+func Send(client *http.Client, request *http.Request) (string, error) {
 	response, err := client.Do(request)
 	if err != nil {
 		return "", err
