@@ -205,7 +205,7 @@ func (in *Input) number(places int) cldr.Number {
 	case !isNative, in.notation == localNotation, in.notation == eitherNotation && len(fraction) > places:
 		n = local
 	case in.notation == eitherNotation && !n.Equal(local):
-		in.check(false, "weir.form.ambiguous", "whole", local.String(), "fraction", string(locale.AppendNumber(nil, n, cldr.NumberOptions{})))
+		in.check(false, "weir.form.ambiguous", "whole", local.String(), "fraction", string(locale.AppendNumber(nil, n)))
 	}
 	in.check(n.Float64() >= in.min, "weir.form.min", "min", in.min).check(n.Float64() <= in.max, "weir.form.max", "max", in.max)
 	return n

@@ -14,17 +14,15 @@ type operation struct {
 
 func operations() []operation {
 	pl, when, items := cldr.For("pl"), time.Date(2027, 3, 8, 9, 7, 0, 0, time.UTC), []string{"a", "b", "c"}
-	var plain cldr.NumberOptions
+	compact := numberFormat("::compact-long")
 	return []operation{
 		{"plural", func(b []byte) []byte { return append(b, byte(pl.Cardinal(cldr.Int(22)))) }},
 		{"large plural", func(b []byte) []byte { return append(b, byte(pl.Cardinal(cldr.Int(12345)))) }},
-		{"small integer", func(b []byte) []byte { return pl.AppendNumber(b, cldr.Int(42), plain) }},
-		{"integer", func(b []byte) []byte { return pl.AppendNumber(b, cldr.Int(1234567), plain) }},
-		{"float", func(b []byte) []byte { return pl.AppendNumber(b, cldr.Float(1234.5678), plain) }},
-		{"price", func(b []byte) []byte { return pl.AppendCurrency(b, cldr.Float(1299.99), "EUR", plain) }},
-		{"compact", func(b []byte) []byte {
-			return pl.AppendNumber(b, cldr.Int(1234567), cldr.NumberOptions{Notation: cldr.CompactLong})
-		}},
+		{"small integer", func(b []byte) []byte { return pl.AppendNumber(b, cldr.Int(42)) }},
+		{"integer", func(b []byte) []byte { return pl.AppendNumber(b, cldr.Int(1234567)) }},
+		{"float", func(b []byte) []byte { return pl.AppendNumber(b, cldr.Float(1234.5678)) }},
+		{"price", func(b []byte) []byte { return pl.AppendCurrency(b, cldr.Float(1299.99), "EUR") }},
+		{"compact", func(b []byte) []byte { return pl.AppendFormatted(b, cldr.Int(1234567), compact) }},
 		{"date", func(b []byte) []byte { return pl.AppendDate(b, when, cldr.Long) }},
 		{"time with zone", func(b []byte) []byte { return pl.AppendTime(b, when, cldr.Full) }},
 		{"list", func(b []byte) []byte { return pl.AppendList(b, items, cldr.And) }},

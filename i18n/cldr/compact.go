@@ -51,8 +51,8 @@ func newScale(patterns, symbols table) scale {
 	}
 }
 
-func (c *compacts) numbers(n Notation) *scale {
-	if n == CompactLong {
+func (c *compacts) numbers(n notation) *scale {
+	if n == compactLong {
 		return &c.long
 	}
 	return &c.short
@@ -60,23 +60,23 @@ func (c *compacts) numbers(n Notation) *scale {
 
 func (s scale) at(point int) *abbreviation { return &s[min(max(point-1, 0), len(s)-1)] }
 
-func (l *Locale) appendCompact(dst []byte, n Number, s *scale, plain *layout, u unit, o NumberOptions) []byte {
+func (l *Locale) appendCompact(dst []byte, n Number, s *scale, plain *layout, u unit, o numberOptions) []byte {
 	if !n.finite() {
-		return l.appendRounded(dst, n, Digits{}, plain, u, o)
+		return l.appendRounded(dst, n, digitRange{}, plain, u, o)
 	}
 	var buf digitBuffer
 	d := n.decimal(&buf)
 	a := s.at(d.point)
 	d.point -= a.dropped
-	if o.Fraction.set || o.Significant.set {
-		d = d.roundTo(o, Digits{})
+	if o.fraction.set || o.significant.set {
+		d = d.roundTo(o, digitRange{})
 	} else {
 		d = d.round(max(d.point, 2))
 	}
 	// Rounding may have carried into the next word: 999,999 is 1M.
 	if carried := s.at(d.point + a.dropped); carried.dropped != a.dropped && !d.zero() {
 		d.point += a.dropped - carried.dropped
-		d, a = d.roundTo(o, Between(0, maxShownDigits)), carried
+		d, a = d.roundTo(o, between(0, maxShownDigits)), carried
 	}
 	pattern := plain
 	if a.dropped > 0 {
@@ -85,7 +85,7 @@ func (l *Locale) appendCompact(dst []byte, n Number, s *scale, plain *layout, u 
 			pattern = a.exact
 		}
 	}
-	around := pattern.affixes(n.is(negative), d.zero(), o.Sign)
+	around := pattern.affixes(n.is(negative), d.zero(), o.sign)
 	dst = around.appendPrefix(dst, u)
 	if pattern.zeros > 0 {
 		dst = l.appendDecimal(dst, d, plain, o)

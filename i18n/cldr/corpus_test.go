@@ -35,9 +35,11 @@ func (c intlCase) run(t *testing.T) []byte {
 	l, o := cldr.For(c.Locale+"-u-ca-gregory"), c.Options
 	number := func() cldr.Number { return cldr.Float(decodeInput[float64](t, c)) }
 	style, _ := cldr.ParseStyle(o.DateStyle + o.TimeStyle)
-	var options cldr.NumberOptions
-	if o.MaximumFractionDigits > 0 {
-		options.Fraction = cldr.Between(o.MinimumFractionDigits, o.MaximumFractionDigits)
+	format := func(stems string) cldr.NumberFormat {
+		if o.MaximumFractionDigits > 0 {
+			stems += " ." + strings.Repeat("0", o.MinimumFractionDigits) + strings.Repeat("#", o.MaximumFractionDigits-o.MinimumFractionDigits)
+		}
+		return numberFormat("::" + stems)
 	}
 	switch c.Kind {
 	case "cardinal":
@@ -49,11 +51,11 @@ func (c intlCase) run(t *testing.T) []byte {
 	case "ordinal":
 		return []byte(l.Ordinal(number()).String())
 	case "number":
-		return l.AppendNumber(nil, number(), options)
+		return l.AppendFormatted(nil, number(), format(""))
 	case "percent":
-		return l.AppendPercent(nil, number(), options)
+		return l.AppendFormatted(nil, number(), format("percent"))
 	case "currency":
-		return l.AppendCurrency(nil, number(), o.Currency, options)
+		return l.AppendFormatted(nil, number(), format("currency/"+o.Currency))
 	case "date":
 		return l.AppendDate(nil, decodeInput[time.Time](t, c), style)
 	case "time":

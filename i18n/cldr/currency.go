@@ -20,8 +20,8 @@ type money struct {
 type priceLayouts struct{ standard, accounting layout }
 
 type currency struct {
-	units    [CurrencyCode + 1]unit
-	fraction Digits
+	units    [currencyCode + 1]unit
+	fraction digitRange
 	layouts  *priceLayouts
 }
 
@@ -68,9 +68,9 @@ func newMoney(t table) *money {
 		for code := range codes {
 			f := columns(t["currency/"+code], 5)
 			c := m.plain(code)
-			c.units[CurrencySymbol], c.units[CurrencyNarrow] = newUnit(cmp.Or(f[0], code)), newUnit(cmp.Or(f[1], f[0], code))
+			c.units[currencySymbol], c.units[currencyNarrow] = newUnit(cmp.Or(f[0], code)), newUnit(cmp.Or(f[1], f[0], code))
 			if digits, err := strconv.Atoi(unusualFractions()[code]); err == nil {
-				c.fraction = Between(digits, digits)
+				c.fraction = between(digits, digits)
 			}
 			if f[2]+f[3]+f[4] != "" {
 				c.layouts = layouts(f[2], f[3], f[4])
@@ -84,13 +84,17 @@ func newMoney(t table) *money {
 // plain is a currency of which the locale says nothing.
 func (m *money) plain(code string) currency {
 	u := unit{strings.ToUpper(code), true, true}
-	return currency{[...]unit{u, u, u}, Between(2, 2), m.usual}
+	return currency{[...]unit{u, u, u}, between(2, 2), m.usual}
 }
 
 // AppendCurrency appends n as a price in the currency with the given ISO 4217 code, in any letter case.
 // An empty code means the currency of the tag's region, or of the language's likeliest one, or else "XXX".
 // A code that CLDR does not know stands for itself.
-func (l *Locale) AppendCurrency(dst []byte, n Number, code string, o NumberOptions) []byte {
+func (l *Locale) AppendCurrency(dst []byte, n Number, code string) []byte {
+	return l.appendCurrency(dst, n, code, numberOptions{})
+}
+
+func (l *Locale) appendCurrency(dst []byte, n Number, code string, o numberOptions) []byte {
 	m, code := l.money(), cmp.Or(code, l.currency)
 	c := m.currencies[keyOf(code)]
 	if c == nil {
@@ -100,11 +104,11 @@ func (l *Locale) AppendCurrency(dst []byte, n Number, code string, o NumberOptio
 	if places := -int(n.exponent); o.isDefault() && n.flags&^padded == 0 && n.long == "" && 0 <= places && places <= int(c.fraction.max) {
 		return l.appendPrice(dst, n.coefficient, places, c)
 	}
-	u, pattern := c.units[min(o.Currency, CurrencyCode)], &c.layouts.standard
-	if o.Accounting {
+	u, pattern := c.units[min(o.currency, currencyCode)], &c.layouts.standard
+	if o.accounting {
 		pattern = &c.layouts.accounting
 	}
-	if o.Notation != Standard {
+	if o.notation != standardNotation {
 		return l.appendCompact(dst, n, &l.compacts().prices, pattern, u, o)
 	}
 	return l.appendRounded(dst, n, c.fraction, pattern, u, o)
@@ -112,7 +116,7 @@ func (l *Locale) AppendCurrency(dst []byte, n Number, code string, o NumberOptio
 
 // appendPrice is the short way for an amount that has no sign and needs no rounding: amount × 10^-places.
 func (s *numerals) appendPrice(dst []byte, amount uint64, places int, c *currency) []byte {
-	l, u, shown := &c.layouts.standard, c.units[CurrencySymbol], int(c.fraction.max)
+	l, u, shown := &c.layouts.standard, c.units[currencySymbol], int(c.fraction.max)
 	dst = s.appendCount(l.unsigned.appendPrefix(dst, u), amount/powersOfTen[places], l)
 	if shown > 0 {
 		dst = s.appendPadded(append(dst, l.decimal...), amount%powersOfTen[places]*powersOfTen[shown-places], shown)

@@ -70,8 +70,8 @@ func TestEveryLocaleDecodesAndWrites(t *testing.T) {
 			continue // the same data as its parent
 		}
 		for _, text := range [][]byte{
-			l.AppendNumber(nil, Int(-1234567), NumberOptions{Notation: CompactLong}),
-			l.AppendCurrency(nil, Float(-1234.5), "", NumberOptions{Accounting: true}),
+			l.appendNumber(nil, Int(-1234567), numberOptions{notation: compactLong}),
+			l.appendCurrency(nil, Float(-1234.5), "", numberOptions{accounting: true}),
 			l.AppendDate(nil, when, Full),
 			l.AppendTime(nil, when, Full),
 			must(l.DateFormat("::yMMMMEEEEdjms")).Append(nil, when),

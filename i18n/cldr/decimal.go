@@ -72,18 +72,18 @@ func (d decimal) round(keep int) decimal {
 }
 
 // roundTo rounds as the options say, or else to the given fraction digits.
-func (d decimal) roundTo(o NumberOptions, fraction Digits) decimal {
-	if o.Significant.set {
-		d = d.round(max(1, int(o.Significant.max)))
+func (d decimal) roundTo(o numberOptions, fraction digitRange) decimal {
+	if o.significant.set {
+		d = d.round(max(1, int(o.significant.max)))
 		shown := d.point
 		if d.zero() {
 			shown = 1
 		}
-		d.minFraction = max(0, int(o.Significant.min)-shown)
+		d.minFraction = max(0, int(o.significant.min)-shown)
 		return d
 	}
-	if o.Fraction.set {
-		fraction = o.Fraction
+	if o.fraction.set {
+		fraction = o.fraction
 	}
 	d = d.round(d.point + int(fraction.max))
 	d.minFraction = int(fraction.min)

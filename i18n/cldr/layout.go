@@ -75,13 +75,13 @@ func splitPattern(pattern, sign string, symbols table) (a affixes, digits string
 	return a, digits
 }
 
-func (l *layout) affixes(minus, zero bool, sign Sign) *affixes {
+func (l *layout) affixes(minus, zero bool, sign signDisplay) *affixes {
 	switch {
-	case sign == SignNever:
+	case sign == signNever:
 		return &l.unsigned
 	case minus && !zero:
 		return &l.minus
-	case sign == SignAlways, sign == SignExceptZero && !zero:
+	case sign == signAlways, sign == signExceptZero && !zero:
 		return &l.plus
 	}
 	return &l.unsigned

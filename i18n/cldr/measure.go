@@ -107,8 +107,8 @@ func newMeasures(t table) *measures {
 	return ms
 }
 
-func (l *Locale) appendMeasure(dst []byte, n Number, m measure, o NumberOptions) []byte {
-	if simpleUnits()[m.unit] == "percent" && m.per == 0 && m.width != longWidth && o.Notation == Standard {
+func (l *Locale) appendMeasure(dst []byte, n Number, m measure, o numberOptions) []byte {
+	if simpleUnits()[m.unit] == "percent" && m.per == 0 && m.width != longWidth && o.notation == standardNotation {
 		return l.appendRounded(dst, n, n.defaultFraction(), &l.percent, unit{}, o)
 	}
 	ms := l.measures()
@@ -120,20 +120,20 @@ func (l *Locale) appendMeasure(dst []byte, n Number, m measure, o NumberOptions)
 	p := &forms[l.shownForm(n, o)]
 	dst = append(append(dst, divisor.before...), p.before...)
 	if p.hasValue {
-		dst = l.AppendNumber(dst, n, o)
+		dst = l.appendNumber(dst, n, o)
 	}
 	return append(append(dst, p.after...), divisor.after...)
 }
 
 // shownForm returns the plural form of n as the options round it: "1 meter" for 1.2 with no fraction.
-func (l *Locale) shownForm(n Number, o NumberOptions) Form {
+func (l *Locale) shownForm(n Number, o numberOptions) Form {
 	if o.isDefault() || !n.finite() {
 		return l.Cardinal(n)
 	}
 	var buf digitBuffer
 	d := n.decimal(&buf)
-	if o.Notation != Standard && !o.Fraction.set && !o.Significant.set {
-		return l.cardinal.chooseShown(d.round(max(d.point-l.compacts().numbers(o.Notation).at(d.point).dropped, 2)))
+	if o.notation != standardNotation && !o.fraction.set && !o.significant.set {
+		return l.cardinal.chooseShown(d.round(max(d.point-l.compacts().numbers(o.notation).at(d.point).dropped, 2)))
 	}
 	return l.cardinal.chooseShown(d.roundTo(o, n.defaultFraction()))
 }

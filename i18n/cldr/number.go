@@ -259,7 +259,7 @@ func (n Number) Append(dst []byte) []byte {
 	var buf digitBuffer
 	d := n.decimal(&buf)
 	d.minFraction = n.visibleFraction()
-	return ascii.appendDecimal(dst, d, &ascii.standard, NumberOptions{NoGrouping: true})
+	return ascii.appendDecimal(dst, d, &ascii.standard, numberOptions{noGrouping: true})
 }
 
 // String returns n in plain ASCII.

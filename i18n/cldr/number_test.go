@@ -44,7 +44,7 @@ func TestNumberOf(t *testing.T) {
 		{math.Inf(-1), "-Infinity|-∞|other"},
 	} {
 		n, pl := number(t, c.value), cldr.For("pl")
-		expect(t, fmt.Sprint(c.value), fmt.Sprintf("%s|%s|%s", n, pl.AppendNumber(nil, n, cldr.NumberOptions{}), pl.Cardinal(n)), c.want)
+		expect(t, fmt.Sprint(c.value), fmt.Sprintf("%s|%s|%s", n, pl.AppendNumber(nil, n), pl.Cardinal(n)), c.want)
 	}
 	for _, v := range []any{nil, true, "", ".", "-", "1,5", "1.2.3", "1e", "e5", "1e1001", "NaN", strings.Repeat("9", 1001), (*int)(nil), (*big.Int)(nil), (*big.Float)(nil)} {
 		if n, ok := cldr.NumberOf(v); ok {
@@ -67,6 +67,14 @@ func TestArithmetic(t *testing.T) {
 	}
 }
 
+func numberFormat(style string) cldr.NumberFormat {
+	f, err := cldr.ParseNumberFormat(style)
+	if err != nil {
+		panic(err)
+	}
+	return f
+}
+
 func TestFloatsAgreeWithTheStandardLibrary(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 5000 {
@@ -74,8 +82,7 @@ func TestFloatsAgreeWithTheStandardLibrary(t *testing.T) {
 		shortest, places := strconv.FormatFloat(f, 'f', -1, 64), random.IntN(5)
 		expect(t, "shortest", cldr.Float(f).String(), shortest)
 		exact, _ := new(big.Rat).SetString(shortest)
-		options := cldr.NumberOptions{Fraction: cldr.Between(places, places), NoGrouping: true}
-		expect(t, shortest, cldr.For("en").AppendNumber(nil, cldr.Float(f), options), exact.FloatString(places))
+		expect(t, shortest, cldr.For("en").AppendFormatted(nil, cldr.Float(f), numberFormat("::group-off ."+strings.Repeat("0", places))), exact.FloatString(places))
 	}
 }
 
@@ -118,13 +125,13 @@ func TestNumberFormats(t *testing.T) {
 
 // An option that changes nothing takes the general way, which the short ways for counts and prices must agree with.
 func TestShortWaysAgreeWithTheGeneralOne(t *testing.T) {
-	random, general := rand.New(rand.NewPCG(3, 4)), cldr.NumberOptions{MinInteger: 1}
+	random, general := rand.New(rand.NewPCG(3, 4)), numberFormat("::0")
 	for _, tag := range []string{"en", "pl", "hi", "ar-EG", "de-CH", "ee", "tok"} {
 		for range 1000 {
 			l, n := cldr.For(tag), cldr.Uint(random.Uint64()>>random.IntN(64)).Shift(-random.IntN(4))
 			code := []string{"EUR", "JPY", "KWD", "CLF", "qqq"}[random.IntN(5)]
-			short := l.AppendCurrency(l.AppendNumber(nil, n, cldr.NumberOptions{}), n, code, cldr.NumberOptions{})
-			if want := l.AppendCurrency(l.AppendNumber(nil, n, general), n, code, general); string(short) != string(want) {
+			short := l.AppendCurrency(l.AppendNumber(nil, n), n, code)
+			if want := l.AppendFormatted(l.AppendFormatted(nil, n, general), n, numberFormat("::0 currency/"+code)); string(short) != string(want) {
 				t.Fatalf("%s in %s is %q, want %q", n, tag, short, want)
 			}
 		}

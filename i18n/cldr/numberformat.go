@@ -9,7 +9,7 @@ import (
 
 // NumberFormat is a parsed ICU number style. The zero value is a plain number.
 type NumberFormat struct {
-	options           NumberOptions
+	options           numberOptions
 	percent, currency bool
 	code              string
 	shift             int
@@ -24,7 +24,7 @@ func ParseNumberFormat(style string) (NumberFormat, error) {
 	case "":
 		return NumberFormat{}, nil
 	case "integer":
-		return NumberFormat{options: NumberOptions{Fraction: Between(0, 0)}}, nil
+		return NumberFormat{options: numberOptions{fraction: between(0, 0)}}, nil
 	case "percent":
 		return NumberFormat{percent: true}, nil
 	case "currency":
@@ -65,18 +65,18 @@ func parseDigitPattern(pattern string) (NumberFormat, error) {
 	if m == nil || !strings.ContainsAny(pattern, "#0") {
 		return NumberFormat{}, fmt.Errorf("number style %q is not supported: use integer, percent, currency or a ::skeleton", pattern)
 	}
-	return NumberFormat{percent: m[5] != "", options: NumberOptions{
-		Fraction:   stemDigits(m[3], m[4]),
-		MinInteger: uint8(strings.Count(m[2], "0")),
-		NoGrouping: !strings.Contains(pattern, ","),
+	return NumberFormat{percent: m[5] != "", options: numberOptions{
+		fraction:   stemDigits(m[3], m[4]),
+		minInteger: uint8(strings.Count(m[2], "0")),
+		noGrouping: !strings.Contains(pattern, ","),
 	}}, nil
 }
 
-func stemDigits(required, optional string) Digits {
+func stemDigits(required, optional string) digitRange {
 	if optional == "*" || optional == "+" {
-		return Between(len(required), math.MaxInt)
+		return between(len(required), math.MaxInt)
 	}
-	return Between(len(required), len(required)+len(optional))
+	return between(len(required), len(required)+len(optional))
 }
 
 func (f *NumberFormat) applyKeyword(stem string) bool {
@@ -84,33 +84,33 @@ func (f *NumberFormat) applyKeyword(stem string) bool {
 	case "percent", "%", "%x100":
 		f.percent = true
 	case "precision-integer":
-		o.Fraction = Between(0, 0)
+		o.fraction = between(0, 0)
 	case "precision-unlimited":
-		o.Fraction = Between(0, maxShownDigits)
+		o.fraction = between(0, maxShownDigits)
 	case "compact-short", "K":
-		o.Notation = CompactShort
+		o.notation = compactShort
 	case "compact-long", "KK":
-		o.Notation = CompactLong
+		o.notation = compactLong
 	case "group-off", ",_":
-		o.NoGrouping = true
+		o.noGrouping = true
 	case "unit-width-narrow":
-		o.Currency, f.measure.width = CurrencyNarrow, narrowWidth
+		o.currency, f.measure.width = currencyNarrow, narrowWidth
 	case "unit-width-full-name":
 		f.measure.width = longWidth
 	case "unit-width-iso-code":
-		o.Currency = CurrencyCode
+		o.currency = currencyCode
 	case "sign-always", "+!":
-		o.Sign = SignAlways
+		o.sign = signAlways
 	case "sign-except-zero", "+?":
-		o.Sign = SignExceptZero
+		o.sign = signExceptZero
 	case "sign-never", "+_":
-		o.Sign = SignNever
+		o.sign = signNever
 	case "sign-accounting", "()":
-		o.Accounting = true
+		o.accounting = true
 	case "sign-accounting-always", "()!":
-		o.Accounting, o.Sign = true, SignAlways
+		o.accounting, o.sign = true, signAlways
 	case "sign-accounting-except-zero", "()?":
-		o.Accounting, o.Sign = true, SignExceptZero
+		o.accounting, o.sign = true, signExceptZero
 	case "notation-simple", "group-auto", "sign-auto", "sign-negative", "unit-width-short", "precision-currency-standard", "rounding-mode-half-up":
 		// These name the defaults.
 	default:
@@ -123,11 +123,11 @@ func (f *NumberFormat) applyStem(stem string) bool {
 	if code, ok := strings.CutPrefix(stem, "currency/"); ok && keyOf(code) != 0 {
 		f.currency, f.code = true, strings.ToUpper(code)
 	} else if m := fractionStem.FindStringSubmatch(stem); m != nil {
-		f.options.Fraction = stemDigits(m[1], m[2])
+		f.options.fraction = stemDigits(m[1], m[2])
 	} else if m := significantStem.FindStringSubmatch(stem); m != nil {
-		f.options.Significant = stemDigits(m[1], m[2])
+		f.options.significant = stemDigits(m[1], m[2])
 	} else if m := widthStem.FindStringSubmatch(stem); m != nil {
-		f.options.MinInteger = uint8(len(m[1]))
+		f.options.minInteger = uint8(len(m[1]))
 	} else if m := scaleStem.FindStringSubmatch(stem); m != nil {
 		f.shift = len(m[1]) - len(m[2])
 	} else {
@@ -142,9 +142,9 @@ func (l *Locale) AppendFormatted(dst []byte, n Number, f NumberFormat) []byte {
 	case f.measure.unit != 0:
 		return l.appendMeasure(dst, n, f.measure, f.options)
 	case f.currency:
-		return l.AppendCurrency(dst, n, f.code, f.options)
+		return l.appendCurrency(dst, n, f.code, f.options)
 	case f.percent:
-		return l.AppendPercent(dst, n, f.options)
+		return l.appendPercent(dst, n, f.options)
 	}
-	return l.AppendNumber(dst, n, f.options)
+	return l.appendNumber(dst, n, f.options)
 }

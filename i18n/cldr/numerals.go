@@ -30,20 +30,28 @@ func newNumerals(t table) numerals {
 	}
 }
 
-// AppendNumber appends n. By default it shows up to three fraction digits, with any trailing zeros that n was parsed with.
-func (l *Locale) AppendNumber(dst []byte, n Number, o NumberOptions) []byte {
+// AppendNumber appends n. It shows up to three fraction digits, with any trailing zeros that n was parsed with.
+func (l *Locale) AppendNumber(dst []byte, n Number) []byte {
+	return l.appendNumber(dst, n, numberOptions{})
+}
+
+func (l *Locale) appendNumber(dst []byte, n Number, o numberOptions) []byte {
 	if n.plain() && !n.is(negative) && o.isDefault() {
 		return l.appendCount(dst, n.coefficient, &l.standard)
 	}
-	if o.Notation != Standard {
-		return l.appendCompact(dst, n, l.compacts().numbers(o.Notation), &l.standard, unit{}, o)
+	if o.notation != standardNotation {
+		return l.appendCompact(dst, n, l.compacts().numbers(o.notation), &l.standard, unit{}, o)
 	}
 	return l.appendRounded(dst, n, n.defaultFraction(), &l.standard, unit{}, o)
 }
 
 // AppendPercent appends n as a percentage: 0.25 is 25%.
-func (l *Locale) AppendPercent(dst []byte, n Number, o NumberOptions) []byte {
-	return l.appendRounded(dst, n.shift(2), Digits{}, &l.percent, unit{}, o)
+func (l *Locale) AppendPercent(dst []byte, n Number) []byte {
+	return l.appendPercent(dst, n, numberOptions{})
+}
+
+func (l *Locale) appendPercent(dst []byte, n Number, o numberOptions) []byte {
+	return l.appendRounded(dst, n.shift(2), digitRange{}, &l.percent, unit{}, o)
 }
 
 // appendCount is the short way for whole numbers, which need no rounding.
@@ -67,10 +75,10 @@ func (s *numerals) appendGroups(dst []byte, count uint64, size int, l *layout) [
 	return s.appendPadded(dst, count%unit, size)
 }
 
-func (s *numerals) appendRounded(dst []byte, n Number, fraction Digits, l *layout, u unit, o NumberOptions) []byte {
+func (s *numerals) appendRounded(dst []byte, n Number, fraction digitRange, l *layout, u unit, o numberOptions) []byte {
 	var buf digitBuffer
 	d := n.decimal(&buf).roundTo(o, fraction)
-	a := l.affixes(n.is(negative), d.zero() && !n.is(infinite), o.Sign)
+	a := l.affixes(n.is(negative), d.zero() && !n.is(infinite), o.sign)
 	dst = a.appendPrefix(dst, u)
 	switch {
 	case n.is(notANumber):
@@ -83,11 +91,11 @@ func (s *numerals) appendRounded(dst []byte, n Number, fraction Digits, l *layou
 	return a.appendSuffix(dst, u)
 }
 
-func (s *numerals) appendDecimal(dst []byte, d decimal, l *layout, o NumberOptions) []byte {
-	width, minGrouping := max(d.point, int(o.MinInteger), 1), s.minGrouping
-	if o.NoGrouping {
+func (s *numerals) appendDecimal(dst []byte, d decimal, l *layout, o numberOptions) []byte {
+	width, minGrouping := max(d.point, int(o.minInteger), 1), s.minGrouping
+	if o.noGrouping {
 		minGrouping = width + 1
-	} else if o.Notation != Standard {
+	} else if o.notation != standardNotation {
 		minGrouping = 2
 	}
 	dst = s.appendWhole(dst, d, width, l, minGrouping)

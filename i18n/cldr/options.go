@@ -1,68 +1,68 @@
 package cldr
 
-// NumberOptions adjusts how a number is written. The zero value is the locale's default.
-type NumberOptions struct {
-	// Fraction is the number of fraction digits. The default is up to 3 for a number, none for a percentage,
+// numberOptions adjusts how a number is written. The zero value is the locale's default.
+type numberOptions struct {
+	// fraction is the number of fraction digits. The default is up to 3 for a number, none for a percentage,
 	// and the currency's own for a price.
-	Fraction Digits
-	// Significant is the number of significant digits. It overrides Fraction.
-	Significant Digits
-	// MinInteger pads the whole part with zeros to this many digits.
-	MinInteger uint8
-	NoGrouping bool
-	Sign       Sign
-	// Notation applies to numbers and prices.
-	Notation Notation
-	// Currency and Accounting apply to prices. Accounting puts negative amounts in brackets where that is the custom.
-	Currency   CurrencyDisplay
-	Accounting bool
+	fraction digitRange
+	// significant is the number of significant digits. It overrides fraction.
+	significant digitRange
+	// minInteger pads the whole part with zeros to this many digits.
+	minInteger uint8
+	noGrouping bool
+	sign       signDisplay
+	// notation applies to numbers and prices.
+	notation notation
+	// currency and accounting apply to prices. accounting puts negative amounts in brackets where that is the custom.
+	currency   currencyDisplay
+	accounting bool
 }
 
-func (o *NumberOptions) isDefault() bool { return *o == NumberOptions{} }
+func (o *numberOptions) isDefault() bool { return *o == numberOptions{} }
 
-// Digits is a range of digit counts. The zero value means the default.
-type Digits struct {
+// digitRange is a range of digit counts. The zero value means the default.
+type digitRange struct {
 	min, max uint8
 	set      bool
 }
 
 const maxShownDigits = 100
 
-// Between returns the range from least to most digits, each kept within 0 to 100.
-func Between(least, most int) Digits {
+// between returns the range from least to most digits, each kept within 0 to 100.
+func between(least, most int) digitRange {
 	least = min(max(least, 0), maxShownDigits)
-	return Digits{uint8(least), uint8(min(max(most, least), maxShownDigits)), true}
+	return digitRange{uint8(least), uint8(min(max(most, least), maxShownDigits)), true}
 }
 
-func (n Number) defaultFraction() Digits { return Between(min(n.visibleFraction(), 3), 3) }
+func (n Number) defaultFraction() digitRange { return between(min(n.visibleFraction(), 3), 3) }
 
-// Sign says when a number's sign is shown.
-type Sign uint8
+// signDisplay says when a number's sign is shown.
+type signDisplay uint8
 
 // A number that rounds to zero is shown as zero, never as minus zero.
 const (
-	SignAuto Sign = iota // for negative numbers only
-	SignAlways
-	SignExceptZero
-	SignNever
+	signAuto signDisplay = iota // for negative numbers only
+	signAlways
+	signExceptZero
+	signNever
 )
 
-// Notation says whether large numbers are abbreviated.
-type Notation uint8
+// notation says whether large numbers are abbreviated.
+type notation uint8
 
 // The notations, with how each writes 1234 in English.
 const (
-	Standard     Notation = iota // 1,234
-	CompactShort                 // 1.2K
-	CompactLong                  // 1.2 thousand
+	standardNotation notation = iota // 1,234
+	compactShort                     // 1.2K
+	compactLong                      // 1.2 thousand
 )
 
-// CurrencyDisplay says how a price names its currency.
-type CurrencyDisplay uint8
+// currencyDisplay says how a price names its currency.
+type currencyDisplay uint8
 
 // The displays, with how each names the Canadian dollar in English.
 const (
-	CurrencySymbol CurrencyDisplay = iota // CA$
-	CurrencyNarrow                        // $
-	CurrencyCode                          // CAD
+	currencySymbol currencyDisplay = iota // CA$
+	currencyNarrow                        // $
+	currencyCode                          // CAD
 )

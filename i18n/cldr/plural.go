@@ -84,7 +84,7 @@ func (p *plurals) choose(n Number) Form {
 		return Other
 	}
 	var buf digitBuffer
-	return p.chooseShown(n.decimal(&buf).roundTo(NumberOptions{}, n.defaultFraction()))
+	return p.chooseShown(n.decimal(&buf).roundTo(numberOptions{}, n.defaultFraction()))
 }
 
 func (p *plurals) chooseShown(d decimal) Form {

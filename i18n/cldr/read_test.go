@@ -49,7 +49,7 @@ func TestWhatIsWrittenIsReadBack(t *testing.T) {
 	for tag := range strings.FieldsSeq("am ar ar-EG bg bn cs da de de-AT de-CH el en en-CA en-GB en-IN es es-MX et fa fi fr he hi hr hu id it ja ko lt lv mr my nb ne nl pl pt pt-PT ro ru sk sl sr sv sw ta th tr uk ur vi zh zh-Hant") {
 		l := cldr.For(tag)
 		for _, want := range []cldr.Number{cldr.Int(0), cldr.Int(1234), cldr.Float(-12345678.125), cldr.Float(0.5)} {
-			text := string(l.AppendNumber(nil, want, cldr.NumberOptions{}))
+			text := string(l.AppendNumber(nil, want))
 			if got, ok := l.ReadNumber(text); !ok || !got.Equal(want) {
 				t.Errorf("%s %q: %v, %t", tag, text, got, ok)
 			}

@@ -14,7 +14,7 @@ const maxTypedSize = 256
 const arabicDecimal, arabicGroup = "٫", "٬"
 
 // ReadNumber reads a number as a person of the locale types it: "1.234,5" in German, "١٢٫٥" in Arabic.
-// Digits may be of any script. Groups are optional, but must be of the right size, so that the
+// digitRange may be of any script. Groups are optional, but must be of the right size, so that the
 // German "12.5" is refused and not read as 125. [ParseNumber] reads the notation of programs.
 func (l *Locale) ReadNumber(text string) (Number, bool) {
 	if len(text) > maxTypedSize {

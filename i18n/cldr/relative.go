@@ -94,7 +94,7 @@ func (l *Locale) AppendRelative(dst []byte, n Number, u Unit, o RelativeOptions)
 	p := &tense[l.Cardinal(n)]
 	dst = append(dst, p.before...)
 	if p.hasValue {
-		dst = l.AppendNumber(dst, n, NumberOptions{})
+		dst = l.appendNumber(dst, n, numberOptions{})
 	}
 	return append(dst, p.after...)
 }

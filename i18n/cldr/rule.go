@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// The operands of plural rules, as in Unicode Technical Standard 35, part 3.
+// The operands of plural rules, as in Unicode Technical standardNotation 35, part 3.
 const (
 	opN = iota // the whole part, of a number that must have no fraction to equal anything
 	opI        // the whole part

@@ -141,7 +141,7 @@ func (s *style) append(dst []byte, locale *cldr.Locale, v *Value) ([]byte, bool)
 	case s.offset != 0:
 		n = n.Sub(s.offset)
 	}
-	return locale.AppendNumber(dst, n, cldr.NumberOptions{}), true
+	return locale.AppendNumber(dst, n), true
 }
 
 func (s *style) appendTime(dst []byte, locale *cldr.Locale, v *Value) ([]byte, bool) {

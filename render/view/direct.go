@@ -46,7 +46,7 @@ func (x field) number(f *frame) (cldr.Number, bool) {
 func directNumber(x field, _ []reflect.Value, general func(*frame)) func(*frame) {
 	return func(f *frame) {
 		if n, ok := x.number(f); ok {
-			f.page.Bytes = f.env.locale.AppendNumber(f.page.Bytes, n, cldr.NumberOptions{})
+			f.page.Bytes = f.env.locale.AppendNumber(f.page.Bytes, n)
 		} else {
 			general(f)
 		}
@@ -60,7 +60,7 @@ func directCurrency(x field, options []reflect.Value, general func(*frame)) func
 	}
 	return func(f *frame) {
 		if n, ok := x.number(f); ok {
-			f.page.Bytes = f.env.locale.AppendCurrency(f.page.Bytes, n, code, cldr.NumberOptions{})
+			f.page.Bytes = f.env.locale.AppendCurrency(f.page.Bytes, n, code)
 		} else {
 			general(f)
 		}

@@ -62,12 +62,12 @@ func numberOf(v reflect.Value) (n cldr.Number, err error) {
 
 func appendNumber(e *env, dst []byte, args []reflect.Value) ([]byte, error) {
 	n, err := numberOf(args[0])
-	return e.locale.AppendNumber(dst, n, cldr.NumberOptions{}), err
+	return e.locale.AppendNumber(dst, n), err
 }
 
 func appendPercent(e *env, dst []byte, args []reflect.Value) ([]byte, error) {
 	n, err := numberOf(args[0])
-	return e.locale.AppendPercent(dst, n, cldr.NumberOptions{}), err
+	return e.locale.AppendPercent(dst, n), err
 }
 
 func appendCurrency(e *env, dst []byte, args []reflect.Value) ([]byte, error) {
@@ -76,7 +76,7 @@ func appendCurrency(e *env, dst []byte, args []reflect.Value) ([]byte, error) {
 		return dst, fmt.Errorf("currency %q is not a three-letter code such as EUR", code)
 	}
 	n, err := numberOf(args[0])
-	return e.locale.AppendCurrency(dst, n, code, cldr.NumberOptions{}), err
+	return e.locale.AppendCurrency(dst, n, code), err
 }
 
 func appendUnit(e *env, dst []byte, args []reflect.Value) ([]byte, error) {

@@ -83,7 +83,7 @@ func (p *perString) parseViews() *template.Template {
 		"url":       func(path string) string { return "/de" + path },
 		"asset":     func(path string) string { return "/static/" + path },
 		"currency": func(amount float64, code string) string {
-			return string(german.AppendCurrency(nil, cldr.Float(amount), code, cldr.NumberOptions{}))
+			return string(german.AppendCurrency(nil, cldr.Float(amount), code))
 		},
 	})
 	folder := Must(fs.Sub(demo.Files(), "views"))
