@@ -131,9 +131,15 @@ func (t *Table) Peek(context, key string) (*message.Message, *Miss) {
 
 // find returns a message, its number, and the place in the chain of the layer that has it.
 func (t *Table) find(n name) (m *message.Message, id, depth int) {
-	ids := t.appendIDs(make([]int, 0, 6), n)
+	id = t.index.id(n)
+	if m := t.layers[0].message(id); m != nil {
+		return m, id, 0
+	}
+	ids := t.appendAlias(append(make([]int, 0, 6), id), n)
 	if t.suffixContexts && n.context != "" {
-		ids = t.appendIDs(t.appendIDs(ids, name{key: n.key + "_" + n.context}), name{key: n.key})
+		for _, n := range [...]name{{key: n.key + "_" + n.context}, {key: n.key}} {
+			ids = t.appendAlias(append(ids, t.index.id(n)), n)
+		}
 	}
 	for depth, l := range t.layers {
 		for _, id := range ids {
@@ -145,9 +151,8 @@ func (t *Table) find(n name) (m *message.Message, id, depth int) {
 	return nil, -1, len(t.layers)
 }
 
-// appendIDs adds the numbers of a name and of the one that it is another spelling of.
-func (t *Table) appendIDs(ids []int, n name) []int {
-	ids = append(ids, t.index.id(n))
+// appendAlias adds the number of the name that n is another spelling of, if it is one.
+func (t *Table) appendAlias(ids []int, n name) []int {
 	if listed, ok := t.alias(n); ok {
 		ids = append(ids, t.index.id(listed))
 	}

@@ -50,10 +50,10 @@ func isARB(root *node) (described bool) {
 }
 
 // fitRails reports whether the messages under a locale's key are Rails'. In YAML that is so unless they show otherwise.
-// Texts for scripts may have other placeholders beside Rails' own.
+// Texts for scripts may have double braces beside Rails' own placeholders.
 func (s *signs) fitRails(yaml bool) bool {
 	if s.count(Rails) > 0 {
-		return true
+		return s.count(Rails) >= s.count(ICU)
 	}
 	others := s.count(ICU) + s.count(I18next) + s.count(XLIFF) + s.templates
 	return others <= s.percentages && (yaml || s.percentages > 0)

@@ -50,5 +50,6 @@ func TestAShapeThatIsCertainNeedsNoSetting(t *testing.T) {
 	expect(t, format.XLIFF, files{"messages+intl-icu.en.yaml": "a: '%a% %b%'\nb: '%c%'"}, "en a = %a% %b%", "en b = %c%")
 	expect(t, "", files{"en.yml": `a: "Hi %{name}"`}, "en a = Hi {name}")
 	expect(t, format.Rails, files{"en.yml": "base: &base {a: x}\nen: {<<: *base}"}, "en a = x")
+	expect(t, "", files{"en.yml": "en: {a: '5%{x}', b: '{y}', c: '{z}'}"}, "en a = 5%{x}", "en b = {y}", "en c = {z}")
 	expect(t, "", files{"tr.json": `{"a": "%{n}"}`}, "tr a = %{n}")
 }
