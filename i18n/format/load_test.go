@@ -67,7 +67,7 @@ func refuse(t *testing.T, setting format.Format, f files, want ...string) {
 func TestICUJSON(t *testing.T) {
 	expect(t, "", files{
 		"en.json": `{"form": {"title": "T", "description": "D", "other": "O"}, "a.b": "\u00e9\n{x}", "steps": ["x", 2], "none": null, "blank": "",
-			"extracted": {"defaultMessage": "E", "description": "note"}}`,
+			"extracted": {"defaultMessage": "E", "description": "note", "file": "a.js", "line": 3}}`,
 		"de.json":    "{\n\"blank\": \"\",\n\"a.b\": \"Hallo {x\",\n\"ok\": \"1\",\n\"ok\": \"2\"}",
 		"notes.json": `{}`, "README.md": "#", ".git/fr.json": "{", "._en.json": "\x00",
 	},

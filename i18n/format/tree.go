@@ -126,7 +126,7 @@ func (p *part) readICU(root *node) error {
 	}
 	err := p.flatten(root, "", func(key string, n *node) bool {
 		text := n.child("defaultMessage")
-		if !text.isText() || !n.only("defaultMessage", "description", "id") {
+		if !text.isText() || !n.only("defaultMessage", "description", "id", "file", "start", "end", "line", "col", "meta") {
 			return false
 		}
 		p.add(key, text).setComment(n.child("description").text)
