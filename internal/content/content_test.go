@@ -99,6 +99,8 @@ func TestBrokenFilesAreNamedWithTheirLine(t *testing.T) {
 		"---\ndraft: perhaps\n---\n":               "a.md:2: draft: write true or false",
 		"+++\n\ntitle = \n+++\n":                   "a.md:3: front matter: ",
 		"One\nGr\xfc\xdfe":                         "a.md:2: not UTF-8",
+		"\n" + strings.Repeat("- ", 2000):          "a.md:2: quotes and lists are nested",
+		strings.Repeat("[a](", 2000):               "a.md:1: more than 1000 links",
 		strings.Repeat("a", 2<<20+1):               "a.md: larger than 2 MiB",
 	} {
 		if _, err := load(content.Config{}, "en/a.md", text); err == nil || !strings.Contains(err.Error(), "content/en/"+want) {

@@ -91,6 +91,9 @@ func parseFile(name string, stored []byte) (*file, error) {
 	} else if bytes.Equal(text, stored) {
 		text = stored // one copy in memory
 	}
+	if line, fault := overfullLine(text); fault != "" {
+		return nil, &Problem{name, line, fault}
+	}
 	f := &file{name: name, stored: stored}
 	if f.frontMatter, f.body, err = cutFrontMatter(text); err != nil {
 		problem, _ := errors.AsType[*Problem](err)
@@ -103,6 +106,25 @@ func parseFile(name string, stored []byte) (*file, error) {
 	f.bodyLine = lineAt(text, len(text)-len(f.body))
 	f.references = sync.OnceValue(f.findReferences)
 	return f, nil
+}
+
+// maxPerLine bounds the links in a line and the depth of its quotes and lists. goldmark's time grows with the square of each.
+const maxPerLine = 1000
+
+func overfullLine(text []byte) (number int, fault string) {
+	for line := range bytes.Lines(text) {
+		if number++; len(line) <= maxPerLine {
+			continue
+		}
+		markers := line[:len(line)-len(bytes.TrimLeft(line, ">-+*.)0123456789 \t"))]
+		if bytes.Count(markers, []byte(">"))+len(bytes.Fields(markers)) > maxPerLine {
+			return number, fmt.Sprintf("quotes and lists are nested more than %d deep", maxPerLine)
+		}
+		if bytes.Count(line, []byte("](")) > maxPerLine {
+			return number, fmt.Sprintf("more than %d links in one line", maxPerLine)
+		}
+	}
+	return 0, ""
 }
 
 func lineAt(text []byte, offset int) int { return 1 + bytes.Count(text[:offset], []byte("\n")) }
