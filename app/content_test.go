@@ -15,7 +15,8 @@ import (
 
 func journal(more ...string) fstest.MapFS {
 	return shop(append([]string{
-		"views/content.html", `<link rel="canonical" href="{{canonical}}">{{alternates}}<h1>{{.Title}}</h1>{{.Body}}`,
+		"views/layout.html", `<link rel="canonical" href="{{canonical}}">{{alternates}}{{block "content" .}}{{end}}`,
+		"views/content.html", `{{template "layout" .}}{{define "content"}}<h1>{{.Title}}</h1>{{.Body}}{{end}}`,
 		"views/wide.html", `wide {{.Title}}`,
 		"views/pages/latest.html", `{{range pages "/blog" 1}}<a href="{{.URL}}">{{.Title}}</a>{{end}}`,
 		"content/en/blog/index.md", "# Blog",
@@ -65,6 +66,7 @@ func TestMarkdownPages(t *testing.T) {
 	if e := feed.Entry[0]; e.ID != "https://a.example/base/en/blog/hello" || e.Title != "Hello & bye" || !strings.HasPrefix(e.Content, "<p><a ") {
 		t.Errorf("the entry is %+v", e)
 	}
+	expectHeaders(t, res, "Content-Type", "application/atom+xml; charset=utf-8")
 
 	// A reload reaches the cached pages that list the folder or link into it.
 	site.Get("/base/de/latest").Expect(http.StatusOK, german)

@@ -18,7 +18,8 @@ import (
 type file struct {
 	name, path, text string
 	contentType      string
-	trees            map[string]*parse.Tree // its body under its name, and what it defines
+	trees            map[string]*parse.Tree // its body, and what it defines
+	body             string                 // the body's key in trees: nearly always name
 }
 
 // readFiles parses the views of each folder, the earlier ones hiding the later. It keeps the previous files that are unchanged.
@@ -91,5 +92,9 @@ func (f *file) parse(funcs template.FuncMap) error {
 		}
 	}
 	maps.Copy(f.trees, defined)
+	// A page may fill a block that has its own name, as content.html does. Its body then goes by its path.
+	if f.body = f.name; defined[f.name] != nil && len(find[*parse.TemplateNode](parsed.Root)) > 0 {
+		f.body, f.trees[f.path] = f.path, parsed.Tree
+	}
 	return nil
 }

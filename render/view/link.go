@@ -21,7 +21,7 @@ type linked struct {
 
 // link gathers what root reaches. A name keeps the first definition found, which is the nearest to root.
 func link(root *file, files map[string]*file) (*linked, error) {
-	l := &linked{entry: root.name, trees: map[string]*parse.Tree{}}
+	l := &linked{entry: root.body, trees: map[string]*parse.Tree{}}
 	l.add(root)
 	return l, l.resolve(files)
 }
@@ -98,7 +98,7 @@ func provider(name, contentType string, files map[string]*file) (*file, error) {
 // hasLayout reports whether f's body is nothing but a call of a template from another file.
 func (f *file) hasLayout(files map[string]*file) bool {
 	calls := 0
-	for _, node := range f.trees[f.name].Root.Nodes {
+	for _, node := range f.trees[f.body].Root.Nodes {
 		if call, ok := node.(*parse.TemplateNode); ok && (files[call.Name] != nil || f.trees[call.Name] == nil) {
 			calls++
 		} else if !parse.IsEmptyTree(node) {
