@@ -6,7 +6,7 @@ BENCHES  := https roundtrips overload lookups jobs editor capacity outage soak c
 # The linter caches findings with absolute paths. Shared with a checkout that is gone, it misses nolint comments.
 export GOLANGCI_LINT_CACHE := $(CURDIR)/bin/lint-cache
 
-.PHONY: run build test lint chaos bench dist $(BENCHES:%=bench-%)
+.PHONY: run build test lint chaos bench bench-dev dist $(BENCHES:%=bench-%)
 
 run: ## Serve the demo
 	go run ./cmd/weir serve
@@ -29,6 +29,9 @@ chaos: ## Run the long fault tests, with real processes
 
 bench: ## Compare pages per CPU-second with peers; ARGS=-h lists the flags of any benchmark
 	cd benchmarks && go run ./pages $(ARGS)
+
+bench-dev: ## Time a saved view in the shop's dev loop
+	cd e2e/browser && go test -run TestDevLoop -dev-saves 20
 
 $(BENCHES:%=bench-%): bench-%:
 	cd benchmarks && go run ./$* $(ARGS)
