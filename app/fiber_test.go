@@ -176,8 +176,9 @@ func expectRefusal(t *testing.T, cause string, declare func(*app.Site)) {
 	}
 }
 
-func TestARouteWithALocaleIsRefused(t *testing.T) {
+func TestARouteThatWouldNeverMatchIsRefused(t *testing.T) {
 	t.Parallel()
+	expectRefusal(t, "mount it on /prices", func(s *app.Site) { s.Fiber().Use("/cennik", func(*fiber.Ctx) error { return nil }) })
 	expectRefusal(t, "declare it as /old", func(s *app.Site) { s.Fiber().Get("/de/old", func(*fiber.Ctx) error { return nil }) })
 }
 

@@ -11,18 +11,23 @@ import (
 // request by one path. So after the user's handlers have run, the middleware that is mounted on
 // the other addresses gets its turn, in a Fiber app of its own. None of it runs twice.
 
-// newGuards returns that app, or nil if no middleware is mounted on a path.
-func (s *Site) newGuards(routes []*fiber.Route) *fiber.App {
+// mountedMiddleware returns those of the routes that are middleware on a path other than the root.
+func (s *Site) mountedMiddleware(routes []*fiber.Route) []*fiber.Route {
 	// Fiber tells middleware from other routes only by leaving it out of this list.
 	endpoints := map[*fiber.Handler]bool{}
 	for _, route := range s.fiber.GetRoutes(true) {
 		endpoints[&route.Handlers[0]] = true
 	}
+	return slices.DeleteFunc(slices.Clone(routes), func(route *fiber.Route) bool { return endpoints[&route.Handlers[0]] || route.Path == "/" })
+}
+
+// newGuards returns that app, or nil if no middleware is mounted on a path.
+func (s *Site) newGuards(mounted []*fiber.Route) *fiber.App {
+	if len(mounted) == 0 {
+		return nil
+	}
 	guards := fiber.New(fiber.Config{UnescapePath: true, ErrorHandler: s.answerError})
-	for _, route := range routes {
-		if endpoints[&route.Handlers[0]] || route.Path == "/" {
-			continue
-		}
+	for _, route := range mounted {
 		guards.Use(route.Path, enterGuard(route))
 		for _, handler := range route.Handlers {
 			guards.Use(route.Path, func(c *fiber.Ctx) error {
@@ -32,9 +37,6 @@ func (s *Site) newGuards(routes []*fiber.Route) *fiber.App {
 				return handler(c)
 			})
 		}
-	}
-	if guards.HandlersCount() == 0 {
-		return nil
 	}
 	guards.Use(s.passGuards)
 	guards.Handler()

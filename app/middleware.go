@@ -49,11 +49,12 @@ func (p *passage) recycle() {
 func (s *Site) startMiddleware() error {
 	s.fiber.Handler() // takes in the routes of mounted apps
 	routes := slices.Concat(s.fiber.Stack()...)
-	if err := s.checkRoutes(routes); err != nil {
+	mounted := s.mountedMiddleware(routes)
+	if err := errors.Join(s.checkRoutes(routes), s.checkMounts(mounted)); err != nil {
 		return err
 	}
 	if len(routes) > 0 {
-		s.middleware = &middleware{guards: s.newGuards(routes), prefixes: routePrefixes(routes)}
+		s.middleware = &middleware{guards: s.newGuards(mounted), prefixes: routePrefixes(routes)}
 	}
 	for _, route := range routes {
 		notePassing := func(c *fiber.Ctx) error {
@@ -82,6 +83,19 @@ func (s *Site) checkRoutes(routes []*fiber.Route) error {
 		if slices.ContainsFunc(route.Handlers, isFiberCache) {
 			return errors.New("the cache middleware of Fiber would give every visitor the first one's language and data: " +
 				"use app.Cache for pages, and package cache for the data of your own routes")
+		}
+	}
+	return nil
+}
+
+// checkMounts refuses middleware on a translated slug, which would guard nothing.
+func (s *Site) checkMounts(mounted []*fiber.Route) error {
+	live := s.release.Load()
+	for _, route := range mounted {
+		for _, l := range live.Locales {
+			if d := live.locate(l.Origin, l.Prefix+route.Path, false); d.page != nil && !d.page.Pattern.Matches(route.Path, false) {
+				return fmt.Errorf("the middleware on %s would never run for that page, since it sees a path as it was declared: mount it on %s", route.Path, d.page.Path)
+			}
 		}
 	}
 	return nil
