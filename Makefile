@@ -14,15 +14,21 @@ run: ## Serve the demo
 build: ## Build bin/weir
 	go build -o bin/weir ./cmd/weir
 
+# Most of a first run is compiling. So the tests, the programs that they build and the linters all share one
+# build, without debug information. SQLite's translated C is left out of the race detector, which slows it tenfold.
+test lint: export GOFLAGS := $(shell go env GOFLAGS) -race -ldflags=-w -gcflags=all=-dwarf=false \
+	'-gcflags=modernc.org/...=-dwarf=false -race=false -d=checkptr=0'
+test: export GORACE := atexit_sleep_ms=0
+
 test: ## Run every test with the race detector; most wait for a server, so three packages run at once
-	@set -e; for module in $(MODULES); do (cd $$module && go test -race -vet off -p 3 ./...); done
-	go test -vet off -tags purego ./render/view/...
+	@set -e; for module in $(MODULES); do (cd $$module && go test -vet off -p 3 $(ARGS) ./...); done
+	go test -vet off -race=false -tags purego $(ARGS) ./render/view/...
 
 lint: $(LINTER) ## Type-check and lint all code, tests too
 	@set -e; for module in $(MODULES); do (cd $$module && go vet -tags chaos ./... && $(LINTER) run --build-tags chaos); done
 
 $(CURDIR)/bin/golangci-lint:
-	GOBIN=$(CURDIR)/bin go install $(GOLANGCI)
+	GOFLAGS= GOBIN=$(CURDIR)/bin go install $(GOLANGCI)
 
 chaos: ## Run the long fault tests, with real processes
 	cd e2e && go test -tags chaos -count 1 -parallel 16 -timeout 10m -v ./chaos
