@@ -3,17 +3,16 @@ linters:
   default: standard
   enable: [bodyclose, depguard, errorlint, misspell, nolintlint, unconvert, usestdlibvars]
   settings:
-    # The floors of docs/architecture.md, from the top. Each rule lists all that its packages may import of
-    # Weir, so a new package is out of their reach until it is placed. A name that ends in $ has no subpackages.
+    # The floors of docs/architecture.md, from the top. A name that ends in $ leaves out its subpackages.
     depguard:
       rules:
-        app:
+        framework:
           list-mode: lax
           files: ["${base-path}/app/*.go", "${base-path}/app/apptest/*.go", "!$test"]
           deny:
             - { pkg: github.com/weir/weir/cmd, desc: &up imports run downwards }
             - { pkg: github.com/weir/weir/examples, desc: *up }
-        services:
+        site-and-services:
           list-mode: lax
           files:
             - "${base-path}/app/{jobs,store,throttle}/**"
@@ -25,10 +24,14 @@ linters:
             - { pkg: github.com/weir/weir/app/apptest, desc: *up }
             - { pkg: github.com/weir/weir/cmd, desc: *up }
             - { pkg: github.com/weir/weir/examples, desc: *up }
-        storage-and-web:
+        services:
           list-mode: lax
           files: ["${base-path}/app/{jobs,store,throttle}/**", "${base-path}/internal/{web,database}/**", "!$test"]
           deny:
+            - { pkg: github.com/weir/weir/internal/content, desc: *up }
+            - { pkg: github.com/weir/weir/internal/devmode, desc: *up }
+            - { pkg: github.com/weir/weir/internal/exchange, desc: *up }
+            - { pkg: github.com/weir/weir/internal/pseudo, desc: *up }
             - { pkg: github.com/weir/weir/internal/admin, desc: *up }
             - { pkg: github.com/weir/weir/internal/release, desc: *up }
         views:
@@ -50,9 +53,8 @@ linters:
           deny: *alone
         limiter:
           list-mode: lax
-          files: ["${base-path}/render/*.go", "${base-path}/render/internal/**", "${base-path}/internal/admission/**", "!$test"]
+          files: ["${base-path}/render/*.go", "${base-path}/internal/admission/**", "!$test"]
           allow:
-            - github.com/weir/weir/render/internal
             - github.com/weir/weir/internal/admission
             - github.com/weir/weir/internal/metrics
           deny:
