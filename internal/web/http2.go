@@ -55,6 +55,7 @@ type streamLimit struct {
 }
 
 func (s *streamLimit) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	growStack(0)
 	c := r.Context().Value(connKey{}).(*conn)
 	own, all := c.streams.Add(1), s.open.Add(1)
 	defer c.streams.Add(-1)
@@ -69,4 +70,13 @@ func (s *streamLimit) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	s.next.ServeHTTP(w, r)
+}
+
+// growStack gives a stream's new goroutine the stack that a page needs, while there is little to copy.
+// Otherwise it doubles several times deep inside the handler.
+//
+//go:noinline
+func growStack(i int) byte {
+	var room [10 << 10]byte
+	return room[i]
 }

@@ -3,6 +3,7 @@ package web
 import (
 	"bytes"
 	"net"
+	"runtime"
 	"sync"
 	"time"
 )
@@ -49,6 +50,7 @@ func (w *writeBehind) Write(p []byte) (int, error) {
 }
 
 func (w *writeBehind) send() {
+	runtime.Gosched() // the goroutines that write the next frames go first
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	for w.pending != nil {
