@@ -8,8 +8,10 @@ import (
 	"flag"
 	"io"
 	"log/slog"
+	"math"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -17,6 +19,9 @@ import (
 	"github.com/weir/weir/app/store"
 	"github.com/weir/weir/i18n"
 	"github.com/weir/weir/internal/admin/access"
+	"github.com/weir/weir/internal/admin/drafts"
+	"github.com/weir/weir/internal/database"
+	"github.com/weir/weir/internal/provenance"
 	"github.com/weir/weir/internal/testenv"
 	"github.com/weir/weir/internal/testenv/storetest"
 )
@@ -33,12 +38,15 @@ func TestEarlierReleasesOpenWhole(t *testing.T) {
 		t.Run(folder.Name()+"/database", func(t *testing.T) {
 			dir := t.TempDir()
 			writeFile(t, filepath.Join(dir, "weir.db"), must(io.ReadAll(must(gzip.NewReader(bytes.NewReader(read("weir.db.gz")))))))
-			checkRelease(t, storetest.Open(t, store.Config{Dir: dir}), string(read("token.txt")))
+			s := storetest.Open(t, store.Config{Dir: dir})
+			checkEveryRow(t, s, read("backup.gz"))
+			checkRelease(t, s, string(read("token.txt")))
 		})
 		t.Run(folder.Name()+"/backup", func(t *testing.T) {
 			storetest.Engines(t, func(t *testing.T, config store.Config) {
 				s := storetest.Open(t, config)
 				must(s.Restore(t.Context(), bytes.NewReader(read("backup.gz")), store.RestoreOptions{}))
+				checkEveryRow(t, s, read("backup.gz"))
 				checkRelease(t, s, string(read("token.txt")))
 			})
 		})
@@ -71,12 +79,51 @@ func writeRelease(t *testing.T, folder string) {
 	err := errors.Join(kind.Enqueue(ctx, "die"), r.Start(ctx))
 	testenv.Eventually(t, "the job dies", func() bool { return len(must(r.DeadLetters(ctx, 0, 0))) == 1 })
 	err = errors.Join(err, r.Stop(ctx), kind.Enqueue(ctx, "waiting", jobs.KeyFor("key", 100*365*24*time.Hour)))
+	fillOtherTables(t, s)
 	writeFile(t, filepath.Join(folder, "backup.gz"), backup(t, s))
 	if err := errors.Join(err, s.Close()); err != nil {
 		t.Fatal(err)
 	}
 	writeFile(t, filepath.Join(folder, "weir.db.gz"), zipped(string(must(os.ReadFile(s.String())))))
 	writeFile(t, filepath.Join(folder, "token.txt"), []byte(secret))
+}
+
+// fillOtherTables gives a row to each table that edits, tokens and jobs leave empty.
+func fillOtherTables(t *testing.T, s *store.Store) {
+	ctx, db := t.Context(), database.Of(s)
+	must(db.Secrets(ctx, "session"))
+	links := provenance.Batch{ID: "batch", Locale: "pl", Time: time.Now(), Links: []provenance.Link{{Translation: 1, Source: math.MaxUint64 / 3 * 2}}}
+	must(0, errors.Join(
+		drafts.New(db).Put(ctx, drafts.Draft{Locale: "pl", Key: "a", Text: "Żółć", Author: "polish", Machine: true}, nil),
+		s.SetLanguage(ctx, "es", new(false)),
+		s.Provenance().Add(ctx, links, map[uint64]string{links.Links[0].Source: "Source"}),
+		s.SetImportPreview(ctx, "file", "conflicts"),
+	))
+	must(s.DB().Exec(`INSERT INTO weir_ended_sessions VALUES (-9007199254740993, 1800000000000000, 4900000000000000);
+		INSERT INTO weir_schedules VALUES ('schedule', 1800000000000000);
+		INSERT INTO weir_certificates VALUES ('https://acme.test/dir example.com', 'UEVN', 1800000000000000);
+		INSERT INTO weir_machine_runs VALUES ('es', 1, 0, 3, 2, 1, '')`))
+	for _, table := range must(database.Column[string](ctx, db.Reader, db.Dialect.Tables)) {
+		if strings.HasPrefix(table, "weir_") && table != "weir_sessions" && len(must(database.Column[int](ctx, db.Reader, "SELECT 1 FROM "+table))) == 0 {
+			t.Fatalf("%s has no row", table)
+		}
+	}
+}
+
+// checkEveryRow requires that the store holds each row of a backup. Later schemas add their columns at the end.
+func checkEveryRow(t *testing.T, s *store.Store, file []byte) {
+	text := func(file []byte) string { return string(must(io.ReadAll(must(gzip.NewReader(bytes.NewReader(file)))))) }
+	held, rows := text(backup(t, s)), 0
+	for line := range strings.Lines(text(file)) {
+		if row, isRow := strings.CutSuffix(line, "]}\n"); isRow && strings.HasPrefix(line, `{"table"`) {
+			if rows++; !strings.Contains(held, row+"]") && !strings.Contains(held, row+",") {
+				t.Errorf("a row is lost or changed: %s", line)
+			}
+		}
+	}
+	if rows == 0 {
+		t.Error("the backup has no rows")
+	}
 }
 
 func checkRelease(t *testing.T, s *store.Store, secret string) {
