@@ -1,5 +1,5 @@
-// Package store keeps what Weir must not lose: edits and their history, the job queue, and the admin
-// listener's tokens. A site opens its own store. Any other program opens one for jobs.Config.Store
+// Package store keeps what Weir must not lose: edits and their history, the job queue, and
+// tokens and keys. A site opens its own store. Any other program opens one for jobs.Config.Store
 // or i18n.Config.Store.
 //
 // The default is a SQLite file, which processes on one machine may share. PostgreSQL serves many

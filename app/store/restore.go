@@ -80,7 +80,7 @@ func openBackup(r io.Reader) (*json.Decoder, header, error) {
 		return nil, head, errors.New("this is not a Weir backup: its header is missing")
 	}
 	if head.Format > backupFormat {
-		return nil, head, fmt.Errorf("the backup was %w", ErrNewer)
+		return nil, head, fmt.Errorf("the backup was %w", database.ErrNewer)
 	}
 	if head.Format == 1 {
 		head.Columns = format1Columns

@@ -11,12 +11,8 @@ import (
 	"github.com/weir/weir/internal/database"
 )
 
-var (
-	// ErrNewer means that a later version of Weir wrote the database or backup, which is left as it is.
-	ErrNewer = database.ErrNewer
-	// ErrText means that a text holds a NUL or is not UTF-8. PostgreSQL cannot store such text, so neither engine does.
-	ErrText = errors.New("store: text must be UTF-8 without NUL")
-)
+// ErrText means that a text holds a NUL or is not UTF-8. PostgreSQL cannot store such text, so neither engine does.
+var ErrText = errors.New("store: text must be UTF-8 without NUL")
 
 // commitTimeout bounds a commit, so that a silent database gives an error and not a hang.
 const commitTimeout = 30 * time.Second

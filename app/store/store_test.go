@@ -54,7 +54,7 @@ func TestNewerDatabaseIsRefusedUntouched(t *testing.T) {
 				s := storetest.Open(t, config)
 				must(s.DB().Exec(strings.Replace(upgrade, "river_", strings.TrimSuffix(database.Of(s).Jobs(), "job"), 1)))
 				must(s.DB().Exec(`DELETE FROM weir_head`)) // any successful start would put it back
-				if _, err := store.Open(t.Context(), config); !errors.Is(err, store.ErrNewer) {
+				if _, err := store.Open(t.Context(), config); !errors.Is(err, database.ErrNewer) {
 					t.Fatalf("got %v", err)
 				}
 				if head, err := s.Head(t.Context()); err == nil {

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"sync"
 	"testing"
 
@@ -22,13 +23,9 @@ type stack struct {
 	processes  []*proc.Server
 }
 
-// The proxies get their fastest settings: no log, connections that stay open, and Go's choice of cipher.
+// These are the proxies' fastest settings: no log, connections that stay open, and Go's choice of cipher.
 const (
-	nginxConfig = `daemon off; worker_processes 1; pid nginx.pid; error_log stderr;
-events {}
-http {
-	access_log off; keepalive_requests 100000000;
-	client_body_temp_path tmp; proxy_temp_path tmp; fastcgi_temp_path tmp; uwsgi_temp_path tmp; scgi_temp_path tmp;
+	fastestNginx = `access_log off; keepalive_requests 100000000;
 	upstream weir { server %[2]s; keepalive 64; keepalive_requests 100000000; }
 	server {
 		listen %[1]s ssl http2; ssl_certificate %[3]s; ssl_certificate_key %[4]s;
@@ -37,8 +34,7 @@ http {
 			proxy_pass http://weir; proxy_http_version 1.1; proxy_buffer_size 32k; proxy_buffers 8 32k;
 			proxy_set_header Connection ""; proxy_set_header Host $http_host; proxy_set_header X-Forwarded-For $remote_addr;
 		}
-	}
-}`
+	}`
 	caddyConfig = `{
 	admin off
 	auto_https off
@@ -57,6 +53,23 @@ https://%[1]s {
 	}
 }`
 )
+
+// nginxAround makes a whole configuration of the given lines of the http block.
+func nginxAround(http string) string {
+	return `daemon off; worker_processes 1; pid nginx.pid; error_log stderr; events {}
+http { client_body_temp_path tmp; proxy_temp_path tmp; fastcgi_temp_path tmp; uwsgi_temp_path tmp; scgi_temp_path tmp;
+` + http + "\n}"
+}
+
+// shippedNginx is deploy/nginx.conf with nginx's usual access log. Its rate limit is raised above the
+// load, and connections stay open, so that no stack pays for handshakes.
+func shippedNginx(t testing.TB) string {
+	shipped := rig.Must(os.ReadFile(filepath.Join(testenv.Root(t), "deploy", "nginx.conf")))
+	return "access_log access.log; keepalive_requests 100000000;\n" + strings.NewReplacer(
+		"listen 443", "listen %[1]s", "listen 80", "listen "+testenv.FreeAddr(t), "10.0.0.1:3000", "%[2]s", "10.0.0.2:3000", "%[2]s",
+		"/etc/ssl/example.com/fullchain.pem", "%[3]s", "/etc/ssl/example.com/privkey.pem", "%[4]s", "100r/s", "1000000r/s",
+	).Replace(string(shipped))
+}
 
 var pinSelf = sync.OnceValue(proc.PinSelf)
 
@@ -85,11 +98,13 @@ func startStacks(t testing.TB, proxies bool) []*stack {
 	}
 	behind := testenv.FreeAddr(t)
 	origin := serve(behind)
+	nginxArgs := []string{"-p", dir, "-e", "stderr", "-c"}
 	for _, p := range []struct {
 		name, program, config string
 		args                  []string
 	}{
-		{"Behind nginx", "nginx", nginxConfig, []string{"-p", dir, "-e", "stderr", "-c"}},
+		{"Behind nginx, with deploy/nginx.conf", "nginx", nginxAround(shippedNginx(t)), nginxArgs},
+		{"Behind nginx, at its fastest", "nginx", nginxAround(fastestNginx), nginxArgs},
 		{"Behind Caddy", "caddy", caddyConfig, []string{"run", "--adapter", "caddyfile", "--config"}},
 	} {
 		program, err := exec.LookPath(p.program)

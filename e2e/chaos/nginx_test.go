@@ -3,12 +3,9 @@
 package chaos
 
 import (
-	"crypto/x509"
-	"encoding/pem"
 	"fmt"
 	"net"
 	"net/http"
-	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -37,10 +34,13 @@ func startEdge(t *testing.T, rate string, flags ...string) *edge {
 	flags = append(flags, "--database", testenv.Postgres(t), "--redis", testenv.Redis(t).URL, "--public-url", e.origin, "--trusted-proxies", "[127.0.0.1]")
 	e.servers = [2]*fleet.Server{weir.Serve(t, flags...), weir.Serve(t, flags...)}
 
+	cert, key, trust := testenv.Certificate(t, dir)
+	e.transport = &http.Transport{TLSClientConfig: trust, ForceAttemptHTTP2: true}
 	shipped, err := os.ReadFile(filepath.Join(testenv.Root(t), "deploy", "nginx.conf"))
 	check(t, err)
 	site := strings.NewReplacer("10.0.0.1:3000", e.servers[0].Addr, "10.0.0.2:3000", e.servers[1].Addr,
-		"listen 443", "listen "+addr, "listen 80", "listen "+testenv.FreeAddr(t), "/etc/ssl/example.com", dir, "100r/s", rate).Replace(string(shipped))
+		"listen 443", "listen "+addr, "listen 80", "listen "+testenv.FreeAddr(t),
+		"/etc/ssl/example.com/fullchain.pem", cert, "/etc/ssl/example.com/privkey.pem", key, "100r/s", rate).Replace(string(shipped))
 	if strings.Contains(site, "server 10.") {
 		t.Fatal("deploy/nginx.conf names a server that this test does not replace")
 	}
@@ -49,7 +49,6 @@ func startEdge(t *testing.T, rate string, flags ...string) *edge {
 		config += use + "_temp_path temp;\n"
 	}
 	check(t, os.WriteFile(filepath.Join(dir, "nginx.conf"), []byte(config+site+"}"), 0o600))
-	e.transport = writeCertificate(t, dir)
 
 	cmd := exec.Command(nginx, "-p", dir, "-c", "nginx.conf", "-e", "error.log")
 	check(t, cmd.Start())
@@ -62,20 +61,6 @@ func startEdge(t *testing.T, rate string, flags ...string) *edge {
 	})
 	testenv.Listening(t, addr)
 	return e
-}
-
-// writeCertificate borrows httptest's certificate for loopback, and returns a transport that trusts it.
-func writeCertificate(t *testing.T, dir string) *http.Transport {
-	donor := httptest.NewUnstartedServer(nil)
-	donor.EnableHTTP2 = true
-	donor.StartTLS()
-	defer donor.Close()
-	key, err := x509.MarshalPKCS8PrivateKey(donor.TLS.Certificates[0].PrivateKey)
-	check(t, err)
-	for name, block := range map[string]*pem.Block{"fullchain.pem": {Type: "CERTIFICATE", Bytes: donor.Certificate().Raw}, "privkey.pem": {Type: "PRIVATE KEY", Bytes: key}} {
-		check(t, os.WriteFile(filepath.Join(dir, name), pem.EncodeToMemory(block), 0o600))
-	}
-	return donor.Client().Transport.(*http.Transport)
 }
 
 // visitor returns a client whose address is 127.0.0.n.
