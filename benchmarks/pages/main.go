@@ -18,7 +18,7 @@ import (
 var (
 	runs   = flag.Int("runs", 5, "interleaved runs to take the median of")
 	length = flag.Duration("run", 500*time.Millisecond, "length of a run")
-	only   = flag.String("only", "", "regular expression that picks among render, reference, cached, signed-in and the names of the breadth pages")
+	only   = flag.String("only", "", "regular expression that picks among render, reference, cached, signed-in, shop and the names of the breadth pages")
 )
 
 // libraries are the stacks with go-i18n, of which the fastest is the one to beat.
@@ -64,6 +64,7 @@ func run(t testing.TB) error {
 		{len(breadth) > 0, func() error { return b.reportBreadth(breadth) }},
 		{picked.MatchString("cached"), func() error { return b.reportCached(all[0]) }},
 		{picked.MatchString("signed-in"), func() error { return b.reportSignedIn(all[0]) }},
+		{picked.MatchString("shop"), func() error { return b.reportShop(workload.ShopProducts()) }},
 	} {
 		if part.picked {
 			if err := part.report(); err != nil {

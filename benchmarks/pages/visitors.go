@@ -91,6 +91,32 @@ func (b *bench) reportSignedIn(w *workload.Workload) error {
 	return nil
 }
 
+// reportShop compares a page that is not cached, and makes one query, for visitors who are signed in at both stacks.
+func (b *bench) reportShop(w *workload.Workload) error {
+	defer b.stop()
+	stacks, addresses := []string{"weir", "quicktemplate"}, w.Addresses()
+	if err := b.start(w, stacks...); err != nil {
+		return err
+	}
+	for _, s := range b.running {
+		if err := s.signIn(addresses[0]); err != nil {
+			return err
+		}
+	}
+	for _, address := range addresses[:10] { // the tenth is not sold in every language
+		if _, err := b.sameContent(address); err != nil {
+			return fmt.Errorf("%s: %w", address, err)
+		}
+	}
+	rates, err := b.overHTTP(w, gzipped)
+	if err != nil {
+		return err
+	}
+	fmt.Print("\n| The shop's product page, signed in, pages per CPU-second (Weir's lead) | gzip |\n|---|--:|\n")
+	printRows(stacks, []results{rates})
+	return nil
+}
+
 type calls struct{ queries, commands int }
 
 func (b *bench) countCalls(s *server) (c calls, err error) {

@@ -2,6 +2,7 @@ package port
 
 import (
 	"bytes"
+	_ "embed"
 	"fmt"
 	"io/fs"
 	"reflect"
@@ -23,6 +24,9 @@ const imports = `import (
 `
 
 const importsUsed = "var _, _, _ = url.QueryEscape, workload.All, demo.Files\n"
+
+//go:embed shop.qtpl
+var shopTemplate string
 
 // Assets returns what the view function asset gives for a workload.
 func Assets(w *workload.Workload) func(name string) string {
@@ -49,6 +53,9 @@ func Generate(workloads []*workload.Workload) (map[string][]byte, error) {
 		components += fmt.Sprintf("\ntempl templ%s(p *page, dot %s) {\n%s\n}\n", w.Name, dot, templ(steps))
 		fmt.Fprintf(&index, "register(%q, writequick%[1]s, templ%[1]s)\n", w.Name)
 	}
+
+	quick += shopTemplate
+	index.WriteString("writeProduct = writeshopProduct\n")
 
 	var quickCode, templCode bytes.Buffer
 	if err := qtparser.ParseNoLineComments(&quickCode, strings.NewReader(quick), "pages.qtpl", "main"); err != nil {

@@ -46,6 +46,10 @@ func run() error {
 		return err
 	}
 	switch {
+	case w.Name == "shop" && *stack == "weir":
+		return serveShop(w)
+	case w.Name == "shop":
+		return serveShopPeer(w)
 	case *stack == "weir" && *timing > 0:
 		return timeWeir(w)
 	case *stack == "weir":

@@ -50,6 +50,13 @@ func convert(key string, nodes []message.Node) []*goi18n.Message {
 	for _, c := range nodes[0].Cases() {
 		forms[c.Selector] = goTemplate(c.Nodes)
 	}
+	if forms["one"] == "" && forms["=0"] == "" && len(forms) > 1 { // a select
+		var cases []*goi18n.Message
+		for selector, text := range forms {
+			cases = append(cases, &goi18n.Message{ID: key + "." + selector, Other: text})
+		}
+		return cases
+	}
 	form := func(name string) string { return cmp.Or(forms[name], forms["other"]) }
 	return []*goi18n.Message{
 		{ID: key, Zero: form("zero"), One: form("one"), Two: form("two"), Few: form("few"), Many: form("many"), Other: form("other")},

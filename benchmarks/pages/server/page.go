@@ -21,6 +21,7 @@ type page struct {
 	language, direction, prefix string
 	localizer                   *goi18n.Localizer
 	bare                        map[string]*goi18n.Message // set for the stack without a library
+	messages                    map[string]*goi18n.Message // by key
 	links                       *view.Links
 	alternatesHTML              string
 }
@@ -28,7 +29,8 @@ type page struct {
 func newPage(messages *peerMessages, locale, path string) *page {
 	p := &page{
 		language: locale, direction: cldr.For(locale).Direction(), prefix: "/" + locale, localizer: goi18n.NewLocalizer(messages.bundle, locale),
-		links: &view.Links{Canonical: workload.Origin + "/" + locale + path, Default: workload.Origin + "/en" + path, Fixed: true},
+		messages: messages.bare[locale],
+		links:    &view.Links{Canonical: workload.Origin + "/" + locale + path, Default: workload.Origin + "/en" + path, Fixed: true},
 	}
 	others := slices.DeleteFunc(slices.Sorted(maps.Keys(messages.bare)), func(tag string) bool { return tag == "en" })
 	for _, tag := range append([]string{"en"}, others...) {

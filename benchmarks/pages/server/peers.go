@@ -114,25 +114,29 @@ func servePeer(addr string, renderers map[string]renderer) error {
 		if render == nil {
 			return fiber.ErrNotFound
 		}
-		c.Response().Header.SetContentType(fiber.MIMETextHTMLCharsetUTF8)
-		page := buffers.Get().(*bytebufferpool.ByteBuffer)
-		defer buffers.Put(page)
-		page.Reset()
-		if err := render(page); err != nil {
-			return err
-		}
-		if !c.Request().Header.HasAcceptEncoding("gzip") {
-			page.B = c.Response().SwapBody(page.B)
-			return nil
-		}
-		c.Response().Header.SetContentEncoding("gzip")
-		zip := gzipWriters.Get().(*gzip.Writer)
-		defer gzipWriters.Put(zip)
-		zip.Reset(c.Response().BodyWriter())
-		if _, err := zip.Write(page.B); err != nil {
-			return err
-		}
-		return zip.Close()
+		return send(c, render)
 	})
 	return server.Listen(addr)
+}
+
+func send(c *fiber.Ctx, render renderer) error {
+	c.Response().Header.SetContentType(fiber.MIMETextHTMLCharsetUTF8)
+	page := buffers.Get().(*bytebufferpool.ByteBuffer)
+	defer buffers.Put(page)
+	page.Reset()
+	if err := render(page); err != nil {
+		return err
+	}
+	if !c.Request().Header.HasAcceptEncoding("gzip") {
+		page.B = c.Response().SwapBody(page.B)
+		return nil
+	}
+	c.Response().Header.SetContentEncoding("gzip")
+	zip := gzipWriters.Get().(*gzip.Writer)
+	defer gzipWriters.Put(zip)
+	zip.Reset(c.Response().BodyWriter())
+	if _, err := zip.Write(page.B); err != nil {
+		return err
+	}
+	return zip.Close()
 }

@@ -4,7 +4,6 @@ package workload
 
 import (
 	"fmt"
-	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -57,7 +56,7 @@ func All() []*Workload {
 
 // Named returns one workload.
 func Named(name string) (*Workload, error) {
-	all := All()
+	all := append(All(), ShopProducts())
 	if i := slices.IndexFunc(all, func(w *Workload) bool { return w.Name == name }); i >= 0 {
 		return all[i], nil
 	}
@@ -70,19 +69,9 @@ func reference() *Workload {
 		Name: "reference", Title: "Reference page", Files: fstest.MapFS{},
 		View: "pages/catalogue", Data: demo.Catalogue(), Paths: []string{"/catalogue"}, Locales: []string{"en"},
 	}
-	err := fs.WalkDir(demo.Files(), ".", func(name string, entry fs.DirEntry, err error) error {
-		folder := path.Dir(name)
-		if err != nil || entry.IsDir() || name != "views/pages/catalogue.html" &&
-			!slices.Contains([]string{"locales", "static", "views/layouts", "views/partials"}, folder) {
-			return err
-		}
-		text, err := fs.ReadFile(demo.Files(), name)
-		w.set(name, string(text))
-		return err
+	w.copy(demo.Files(), func(name string) bool {
+		return name == "views/pages/catalogue.html" || slices.Contains([]string{"locales", "static", "views/layouts", "views/partials"}, path.Dir(name))
 	})
-	if err != nil {
-		panic(err)
-	}
 	return w
 }
 
