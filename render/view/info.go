@@ -96,7 +96,7 @@ func (s *source) inspectTree(tree *parse.Tree) (faults []error) {
 // a mail's subject, so that checks see it. What they need in order to run is for their blocks to say.
 func (s *source) inspectUncalled() {
 	own := s.linked.files[0]
-	if s.linked.entry != own.name {
+	if s.linked.entry != own.body {
 		return
 	}
 	uncalled := source{funcs: s.funcs}
