@@ -32,7 +32,11 @@ func pages(t *testing.T) map[string]string {
 	return texts
 }
 
-func TestGoCodeCompiles(t *testing.T) { compile(t, goBlocks(pages(t))) }
+func TestGoCodeCompiles(t *testing.T) {
+	texts := pages(t)
+	delete(texts, "tutorial.md") // its files make one program, which a test of cmd/weir builds and runs
+	compile(t, goBlocks(texts))
+}
 
 // goBlocks returns each block of Go code in the pages as the file of a package of its own.
 func goBlocks(pages map[string]string) map[string]string {

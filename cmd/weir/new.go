@@ -9,7 +9,7 @@ import (
 
 type newCmd struct {
 	Dir    string `arg:"" help:"The folder to write. No file in it is overwritten."`
-	Go     bool   `help:"Add a main.go with a loader, and a go.mod."`
+	Go     bool   `help:"Add a Go program with a loader, shared data and tests."`
 	Module string `placeholder:"PATH" help:"The module's path, with --go. Default: the folder's name."`
 }
 
@@ -27,7 +27,7 @@ func (c *newCmd) Run(con *console) error {
 	}
 	next := "weir dev"
 	if c.Go {
-		next = "go mod tidy\n  go run ."
+		next = "go mod tidy\n  weir dev"
 	}
 	_, err = fmt.Fprintf(con.out, "Wrote a site in five languages. To see it:\n\n  cd %s\n  %s\n", c.Dir, next)
 	return err

@@ -26,7 +26,9 @@ func Example() {
 	// go.mod
 	// locales
 	// main.go
+	// main_test.go
 	// static
+	// teas.go
 	// views
 	// weir.yaml
 }

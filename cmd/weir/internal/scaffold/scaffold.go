@@ -1,8 +1,9 @@
 package scaffold
 
 import (
+	"bytes"
 	"cmp"
-	_ "embed"
+	"embed"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -14,8 +15,17 @@ import (
 	"github.com/weir/weir/views"
 )
 
-//go:embed main.go.txt
-var mainFile []byte
+// program holds the files that Config.Go adds. Each name ends in .txt, so that Go's tools leave them alone.
+//
+//go:embed program
+var program embed.FS
+
+// With Config.Go, the header shows the program's shared data after its banner.
+const (
+	headerFile = "views/partials/header.html"
+	banner     = `{{t "site.banner"}}`
+	offer      = `{{with shared "offer"}} · <bdi id="offer">{{.Name}}, {{currency .Price "EUR"}}</bdi>{{end}}`
+)
 
 var (
 	// A build from changed files, or without version control, has no version that a go.mod could ask for.
@@ -25,19 +35,23 @@ var (
 
 // Config says what to write besides the site's folder.
 type Config struct {
-	Go      bool   // add main.go and go.mod
+	Go      bool   // add a Go program with its tests, and go.mod
 	Module  string // default: the folder's name
 	Version string // of Weir, for go.mod; without one "go mod tidy" picks the latest
 }
 
 // Write creates a site in dir. If any of its files exists already, it writes nothing.
 func Write(dir string, config Config) error {
-	files, err := siteFiles()
+	files := map[string][]byte{}
+	err := addFiles(files, views.Demo, ".", "")
 	if err != nil {
 		return err
 	}
 	if config.Go {
-		files["main.go"] = mainFile
+		if err := addFiles(files, program, "program", ".txt"); err != nil {
+			return err
+		}
+		files[headerFile] = bytes.Replace(files[headerFile], []byte(banner), []byte(banner+offer), 1)
 		if files["go.mod"], err = config.goMod(dir); err != nil {
 			return err
 		}
@@ -59,11 +73,11 @@ func Write(dir string, config Config) error {
 	return ignoreData(dir)
 }
 
-func siteFiles() (map[string][]byte, error) {
-	files := map[string][]byte{}
-	return files, fs.WalkDir(views.Demo, ".", func(name string, entry fs.DirEntry, err error) error {
+// addFiles reads the files below root, under their names without root and suffix.
+func addFiles(files map[string][]byte, from fs.FS, root, suffix string) error {
+	return fs.WalkDir(from, root, func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
-			files[name], err = fs.ReadFile(views.Demo, name)
+			files[strings.TrimSuffix(strings.TrimPrefix(name, root+"/"), suffix)], err = fs.ReadFile(from, name)
 		}
 		return err
 	})
