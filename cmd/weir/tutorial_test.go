@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
+	"time"
 
 	"github.com/alecthomas/kong"
 
@@ -100,7 +101,10 @@ func (r *reader) edit(file, diff string) {
 func (r *reader) compare(transcript string) {
 	if r.dev == nil && r.wantsDev {
 		r.dev = start(r.t, "dev")
-		testenv.Eventually(r.t, "the program has started or failed to", func() bool { return strings.Contains(r.dev.String(), "loaded") })
+		// With an empty build cache, this takes longer than testenv.Eventually waits.
+		for began := time.Now(); !strings.Contains(r.dev.String(), "loaded") && time.Since(began) < 8*time.Minute; {
+			time.Sleep(50 * time.Millisecond)
+		}
 		if output := r.dev.String(); !strings.Contains(output, "loaded in") || strings.Contains(output, ": error: ") {
 			r.t.Fatal(output)
 		}
