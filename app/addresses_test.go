@@ -16,6 +16,7 @@ import (
 	"github.com/weir/weir/app"
 	"github.com/weir/weir/app/apptest"
 	"github.com/weir/weir/i18n"
+	"github.com/weir/weir/internal/release"
 	"github.com/weir/weir/internal/sitetest"
 )
 
@@ -253,9 +254,9 @@ func TestAddressSettingsAreChecked(t *testing.T) {
 		"domains: {de: example.de}":                                  "weir.yaml:1: domains: de: must be an address",
 		"domains: {de: 'https://example.de', pl: http://example.de}": "already serves de",
 	} {
-		site, err := app.New(linked(app.Config{DataDir: t.TempDir()}, "weir.yaml", settings))
+		folder, err := release.ConfigOf(linked(app.Config{}, "weir.yaml", settings))
 		if err == nil {
-			site.Close()
+			_, err = release.Load(folder, nil)
 		}
 		if !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%s: got %v, want %q", settings, err, want)

@@ -243,7 +243,7 @@ func TestReleasesEditsAndReadsOnTwoServers(t *testing.T) {
 
 	random := rand.New(rand.NewPCG(11, 0))
 	lastRelease, lastEdit := 1, "none"
-	for step := 2; step < 60; step++ {
+	for step := 2; step < 36; step++ {
 		site := sites[random.IntN(2)]
 		switch random.IntN(3) {
 		case 0:

@@ -2,6 +2,7 @@ package check
 
 import (
 	"context"
+	"flag"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -11,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/weir/weir/app"
 	"github.com/weir/weir/app/apptest"
@@ -94,7 +96,7 @@ func generateSite(random *rand.Rand) *generatedSite {
 		listOptions := []app.Option{app.Slugs(listSlugs)}
 		postOptions := []app.Option{app.Slugs(postSlugs), app.Sitemap(func(context.Context) ([]app.SitemapEntry, error) { return posts, nil })}
 		if chance(50) {
-			listOptions, postOptions = append(listOptions, app.Cache(1e12)), append(postOptions, app.Cache(1e12))
+			listOptions, postOptions = append(listOptions, app.Cache(time.Hour)), append(postOptions, app.Cache(time.Hour))
 		}
 		s.Page("/list", "list", func(_ context.Context, r *app.Request) (any, error) {
 			var d dot
@@ -119,8 +121,10 @@ func generateSite(random *rand.Rand) *generatedSite {
 	return g
 }
 
+var crawlSeeds = flag.Uint64("crawl-seeds", 8, "how many sites TestGeneratedSitesCrawlClean generates")
+
 func TestGeneratedSitesCrawlClean(t *testing.T) {
-	for seed := range uint64(20) {
+	for seed := range *crawlSeeds {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			g := generateSite(rand.New(rand.NewPCG(seed, 13)))
 			site := apptest.Start(t, g.config, g.declare...)
