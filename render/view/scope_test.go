@@ -169,8 +169,7 @@ func TestMessagesForScripts(t *testing.T) {
 
 func TestAPageKnowsItsMessages(t *testing.T) {
 	english := texts{"folded": "F", "computed": "C", "js.a": "J", "loader": "L", "unused": "U"}
-	messages := catalog(t, map[string]texts{"en": english, "de": {"computed": "K"}, "pl": {"unused": "N"}})
-	table := messages.Table("en")
+	table := catalog(t, map[string]texts{"en": english}).Table("en")
 	const text = `{{t "folded"}}{{t .}}{{t .}}{{t "new"}}{{messages "js."}}`
 	for name, v := range map[string]*View{"specialized": only(t, text), "general": only(t, text), "interpreted": only(t, text+"{{html . .}}")} {
 		var out Output
@@ -191,9 +190,6 @@ func TestAPageKnowsItsMessages(t *testing.T) {
 			if got := used.Same(catalog(t, map[string]texts{"en": reread}).Table("en")); got != same {
 				t.Errorf("%s: with the new key %s, Same is %v", name, key, got)
 			}
-		}
-		if !used.Translated(messages.Table("de")) || used.Translated(messages.Table("pl")) || v.Messages(table).Translated(messages.Table("de")) {
-			t.Errorf("%s: Translated is wrong", name)
 		}
 	}
 }

@@ -13,9 +13,8 @@ type source struct {
 	funcs  *userFuncs
 	trees  map[string]*parse.Tree // escaped
 
-	info         Info
-	assets       []assetUse
-	constantKeys keyList
+	info   Info
+	assets []assetUse
 
 	generalProgram, strictProgram lazyProgram
 	interpreters                  sync.Pool // of *interpreter

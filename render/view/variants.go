@@ -13,8 +13,8 @@ const (
 	// maxFoldedLinks is how many routes of one view get a variant of their own in
 	// a locale. The rest share one that writes the links on each render.
 	maxFoldedLinks = 4
-	// hotRenders is how many renders by the general program earn a variant a specialized one. Compiling
-	// costs about ten such renders (BenchmarkCompile), so a page that is never asked for again wastes little.
+	// hotRenders is how many renders by the general program earn a variant a specialized one. Fewer would
+	// compile for pages that a crawler soon leaves; BenchmarkCompile and BenchmarkPages give the two costs.
 	hotRenders = 32
 )
 

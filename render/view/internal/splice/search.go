@@ -6,7 +6,7 @@ const (
 	// batch is how much dynamic text is searched before it is written. Doing the two apart keeps
 	// each loop in registers, and lets a review see text before choosing its code.
 	batch = 2048
-	// The tables fit a first-level cache beside the window. Larger ones shrink no page of BenchmarkPages by 1%.
+	// The tables fit a first-level cache beside the window. Twice the sequences shrink a table of 1,000 rows by 0.3%.
 	sequenceBits, followerBits = 13, 9
 	// sequence is how many bytes are hashed; shorter matches in dynamic text barely pay.
 	sequence = 5

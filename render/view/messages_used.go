@@ -16,8 +16,8 @@ import (
 //
 // It may include a message that the view names in a branch that the page did not take.
 type Messages struct {
-	constant, computed keyList
-	digest             uint64
+	folded, lookedUp keyList
+	digest           uint64
 }
 
 // Messages returns those of the page in o, whether the view names their keys or computes them.
@@ -26,12 +26,7 @@ func (o *Output) Messages() Messages {
 	if r.table == nil {
 		return Messages{}
 	}
-	return Messages{constant: r.folded, computed: newKeyList(string(r.keys))}.in(r.table)
-}
-
-// Messages returns those that the view names by constant keys, without rendering it.
-func (v *View) Messages(table *i18n.Table) Messages {
-	return Messages{constant: v.constantKeys}.in(table)
+	return Messages{folded: r.folded, lookedUp: newKeyList(string(r.keys))}.in(r.table)
 }
 
 // MessagesOf records messages that no view has shown, such as those that a loader read. Each is a context and a key.
@@ -40,28 +35,12 @@ func MessagesOf(table *i18n.Table, names iter.Seq[[2]string]) Messages {
 	for name := range names {
 		keys = appendKey(keys, name[0], name[1])
 	}
-	return Messages{computed: newKeyList(string(keys))}.in(table)
+	return Messages{lookedUp: newKeyList(string(keys))}.in(table)
 }
 
 // Same reports whether another table of the locale gives the same messages, so that the page is still right.
 // It looks each of them up: keep the answer for as long as [i18n.Table.Generation] stays the same.
 func (m Messages) Same(table *i18n.Table) bool { return m.in(table).digest == m.digest }
-
-// Translated reports whether the table has any of the messages in its own language, not only as a fallback.
-func (m Messages) Translated(table *i18n.Table) bool {
-	for context, key := range m.all() {
-		if context == prefixContext {
-			continue
-		}
-		if found, miss := table.Peek(context, key); found != nil && miss == nil {
-			return true
-		}
-	}
-	return false
-}
-
-// Empty reports whether there are no messages, as on a page that is the same in every language.
-func (m Messages) Empty() bool { return m.constant == keyList{} && m.computed == keyList{} }
 
 var digestSeed = maphash.MakeSeed()
 
@@ -87,7 +66,7 @@ func (m Messages) in(table *i18n.Table) Messages {
 // all yields each context and key.
 func (m Messages) all() iter.Seq2[string, string] {
 	return func(yield func(context, key string) bool) {
-		for _, list := range [...]keyList{m.constant, m.computed} {
+		for _, list := range [...]keyList{m.folded, m.lookedUp} {
 			for entry := range strings.SplitSeq(list.text(), keyEnd) {
 				if context, key, ok := strings.Cut(entry, contextEnd); ok && !yield(context, key) {
 					return
