@@ -85,8 +85,12 @@ func (f *Files) makeLayers(previous *Files) {
 		}
 	}
 	for _, locale := range f.builtin.Tags() {
-		f.builtinLayers[locale] = newLayer(&names, f.builtin.Entries(locale), nil)
-		f.builtinLayers[locale].builtin = true
+		l := previous.builtinLayers[locale]
+		if len(kept) == 0 || f.builtin != previous.builtin {
+			l = newLayer(&names, f.builtin.Entries(locale), nil)
+			l.builtin = true
+		}
+		f.builtinLayers[locale] = l
 	}
 	f.index = new(*names.done())
 	f.index.names = slices.Clip(f.index.names) // each Tables appends names of its own

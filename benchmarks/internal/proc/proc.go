@@ -50,7 +50,7 @@ func Start(cmd *exec.Cmd, addr string) (*Server, error) {
 }
 
 func (s *Server) awaitListening(addr string) error {
-	for begun := time.Now(); time.Since(begun) < 30*time.Second; {
+	for begun := time.Now(); time.Since(begun) < 3*time.Minute; {
 		if conn, err := net.Dial("tcp", addr); err == nil {
 			return conn.Close()
 		}
