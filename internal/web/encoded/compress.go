@@ -25,7 +25,7 @@ func (b *Body) compress(e Encoding, level int) {
 	if e == Gzip {
 		w, err = gzip.NewWriterLevel(&out, level)
 	} else {
-		w, err = brotli.NewWriter(&out, level)
+		w, err = brotli.NewWriterOptions(&out, level, brotliOptions(len(b.Plain())))
 	}
 	if err != nil {
 		return
@@ -33,6 +33,15 @@ func (b *Body) compress(e Encoding, level int) {
 	if _, err := w.Write(b.Plain()); err == nil && w.Close() == nil {
 		b.offer(e, bytes.Clone(out.Bytes()))
 	}
+}
+
+// brotliOptions gives a small body a small window, since at thoroughLevel any larger one takes a table of 32 MiB.
+func brotliOptions(size int) brotli.WriterOptions {
+	const smallWindow = 16 // bits
+	if size < 1<<smallWindow {
+		return brotli.WriterOptions{LGWin: smallWindow}
+	}
+	return brotli.WriterOptions{}
 }
 
 // CompressNow makes sure that a client gets the body compressed if it takes that. The first call

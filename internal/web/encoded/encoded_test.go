@@ -89,3 +89,16 @@ func TestCompressionWhileFasthttpsQueueIsFull(t *testing.T) {
 		}
 	}
 }
+
+func TestCompressingAPageTakesLittleMemory(t *testing.T) {
+	b := NewBody(bytes.Repeat([]byte("<p>A paragraph.</p>"), 1000), nil)
+	var before, after runtime.MemStats
+	runtime.GC() // twice, to empty the encoder's pools
+	runtime.GC()
+	runtime.ReadMemStats(&before)
+	b.compress(Brotli, thoroughLevel)
+	runtime.ReadMemStats(&after)
+	if taken := after.TotalAlloc - before.TotalAlloc; taken > 8<<20 || b.encoded[Brotli].Load() == nil {
+		t.Errorf("it took %d MiB, and gave %v", taken>>20, b.encoded[Brotli].Load())
+	}
+}
