@@ -10,8 +10,8 @@ import (
 // By default the heap doubles between garbage collections. A large site's is mostly catalogs and cached pages, which stay,
 // so it grows by headroom instead, or by leastPercent if that is more. Less would cost CPU; make bench-memory shows the gain.
 const (
-	headroom     = 48 << 20
-	leastPercent = 25
+	headroom     = 32 << 20
+	leastPercent = 20
 )
 
 // limitHeadroom sets the collector's pace from the live heap, after each collection. GOGC overrides it.

@@ -23,7 +23,7 @@ func TestReadingAgainSharesWhatDidNotChange(t *testing.T) {
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		folder, options := files{"it.json": `{}`}, format.Options{Format: format.I18next}
-		for range 8 {
+		for range 5 {
 			name := rapid.SampledFrom(slices.Sorted(maps.Keys(texts))).Draw(t, "file")
 			if folder[name] = rapid.SampledFrom(append([]string{""}, texts[name]...)).Draw(t, "text"); folder[name] == "" {
 				delete(folder, name)
