@@ -82,8 +82,8 @@ func (k *Kind[T]) request(args T, opts []EnqueueOption) (*request, error) {
 	for _, opt := range opts {
 		opt(req)
 	}
-	if len(encoded) > maxArgs && !req.anySize {
-		return nil, fmt.Errorf("jobs: the arguments take %d bytes, and the limit is %d", len(encoded), maxArgs)
+	if limit := k.workers[0].runner.maxArgs; len(encoded) > limit && !req.anySize {
+		return nil, fmt.Errorf("jobs: the arguments take %d bytes, and the limit is %d", len(encoded), limit)
 	}
 	return req, nil
 }

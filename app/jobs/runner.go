@@ -39,6 +39,7 @@ type Runner struct {
 	log     *slog.Logger
 	client  *river.Client[*sql.Tx] // never started: inserts and lists
 	batcher database.Batcher[*request]
+	maxArgs int
 
 	mu        sync.Mutex
 	queues    map[string]*queue
@@ -56,7 +57,7 @@ func New(config Config) (*Runner, error) {
 	if config.Logger == nil {
 		config.Logger = slog.Default()
 	}
-	r := &Runner{db: database.Of(config.Store), log: config.Logger, queues: map[string]*queue{}, workers: map[string]*worker{}}
+	r := &Runner{db: database.Of(config.Store), log: config.Logger, maxArgs: maxArgs, queues: map[string]*queue{}, workers: map[string]*worker{}}
 	r.batcher = database.Batcher[*request]{DB: r.db, Timeout: insertTimeout, Write: r.insert}
 	var err error
 	for name, settings := range config.Queues {

@@ -134,9 +134,10 @@ func TestHubSignature(t *testing.T) {
 
 func TestAGitHubDeliveryIsStoredDespiteItsSizeAndTheBacklog(t *testing.T) {
 	r := newRunner(storetest.Open(t, store.Config{Dir: t.TempDir()}), jobs.QueueConfig{Backlog: 1})
+	r.SetMaxArgs(100)
 	kind, _ := recording[jobs.Delivery](r, "hook")
-	exchanges(t, must(jobs.Webhook(kind, jobs.WebhookConfig{Secret: "app secret", Signature: jobs.HubSignature, MaxBody: 2 << 20})),
-		exchange{"9 MB as JSON", with(hubSigned(strings.Repeat("<", 3<<19)), "X-GitHub-Delivery", "1"), 200, ""},
+	exchanges(t, must(jobs.Webhook(kind, jobs.WebhookConfig{Secret: "app secret", Signature: jobs.HubSignature})),
+		exchange{"larger than a job's arguments", with(hubSigned(strings.Repeat("<", 100)), "X-GitHub-Delivery", "1"), 200, ""},
 		exchange{"GitHub, when full", with(hubSigned("{}"), "X-GitHub-Delivery", "2"), 200, ""},
 		exchange{"Meta, which resends", hubSigned("{}"), 503, "waiting"},
 	)

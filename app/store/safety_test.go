@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
-	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -105,9 +104,13 @@ func TestOldPurgesArePrunedAndEditsStay(t *testing.T) {
 	storetest.Engines(t, func(t *testing.T, config store.Config) {
 		ctx, s := t.Context(), storetest.Open(t, config)
 		must(s.Commit(ctx, []i18n.Change{save("de", "k", "first"), save("de", "k", "second")}))
-		must(s.Commit(ctx, slices.Repeat([]i18n.Change{{Event: i18n.Event{Kind: i18n.Purged}}}, 2100)))
+		for _, revision := range []int64{100, 2099} { // the second reaches the next hundred, and so prunes
+			must(s.Commit(ctx, []i18n.Change{{Event: i18n.Event{Kind: i18n.Purged}}}))
+			must(s.DB().Exec(`UPDATE weir_head SET revision = $1`, revision))
+		}
+		must(s.Commit(ctx, []i18n.Change{{Event: i18n.Event{Kind: i18n.Invalidated}}}))
 		events := must(s.Events(ctx, i18n.EventQuery{}))
-		if len(events) != 2002 || events[1].Previous.Text != "first" || events[2].Revision != 103 || must(s.Head(ctx)).Revision != 2102 {
+		if len(events) != 4 || events[1].Previous.Text != "first" || events[2].Revision != 101 || must(s.Head(ctx)).Revision != 2100 {
 			t.Errorf("%d events, the third of them %+v", len(events), events[2])
 		}
 	})

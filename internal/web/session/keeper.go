@@ -99,15 +99,7 @@ func (k *Keeper) readKeys(ctx context.Context) error {
 	}
 	var read keys
 	for i, secret := range secrets {
-		block, err := aes.NewCipher(secret.Value[:])
-		if err != nil {
-			return err
-		}
-		aead, err := cipher.NewGCMWithRandomNonce(block)
-		if err != nil {
-			return err
-		}
-		read.opening = append(read.opening, key{byte(secret.Generation), aead})
+		read.opening = append(read.opening, newKey(secret))
 		age := k.now().Sub(secret.Created)
 		if age < keyDelay && i+1 < len(secrets) {
 			read.sealing = i + 1
@@ -118,4 +110,10 @@ func (k *Keeper) readKeys(ctx context.Context) error {
 	}
 	k.keys.Store(&read)
 	return nil
+}
+
+func newKey(secret database.Secret) key {
+	block, _ := aes.NewCipher(secret.Value[:])     // fails only for a key of another size
+	aead, _ := cipher.NewGCMWithRandomNonce(block) // and this only for another cipher
+	return key{byte(secret.Generation), aead}
 }

@@ -2,6 +2,7 @@ package session
 
 import (
 	"context"
+	"crypto/rand"
 	"log/slog"
 	"maps"
 	"strings"
@@ -27,14 +28,21 @@ func must[T any](v T, err error) T {
 
 const lifetime = 10 * time.Hour
 
-func newKeeper(t testing.TB) *Keeper {
-	return must(NewKeeper(t.Context(), database.Of(storetest.Open(t, store.Config{Dir: t.TempDir()})), lifetime))
+// newKeeper returns a keeper with a key of its own and no database.
+func newKeeper() *Keeper {
+	k, secret := &Keeper{lifetime: lifetime, now: time.Now}, database.Secret{}
+	must(rand.Read(secret.Value[:]))
+	k.keys.Store(&keys{opening: []key{newKey(secret)}})
+	return k
 }
 
-// at sets the keeper's clock ahead, and lets it read the database.
+// at sets the keeper's clock ahead, and lets it read its database if it has one.
 func (k *Keeper) at(ahead time.Duration) *Keeper {
 	k.now = func() time.Time { return time.Now().Add(ahead) }
-	return must(k, k.sync(context.Background()))
+	if k.db != nil {
+		must(0, k.sync(context.Background()))
+	}
+	return k
 }
 
 func (k *Keeper) cookie(s State) string { return CookieName + "=" + must(k.Seal(s)) }
@@ -42,7 +50,7 @@ func (k *Keeper) cookie(s State) string { return CookieName + "=" + must(k.Seal(
 var ann = State{}.With("user", "ann")
 
 func TestValuesSurviveTheCookie(t *testing.T) {
-	k := newKeeper(t)
+	k := newKeeper()
 	rapid.Check(t, func(t *rapid.T) {
 		state, want := State{}, map[string]string{}
 		for range rapid.IntRange(0, 8).Draw(t, "changes") {
@@ -58,8 +66,8 @@ func TestValuesSurviveTheCookie(t *testing.T) {
 }
 
 func TestOnlyAGenuineCookieOpens(t *testing.T) {
-	k := newKeeper(t)
-	cookie, foreign := k.cookie(ann), newKeeper(t).cookie(ann)
+	k := newKeeper()
+	cookie, foreign := k.cookie(ann), newKeeper().cookie(ann)
 	for i := range cookie {
 		for _, changed := range []string{cookie[:i], cookie[:i] + string(cookie[i]^1) + cookie[i+1:]} {
 			if !k.Open(changed).Empty() {
@@ -73,7 +81,7 @@ func TestOnlyAGenuineCookieOpens(t *testing.T) {
 }
 
 func TestTheLargestSessionFitsABrowser(t *testing.T) {
-	k := newKeeper(t)
+	k := newKeeper()
 	if line := k.cookie(State{}.With("a", strings.Repeat("x", maxPairs-4))) + "; Path=/a-long-base-path; Max-Age=31536000; HttpOnly; Secure; SameSite=Lax"; len(line) > 4096 {
 		t.Errorf("the line has %d bytes", len(line))
 	}
@@ -83,7 +91,7 @@ func TestTheLargestSessionFitsABrowser(t *testing.T) {
 }
 
 func TestCookiesExpireUnlessRenewed(t *testing.T) {
-	k := newKeeper(t)
+	k := newKeeper()
 	first := k.cookie(ann)
 	if k.Open(first).Due || !k.at(2*time.Hour).Open(first).Due {
 		t.Error("it is not due exactly when old")
@@ -139,7 +147,7 @@ func TestServersAgree(t *testing.T) {
 }
 
 func BenchmarkOpen(b *testing.B) {
-	k := newKeeper(b)
+	k := newKeeper()
 	header := "_ga=GA1.1.1234567890.1234567890; " + k.cookie(ann.With("cart", "17:2,4:1"))
 	b.ReportAllocs()
 	for b.Loop() {
