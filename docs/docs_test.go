@@ -3,10 +3,8 @@ package docs_test
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -30,46 +28,6 @@ func pages(t *testing.T) map[string]string {
 		}
 	}
 	return texts
-}
-
-func TestGoCodeCompiles(t *testing.T) {
-	texts := pages(t)
-	delete(texts, "tutorial.md") // its files make one program, which a test of cmd/weir builds and runs
-	compile(t, goBlocks(texts))
-}
-
-// goBlocks returns each block of Go code in the pages as the file of a package of its own.
-func goBlocks(pages map[string]string) map[string]string {
-	block, files := regexp.MustCompile("(?ms)^```go\n(.*?)^```"), map[string]string{}
-	for path, text := range pages {
-		for i, match := range block.FindAllStringSubmatch(text, -1) {
-			files[fmt.Sprintf("%s-%d/main.go", strings.TrimSuffix(filepath.Base(path), ".md"), i+1)] = match[1]
-		}
-	}
-	return files
-}
-
-// compile compiles files, by their paths, as if they lay in this folder.
-func compile(t *testing.T, files map[string]string) {
-	temp, overlay := t.TempDir(), map[string]string{}
-	args := []string{"list", "-export", "-overlay", filepath.Join(temp, "overlay.json")}
-	for path, text := range files {
-		virtual, _ := filepath.Abs(path)
-		overlay[virtual] = filepath.Join(temp, fmt.Sprint(len(overlay)))
-		if err := os.WriteFile(overlay[virtual], []byte(text), 0o600); err != nil {
-			t.Fatal(err)
-		}
-		if filepath.Ext(path) == ".go" {
-			args = append(args, "./"+filepath.Dir(path))
-		}
-	}
-	encoded, _ := json.Marshal(map[string]map[string]string{"Replace": overlay})
-	if err := os.WriteFile(args[3], encoded, 0o600); err != nil || len(overlay) == 0 {
-		t.Fatalf("%d files, error %v", len(overlay), err)
-	}
-	if out, err := exec.Command("go", args...).CombinedOutput(); err != nil {
-		t.Errorf("%v\n%s", err, out)
-	}
 }
 
 func TestLinksLeadSomewhere(t *testing.T) {

@@ -27,10 +27,10 @@ func TestReleasedCodeCompilesUnchanged(t *testing.T) {
 		text, _ := fs.ReadFile(tree, file.Name) // a folder has none
 		if strings.HasSuffix(file.Name, ".md") {
 			pages[file.Name] = string(text)
-		} else if strings.HasPrefix(file.Name, "examples/") && text != nil && !strings.HasSuffix(file.Name, "_test.go") {
+		} else if strings.HasSuffix(file.Name, ".go") && !strings.HasSuffix(file.Name, "_test.go") {
 			files[file.Name] = string(text)
 		}
 	}
 	maps.Copy(files, goBlocks(pages))
-	compile(t, files)
+	typeCheck(t, files)
 }
