@@ -2,6 +2,8 @@ package main
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -14,8 +16,9 @@ var capacities = make(map[string]float64)
 // capacity is the pages a second that bare Fiber delivers in a closed loop. It counts the time in
 // which the connections were busy, so that the pages in flight at either end do not skew it.
 func capacity(t testing.TB, p page) float64 {
-	if p.connections == 0 {
-		p = pages[0] // all are bound by the same CPU time, and a wait would only make a closed loop bunch up
+	if cpu := p.loaderCPU + p.viewCPU; p.connections == 0 {
+		// Only its CPU time bounds the page, and a wait would make a closed loop bunch up.
+		p = pages[slices.IndexFunc(pages, func(other page) bool { return other.viewCPU == cpu })]
 	}
 	if capacities[p.name] == 0 {
 		s := start(t, "none", p)
@@ -42,30 +45,63 @@ func flood(t testing.TB) {
 }
 
 func floodStacks(t testing.TB, p page, times float64) {
-	var weir load.Result
+	peers := p.peers
+	if *onlyStacks != "" {
+		peers = strings.Split(*onlyStacks, ",")
+	} else if times < 10 {
+		peers = nil
+	}
+	results := map[string]load.Result{}
 	for _, stack := range stacks {
-		// The other stacks have one step, so for them this page is the same as "view".
-		if !chosen(*onlyStacks, stack.name) || p.name == "loader" && stack.name != "weir" {
+		if slices.Contains(peers, stack.name) || stack.name == "weir" && *onlyStacks == "" {
+			s := start(t, stack.name, p)
+			results[stack.name] = s.run(p.flood(times * capacity(t, p)))
+			s.Stop()
+		}
+	}
+	weir := results["weir"]
+	for _, stack := range stacks {
+		got, ran := results[stack.name]
+		if !ran {
 			continue
 		}
-		rate := times * capacity(t, p)
-		s := start(t, stack.name, p)
-		got := s.run(load.Config{Rate: rate, Conns: 256, Warm: time.Second, Duration: *duration})
-		s.Stop()
-		pagesP99, refusalsP99, target := got.Pages.Quantile(0.99), got.Refusals.Quantile(0.99), ""
+		pagesP99, target := got.Pages.Quantile(0.99), ""
 		if stack.name == "weir" {
-			weir = got
-			target = verdict(fmt.Sprintf("%.0f%%, %v, %v", 100*p.share, p.pagesP99, p.refusalsP99),
-				got.Rate() >= p.share*capacity(t, p) && pagesP99 <= p.pagesP99 && refusalsP99 <= p.refusalsP99)
+			target = p.floodVerdict(got, capacity(t, p), results["fixed"])
 		}
 		row(p.title, fmt.Sprintf("%v× %.0f/s", times, capacity(t, p)), stack.title, percent(got.Rate(), capacity(t, p)),
-			ms(pagesP99), ms(refusalsP99), ratio(weir.Delivered, got.Delivered), ratio(pagesP99, weir.Pages.Quantile(0.99)), target)
+			ms(pagesP99), ms(got.Refusals.Quantile(0.99)), ratio(weir.Delivered, got.Delivered), ratio(pagesP99, weir.Pages.Quantile(0.99)), target)
 	}
+}
+
+func (p page) flood(rate float64) load.Config {
+	cfg := load.Config{Rate: rate, Conns: 256, Warm: max(time.Second, p.settle), Duration: *duration, Reconnect: p.reconnect}
+	if *browser {
+		cfg.Requests = get(pagePath, firstVisit...)
+	}
+	return cfg
+}
+
+func (p page) floodVerdict(got load.Result, capacity float64, fixed load.Result) string {
+	if p.reconnect {
+		return verdict("within 5 points of fixed bytes", fixed.Sent > 0 && got.Rate() >= fixed.Rate()-0.05*capacity)
+	}
+	target, met := fmt.Sprintf("%.0f%%", 100*p.share), got.Rate() >= p.share*capacity
+	if p.pagesP99 > 0 {
+		target, met = fmt.Sprint(target, ", ", p.pagesP99), met && got.Pages.Quantile(0.99) <= p.pagesP99
+	}
+	if p.refusalsP99 > 0 {
+		target, met = fmt.Sprint(target, ", ", p.refusalsP99), met && got.Refusals.Quantile(0.99) <= p.refusalsP99
+	}
+	return verdict(target, met)
 }
 
 func calm(t testing.TB) {
 	rig.Heading("Weir at 0.8 times capacity", "Page", "Requests", "Not served", "p99", "Target")
 	for _, p := range chosenPages() {
+		if p.calmScale == 0 {
+			continue
+		}
 		rate := 0.8 * capacity(t, p)
 		s := start(t, "weir", p)
 		got := s.run(load.Config{Rate: rate, Duration: time.Duration(p.calmScale) * *duration, Timeout: time.Second + 4*p.wait})
@@ -83,6 +119,9 @@ func calm(t testing.TB) {
 func recovery(t testing.TB) {
 	rig.Heading("Weir a second after a 10× flood", "Page", "Median before", "Median after", "p99 before", "p99 after", "Not served", "Target")
 	for _, p := range floodedPages() {
+		if p.reconnect || p.settle > 0 {
+			continue // the first adds nothing, and the second's flood would end before its limit is found
+		}
 		normal := load.Config{Rate: capacity(t, p) / 2, Warm: 200 * milli, Duration: *duration / 2}
 		s := start(t, "weir", p)
 		before := s.run(normal)

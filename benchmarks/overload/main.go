@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"runtime/debug"
+	"runtime/pprof"
 	"slices"
 	"strings"
 	"testing"
@@ -24,10 +25,12 @@ import (
 )
 
 var (
-	only       = flag.String("only", "", "`parts` to run: flood, calm, recovery, burst, cost, visitors, lanes, fleet")
-	onlyPages  = flag.String("pages", "", "`pages` to run: view, loader, mixed, mixed-loader, query, pool, slow")
-	onlyStacks = flag.String("stacks", "", "`stacks` to flood: weir, middleware, none, semaphore, gosched, chi, failsafe")
+	only       = flag.String("only", "", "`parts` to run: flood, calm, recovery, burst, changes, cost, refusals, visitors, passes, solvers, lanes, fleet")
+	onlyPages  = flag.String("pages", "", "`pages` to run: view, loader, mixed, mixed-loader, query, pool, pool-8x16, pool-4x80, quick, reconnect, slow")
+	onlyStacks = flag.String("stacks", "", "`stacks` to flood: weir, middleware, none, semaphore, gosched, chi, failsafe, failsafe-default, fixed")
 	duration   = flag.Duration("duration", 2*time.Second, "measured time of a flood; other runs last a multiple of it")
+	browser    = flag.Bool("browser", false, "send a browser's headers in the part flood")
+	profile    = flag.String("profile", "", "make Weir's server write a CPU profile of its first three seconds to this `file`")
 	serve      = flag.String("serve", "", "be the server of this `stack`")
 	addr       = flag.String("addr", "127.0.0.1:7200", "where -serve listens")
 	redisURL   = flag.String("redis", "", "the Redis `URL` of -serve fleet")
@@ -38,13 +41,15 @@ var parts = []struct {
 	run  func(testing.TB)
 }{
 	{"flood", flood}, {"calm", calm}, {"recovery", recovery}, {"burst", burst},
-	{"cost", cost}, {"visitors", visitors}, {"lanes", lanes}, {"fleet", fleet},
+	{"changes", changes}, {"cost", cost}, {"refusals", refusals}, {"visitors", visitors},
+	{"passes", passes}, {"solvers", solvers}, {"lanes", lanes}, {"fleet", fleet},
 }
 
 func main() {
 	log.SetFlags(0)
 	flag.Parse()
 	if *serve != "" {
+		startProfile()
 		log.Fatal(listen(*serve, pageNamed(*onlyPages)))
 	}
 	rig.Check(proc.PinSelf())
@@ -53,6 +58,13 @@ func main() {
 		if chosen(*only, part.name) {
 			testenv.Scoped(part.run)
 		}
+	}
+}
+
+func startProfile() {
+	if *profile != "" && *serve == "weir" {
+		rig.Check(pprof.StartCPUProfile(rig.Must(os.Create(*profile))))
+		time.AfterFunc(3*time.Second, pprof.StopCPUProfile)
 	}
 }
 
@@ -68,7 +80,7 @@ type server struct {
 
 func start(t testing.TB, stack string, p page, args ...string) server {
 	s := server{addr: testenv.FreeAddr(t)}
-	cmd := exec.Command(rig.Must(os.Executable()), append(args, "-serve", stack, "-pages", p.name, "-addr", s.addr)...)
+	cmd := exec.Command(rig.Must(os.Executable()), append(args, "-serve", stack, "-pages", p.name, "-addr", s.addr, "-profile", *profile)...)
 	cmd.Dir, cmd.Stderr = t.TempDir(), os.Stderr
 	s.Server = rig.Must(proc.Start(cmd, s.addr))
 	return s

@@ -6,6 +6,7 @@ import (
 	"html/template"
 	"io/fs"
 	"testing/fstest"
+	"time"
 
 	"github.com/weir/weir/app"
 	"github.com/weir/weir/benchmarks/internal/rig"
@@ -14,16 +15,17 @@ import (
 )
 
 // listenSite serves the demo site and the page under test. The limiter has its defaults, but for
-// the slots of a page that needs a connection.
+// the slots of a page that sets them.
 func listenSite(p page) error {
 	files := demoFiles()
 	files["views/work.html"] = &fstest.MapFile{Data: []byte("{{work}}")}
+	files["views/plain.html"] = &fstest.MapFile{Data: []byte("Hello")}
 	site, err := app.New(app.Config{
 		Files: files, Addr: *addr, AdminAddr: "127.0.0.1:0", AdminToken: rand.Text(), Logger: quiet,
 		Funcs:          template.FuncMap{"work": p.view},
 		TrustedProxies: []string{"127.0.0.1"},
-		Limiter:        render.LimiterConfig{Slots: p.connections},
-		Lanes:          map[string]render.LimiterConfig{"stalled": {}},
+		Limiter:        render.LimiterConfig{Slots: p.slots},
+		Lanes:          map[string]render.LimiterConfig{"stalled": {Slots: stalledPlaces, Queue: stalledPlaces}},
 	})
 	if err != nil {
 		return err
@@ -32,6 +34,11 @@ func listenSite(p page) error {
 	site.Page("/page", "work", func(context.Context, *app.Request) (any, error) {
 		load()
 		return nil, nil
+	})
+	site.Page("/sleep/:for", "plain", func(_ context.Context, r *app.Request) (any, error) {
+		d, err := time.ParseDuration(r.Param("for"))
+		time.Sleep(d)
+		return nil, err
 	})
 	site.Page("/stalled", "work", func(context.Context, *app.Request) (any, error) { select {} }, app.Lane("stalled"))
 	site.Page("/catalogue", "pages/catalogue", func(context.Context, *app.Request) (any, error) { return demo.Catalogue(), nil })

@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net/http"
 	"runtime"
+	"sync/atomic"
 	"time"
 
 	"github.com/failsafe-go/failsafe-go/adaptivelimiter"
@@ -26,7 +27,9 @@ var stacks = []struct{ name, title string }{
 	{"semaphore", "Semaphore"},
 	{"gosched", "Semaphore with Gosched"},
 	{"chi", "chi's throttle"},
-	{"failsafe", "failsafe-go"},
+	{"failsafe", "failsafe-go, started at the right limit"},
+	{"failsafe-default", "failsafe-go with its defaults"},
+	{"fixed", "Refusing with fixed bytes, the limit"},
 }
 
 // The peers get slots sized for each page, and a queue about as short as Weir's in a flood.
@@ -45,7 +48,7 @@ func listen(stack string, p page) error {
 	case "parts":
 		return listenParts()
 	case "middleware":
-		limiter := rig.Must(render.NewLimiter(render.LimiterConfig{Slots: p.connections, Logger: quiet}))
+		limiter := rig.Must(render.NewLimiter(render.LimiterConfig{Slots: p.slots, Logger: quiet}))
 		return listenFiber(p, limiter.Middleware())
 	case "none":
 		return listenFiber(p)
@@ -56,7 +59,11 @@ func listen(stack string, p page) error {
 	case "chi":
 		return listenChi(p)
 	case "failsafe":
-		return listenFiber(p, failsafe(uint(p.peerSlots)))
+		return listenFiber(p, failsafe(adaptivelimiter.NewBuilder[any]().WithLimits(1, 200, uint(p.peerSlots))))
+	case "failsafe-default":
+		return listenFiber(p, failsafe(adaptivelimiter.NewBuilder[any]()))
+	case "fixed":
+		return listenFixed(p)
 	case "fleet":
 		return listenFiber(page{}, rig.Must(throttle.New(throttle.Config{
 			RateLimits: []throttle.Rule{{Rate: throttle.Rate(fmt.Sprint(fleetRate, "/s")), Burst: fleetRate / 10, Shared: true}},
@@ -86,6 +93,23 @@ func listenChi(p page) error {
 	})))
 }
 
+// listenFixed shows what is left for pages if a refusal costs only what Fiber needs to send a few
+// fixed bytes. It serves a page whenever one is wanted and the last has ended, as Weir's gates allow.
+func listenFixed(p page) error {
+	limiter, app := rig.Must(render.NewLimiter(render.LimiterConfig{Logger: quiet})), newFiber()
+	refuse := func(c *fiber.Ctx) error { return c.Status(fiber.StatusServiceUnavailable).SendString("busy") }
+	app.Get(refusedPath, refuse)
+	var admitted atomic.Int32
+	app.Get(pagePath, func(c *fiber.Ctx) error {
+		defer admitted.Add(-1)
+		if admitted.Add(1) > peerQueue {
+			return refuse(c)
+		}
+		return limiter.Do(context.Background(), func(context.Context) error { return c.SendString(p.view()) })
+	})
+	return app.Listen(*addr)
+}
+
 // semaphore calls admitted in the slot. Yielding there lets other requests reach the limiter.
 func semaphore(size int, admitted func()) fiber.Handler {
 	slots, places := make(chan struct{}, size), make(chan struct{}, size+peerQueue)
@@ -107,9 +131,8 @@ func semaphore(size int, admitted func()) fiber.Handler {
 	}
 }
 
-// failsafe starts at the right limit, since a run is too short for it to find that.
-func failsafe(slots uint) fiber.Handler {
-	limiter := adaptivelimiter.NewBuilder[any]().WithLimits(1, 200, slots).WithQueueing(2, 3).Build()
+func failsafe(builder adaptivelimiter.Builder[any]) fiber.Handler {
+	limiter := builder.WithQueueing(2, 3).Build()
 	return func(c *fiber.Ctx) error {
 		permit, err := limiter.AcquirePermitWithMaxWait(context.Background(), peerWait)
 		if err != nil {

@@ -40,7 +40,7 @@ func crowd(n int, headers []string) (requests [][]byte) {
 func newcomers(addresses int, rate float64, d time.Duration) load.Config {
 	var retries [4][][]byte
 	for i := range retries {
-		retries[i] = crowd(addresses, comingFrom(fmt.Sprintf("%s?weir-retry=1.%d", pagePath, i+1)))
+		retries[i] = crowd(addresses, comingFrom(fmt.Sprintf("%s?weir-retry=1.%d.0", pagePath, i+1)))
 	}
 	return load.Config{
 		Requests: crowd(addresses, firstVisit), Rate: rate, Duration: d, Seed: uint64(addresses),
@@ -54,7 +54,7 @@ func newcomers(addresses int, rate float64, d time.Duration) load.Config {
 }
 
 func visitors(t testing.TB) {
-	p, d := pages[0], 6**duration
+	p, d := pages[0], 4**duration
 	rate := capacity(t, p)
 	s := start(t, "weir", p)
 	defer s.Stop()
@@ -63,7 +63,7 @@ func visitors(t testing.TB) {
 	robots := s.background(load.Config{Requests: append(get("/robots.txt"), get("/healthz")...), Rate: 20, Duration: d})
 	browsing := s.run(load.Config{Requests: crowd(100, comingFrom("/en/")), Rate: rate / 4, Duration: d})
 
-	rig.Heading("A 10× flood from 2,000 addresses that looks like Chromium and retries",
+	rig.Heading("A 10× flood from 2,000 addresses that looks like Chromium and retries, when nobody runs a script",
 		"Who", "Requests", "Of them retries", "Requests served", "Served, with retries", "p99", "Target")
 	report := func(who string, got load.Result, target string) {
 		row(who, got.Sent, got.Retries, percent(got.OK, got.Sent), percent(got.OK, got.Sent-got.Retries), ms(got.Pages.Quantile(0.99)), target)

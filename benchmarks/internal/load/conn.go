@@ -83,6 +83,14 @@ func (c *conn) receive() (got answer) {
 	return got
 }
 
+// reset closes the connection without leaving its port in TIME_WAIT, where a flood would use them all up.
+func (c *conn) reset() {
+	if socket, ok := c.socket.(*net.TCPConn); ok {
+		_ = socket.SetLinger(0)
+	}
+	c.close()
+}
+
 func (c *conn) close() {
 	if c.socket != nil {
 		c.socket.Close()

@@ -29,6 +29,8 @@ type Config struct {
 	Timeout time.Duration
 	// Seed picks the arrival times.
 	Seed uint64
+	// Reconnect closes each connection of an open loop after one request.
+	Reconnect bool
 	// Retry, if set, is asked after each refusal in an open loop what to send next, and how soon.
 	// It gets the index in Requests and the retries so far. A nil request gives up.
 	Retry func(index, retries int) (request []byte, after time.Duration)
@@ -146,6 +148,9 @@ func (r *run) dispatch(next call) {
 	r.calls.Go(func() {
 		if r.exchange(c, next) {
 			r.retry(next)
+		}
+		if r.Reconnect {
+			c.reset()
 		}
 		r.mu.Lock()
 		r.idle = append(r.idle, c)
