@@ -108,7 +108,7 @@ func TestServersOnOneDatabaseAskTheSamePuzzle(t *testing.T) {
 			t.Errorf("without overload: %+v", res)
 		}
 		held.fill(t, site, "/en/held", 1, 1)
-		res := site.Get("/de/own")
+		res := site.Get("/de/own", "Accept", "text/html")
 		expect(t, res, http.StatusServiceUnavailable, "Erneut versuchen", "data-puzzle")
 		found := regexp.MustCompile(`data-puzzle="(\w{8})(\w+)"`).FindStringSubmatch(res.Body)
 		return found[1], found[2]

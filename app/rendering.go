@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"sync"
 
+	"github.com/gofiber/fiber/v2"
 	"github.com/weir/weir/internal/web/encoded"
 	"github.com/weir/weir/render/view"
 )
@@ -20,9 +21,11 @@ type rendering struct {
 	origin     int
 	handler    *handler
 	askedBlock string
-	longQuery  string   // of a cached page, which only a slot may take the time to parse
-	request    *Request // nil if nothing is loaded
-	session    *Session // the visitor's own copy, or nil if the page is for anyone
+	visitor    *fiber.Ctx // whose request Admitted is to copy; nil from then on
+	exposed    bool       // the loaders can reach what middleware has stored
+	longQuery  string     // of a cached page, which only a slot may take the time to parse
+	request    *Request   // nil if nothing is loaded
+	session    *Session   // the visitor's own copy, or nil if the page is for anyone
 	scope      view.Scope
 	wantGzip   bool
 

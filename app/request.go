@@ -68,9 +68,9 @@ func (s *Site) addVisitor(r *Request, c *fiber.Ctx, v *visit) {
 	all := string(text)
 	r.query, r.headers, r.client = all[:queryLength], all[queryLength:], s.throttle.ClientAddr(c)
 	r.session = s.copySession(c, v, r.table)
-	if v.passage == nil || v.passage.returned {
-		return
-	}
+}
+
+func (r *Request) addLocals(c *fiber.Ctx) {
 	c.Context().VisitUserValuesAll(func(key, value any) {
 		if text, ok := value.(string); ok {
 			value = strings.Clone(text) // Fiber reuses the memory of its strings
@@ -82,6 +82,17 @@ func (s *Site) addVisitor(r *Request, c *fiber.Ctx, v *visit) {
 			r.locals[key] = value
 		}
 	})
+}
+
+// hasLocals reports whether middleware has stored anything that a loader may be handed.
+func (v *visit) hasLocals(c *fiber.Ctx) (found bool) {
+	if v.passage != nil && !v.passage.returned {
+		c.Context().VisitUserValuesAll(func(key, _ any) {
+			_, ours := key.(visitKey)
+			found = found || !ours
+		})
+	}
+	return found
 }
 
 // ID identifies the request in the log and on the 500 page.

@@ -57,15 +57,34 @@ func (s *Site) runForVisitor(c *fiber.Ctx, v *visit, w *rendering) error {
 		w.session = s.sessionWithFlashes(c, v, w.handler, w.scope.Table)
 		return v.run(m.ctx, c, w)
 	}
-	if w.request == nil {
-		w.request = v.newRequest(s, w.scope.Table)
-	}
-	s.addVisitor(w.request, c, v)
-	w.session = &w.request.session
+	w.visitor, w.exposed = c, v.hasLocals(c)
 	if v.hasContext && c.UserContext() != context.Background() {
 		return v.run(cache.WithTally(c.UserContext(), &m.tally), c, w)
 	}
 	return v.run(m.ctx, c, w)
+}
+
+// Admitted copies the visitor's request for the loaders. The limiter calls it once the work has a
+// slot, so that a refusal pays for none of this.
+func (w *rendering) Admitted() {
+	c := w.visitor
+	if c == nil {
+		return
+	}
+	v := visitOf(c)
+	if w.visitor = nil; w.request == nil {
+		w.request = v.newRequest(w.site, w.scope.Table)
+		v.shareID(w.request)
+	}
+	w.site.addVisitor(w.request, c, v)
+	if w.session = &w.request.session; w.exposed {
+		w.request.addLocals(c)
+	}
+}
+
+func (v *visit) shareID(r *Request) {
+	v.id = cmp.Or(v.id, r.id)
+	r.id = v.id
 }
 
 // loads reports whether the work may run a loader. A block can use shared data that its view does not.
@@ -76,15 +95,14 @@ func (w *rendering) loads() bool {
 // run does the work in a slot of its lane.
 func (v *visit) run(ctx context.Context, c *fiber.Ctx, w *rendering) error {
 	if w.request != nil {
-		v.id = cmp.Or(v.id, w.request.id)
-		w.request.id = v.id
+		v.shareID(w.request)
 	}
 	if w.handler.info.Request {
 		w.scope.RequestID = v.requestID()
 	}
 	w.scope.Nonce = v.nonce
 	var err error
-	if ticket := (render.Ticket{Context: ctx, Request: c}); w.request != nil && w.request.locals != nil {
+	if ticket := (render.Ticket{Context: ctx, Request: c}); w.exposed {
 		err = w.site.serveExposed(c, v, ticket, w)
 	} else {
 		err = w.handler.limiter.Serve(ticket, w)

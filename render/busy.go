@@ -2,15 +2,11 @@ package render
 
 import (
 	"bytes"
-	"crypto/sha256"
-	_ "embed"
-	"encoding/base64"
 	"errors"
 	"fmt"
 	"math/rand/v2"
 	"regexp"
 	"slices"
-	"strings"
 	"sync/atomic"
 
 	"github.com/gofiber/fiber/v2"
@@ -34,18 +30,6 @@ const (
 	withoutScript = `<noscript><meta http-equiv="refresh" content="5"></noscript>`
 )
 
-//go:embed busy.js
-var busySource string
-
-// busyScript has no comments and no runs of white space, so that it is small and its hash does not
-// depend on a checkout's line endings.
-var busyScript = strings.Join(strings.Fields(regexp.MustCompile(`(?s)/\*.*?\*/`).ReplaceAllString(busySource, "")), " ")
-
-var busyScriptHash = func() string {
-	sum := sha256.Sum256([]byte(busyScript))
-	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
-}()
-
 var (
 	bodyEnd  = regexp.MustCompile(`(?i)</body\s*>`)
 	busyPart = regexp.MustCompile(`data-busy="(waiting|form|stopped)"`)
@@ -68,7 +52,6 @@ type BusyPage struct {
 	html []byte
 	// bodies has the last of each kind that was sent. The first effort stands for no puzzle.
 	bodies [retries][admission.Classes][1 + efforts]atomic.Pointer[busyBody]
-	policy atomic.Pointer[amendedPolicy] // the last one seen, since a site usually has one
 }
 
 // busyBody is the page with one puzzle, which changes once a minute.
@@ -99,19 +82,24 @@ func (b *BusyPage) Send(c *fiber.Ctx, cause error) error {
 	h.SetStatusCode(fiber.StatusServiceUnavailable)
 	setHeader(h, fiber.HeaderRetryAfter, "2345"[rand.IntN(4):][:1])
 	setHeader(h, fiber.HeaderCacheControl, "no-store")
-	if wantsJSON(c) {
+	accept := peek(c, fiber.HeaderAccept)
+	browser := bytes.Contains(accept, []byte(fiber.MIMETextHTML))
+	if !browser && wantsJSON(c, accept) {
 		h.SetContentType("application/problem+json")
 		return c.SendString(busyProblem)
 	}
 	h.SetContentType(fiber.MIMETextHTMLCharsetUTF8)
 	refusal, refused := errors.AsType[*Refusal](cause)
-	if !refused {
+	switch {
+	case !refused:
 		refusal = &Refusal{Priority: min(DefaultPriority(c), retryCeiling(c))}
+	case !browser:
+		refusal = &Refusal{Priority: refusal.Priority} // the puzzle and its solver would double the answer
 	}
 	how := retryOf(c, refused)
 	if how <= retryForm {
 		setHeader(h, fiber.HeaderReferrerPolicy, "same-origin")
-		b.allowScript(h)
+		refusal.script().allow(h)
 	}
 	// The body is copied, since later middleware may write into the response.
 	if body := b.body(how, refusal, minuteOf(c.Context().Time())); c.Request().Header.HasAcceptEncoding("gzip") {
@@ -123,11 +111,7 @@ func (b *BusyPage) Send(c *fiber.Ctx, cause error) error {
 	return nil
 }
 
-func wantsJSON(c *fiber.Ctx) bool {
-	accept := peek(c, fiber.HeaderAccept)
-	if bytes.Contains(accept, []byte(fiber.MIMETextHTML)) {
-		return false
-	}
+func wantsJSON(c *fiber.Ctx, accept []byte) bool {
 	return bytes.Contains(accept, []byte("json")) ||
 		bytes.Contains(c.Request().Header.ContentType(), []byte("json")) ||
 		string(peek(c, "Sec-Fetch-Dest")) == "empty" // a script's fetch
@@ -160,7 +144,7 @@ func (b *BusyPage) body(how retry, r *Refusal, minute uint32) *busyBody {
 	if r.passes != nil {
 		attributes += fmt.Sprintf(` data-puzzle="%x"`, r.passes.puzzle(minute, r.effort))
 	}
-	body := &busyBody{passes: r.passes, minute: minute, plain: b.compose(how, attributes)}
+	body := &busyBody{passes: r.passes, minute: minute, plain: b.compose(how, attributes, r.script())}
 	// Compressed, a page with its script and headers fits the server's buffer, and takes one write.
 	var gzipped bytes.Buffer
 	w := gzip.NewWriter(&gzipped)
@@ -172,13 +156,13 @@ func (b *BusyPage) body(how retry, r *Refusal, minute uint32) *busyBody {
 }
 
 // compose hides the parts of the page that do not apply, and adds the script.
-func (b *BusyPage) compose(how retry, attributes string) []byte {
+func (b *BusyPage) compose(how retry, attributes string, script *script) []byte {
 	var shown, addition string
 	switch how {
 	case retryPage:
-		shown, addition = "waiting", withoutScript+"<script "+attributes+">"+busyScript+"</script>"
+		shown, addition = "waiting", withoutScript+"<script "+attributes+">"+script.text+"</script>"
 	case retryForm:
-		shown, addition = "form", `<script data-form="1" `+attributes+">"+busyScript+"</script>"
+		shown, addition = "form", `<script data-form="1" `+attributes+">"+script.text+"</script>"
 	case retryFormByHand:
 		shown = "form"
 	}

@@ -31,5 +31,5 @@
 // Every decision is made by a policy (internal/admission) that has no clock or goroutine, and that
 // a simulator can run. This package is its host: admit.go and serve.go carry a request through it
 // under one lock, host.go gives it a timer and a goroutine that waits for the network to be polled,
-// and pass.go, busy.go and busy.js are the two sides of a pass.
+// and busy.go answers refusals. solve.js makes a pass, and pass.go checks it.
 package render

@@ -107,14 +107,17 @@ func TestPassRanksFirstAtAPersonsPace(t *testing.T) {
 
 func TestPuzzleIsAskedOnlyWhereAPassWouldHelp(t *testing.T) {
 	puzzleIn := regexp.MustCompile(`data-puzzle="[0-9a-f]{8}12[0-9a-f]{22}"`).MatchString
-	if _, body := full(t, LimiterConfig{})("GET"); !puzzleIn(body) {
+	if _, body := full(t, LimiterConfig{})("GET", "Accept", "text/html"); !puzzleIn(body) {
 		t.Errorf("no puzzle by default: %s", body)
 	}
+	if _, body := full(t, LimiterConfig{})("GET", "Accept", "application/rss+xml"); puzzleIn(body) {
+		t.Error("a puzzle for a feed reader")
+	}
 	off := full(t, LimiterConfig{NoPasses: true, PassKey: testKey})
-	if refusal, body := off("GET", "Cookie", cookie(solved()[:passSize])); puzzleIn(body) || refusal.Priority != Normal {
+	if refusal, body := off("GET", "Accept", "text/html", "Cookie", cookie(solved()[:passSize])); puzzleIn(body) || refusal.Priority != Normal {
 		t.Errorf("with NoPasses: priority %d, %s", refusal.Priority, body)
 	}
-	if _, body := fetch(t, refusingApp(t, LimiterConfig{}), "GET"); puzzleIn(body) {
+	if _, body := fetch(t, refusingApp(t, LimiterConfig{}), "GET", "Accept", "text/html"); puzzleIn(body) {
 		t.Error("a puzzle under a threshold that refuses everyone")
 	}
 }
@@ -155,6 +158,7 @@ func BenchmarkRefusal(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			var request fasthttp.RequestCtx
 			request.Request.Header.Set("Cookie", cookie(pass))
+			request.Request.Header.Set("Accept", "text/html")
 			request.Request.Header.Set("Accept-Encoding", "gzip")
 			request.Request.Header.SetUserAgent("Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0.0.0 Safari/537.36")
 			l, c := newLimiter(b, LimiterConfig{PassKey: testKey}), fiber.New().AcquireCtx(&request)

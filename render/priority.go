@@ -3,6 +3,7 @@ package render
 import (
 	"bytes"
 	"context"
+	"slices"
 
 	"github.com/gofiber/fiber/v2"
 
@@ -76,20 +77,29 @@ func peek(c *fiber.Ctx, name string) []byte { return c.Request().Header.PeekCano
 // the phones of Cubot.
 var botMarks = bytes.Fields([]byte("bot/ bot; bot- bot) crawl spider slurp scrapy externalhit externalagent http:// https://"))
 
-func isBot(userAgent []byte) bool {
-	var buf [256]byte
-	lower := buf[:copy(buf[:], userAgent)]
-	for i, b := range lower {
-		if 'A' <= b && b <= 'Z' {
-			lower[i] += 'a' - 'A'
-		}
-	}
+// markStarts has, for the first byte of each mark, a bit for its second. It is indexed in lower case.
+var markStarts = func() (starts [256]uint32) {
 	for _, mark := range botMarks {
-		if bytes.Contains(lower, mark) {
+		starts[mark[0]] |= 1 << (mark[1] % 32)
+	}
+	return starts
+}()
+
+// isBot makes one pass over the user agent, since every refusal pays for it.
+func isBot(userAgent []byte) bool {
+	userAgent = userAgent[:min(len(userAgent), 256)]
+	for i := range len(userAgent) - 1 {
+		if markStarts[userAgent[i]|0x20]>>(userAgent[i+1]%32)&1 == 0 {
+			continue
+		}
+		rest := userAgent[i:]
+		if bytes.EqualFold(rest, []byte("bot")) || slices.ContainsFunc(botMarks, func(mark []byte) bool {
+			return bytes.EqualFold(rest[:min(len(rest), len(mark))], mark)
+		}) {
 			return true
 		}
 	}
-	return bytes.HasSuffix(lower, []byte("bot"))
+	return false
 }
 
 // isFromThisSite falls back on Referer because browsers send Sec-Fetch-Site to secure origins only.
