@@ -27,6 +27,8 @@ func TestDashboardMovesUnderAFlood(t *testing.T) {
 		b.until(reading(field) + " > 0")
 	}
 	b.sees("[aria-label=Routes] td", "/search")
+	b.until(`parseFloat(document.querySelector("[aria-label='Who gets in'] .bad")?.textContent) > 0`)
+	b.sees(".hint", "262,144 hashes")
 	b.sees("[aria-label='Most-missed keys'] td", "fr")
 	b.until(`document.querySelector('.chart .warn .line').getBBox().height > 0`)
 	release()

@@ -686,7 +686,20 @@ components:
         goroutines: *integer
         memory_bytes: *integer
         traffic: &object { type: object }
-        lanes: { type: array, items: *object }
+        lanes:
+          type: array
+          items:
+            type: object
+            properties:
+              lane: *string
+              slots: { type: integer, description: The most slots that are handed out }
+              limit: { type: integer, description: The slots handed out now; fewer under overload }
+              effort: { type: integer, description: The hashes that a refused visitor is asked for; 0 if passes are off }
+              classes:
+                type: object
+                description: By pass, high, normal and low, and unranked for the requests that started at once
+                additionalProperties: { type: object, properties: { started: *integer, refused: *integer } }
+            additionalProperties: true
         throttle: *object
         page_cache: *object
         redis: *object

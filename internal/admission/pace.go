@@ -7,31 +7,30 @@ import "time"
 // the last had ended; their successors would again start together, and leave the cores idle while
 // they all waited.
 //
-// One rule sets the interval between starts: each page that ends in a run, with no poll since the
-// two before it, pulls the interval up to a little more than a page's cost, and each start lets it
-// slip back. It settles where the cores are busy and runs are short.
+// Pages that end with no poll between them are a run. The time between them is what a page costs,
+// and starts are that far apart. When a run grows long, one start is left out: a page's wait later
+// that leaves a core with nothing to do, which is when Go polls.
 type pace struct {
-	step     time.Duration // the interval between starts
+	cost     time.Duration // of a page, as a moving mean; it fades with every start
 	next     time.Duration // when the next page may start
+	run      time.Duration // the length of the longest recent run
 	ended    time.Duration // when the last page did
 	lastGap  time.Duration // between it and the one before
 	measured time.Duration // when a page last ended in a run
-	run      time.Duration // the length of recent runs
 }
 
+// These trade throughput for the length of runs, which is how late refusals come. They are from a
+// sweep in the simulator; the pages mixed-loader and query of "make bench-overload" show both sides.
 const (
-	// A larger margin or a slower slip gives up throughput for shorter runs, which is how late
-	// refusals come. The pages mixed-loader and query of "make bench-overload" show both.
-	paceMargin = 1.1  // over a page's cost
-	pacePull   = 16   // pages in a run that it takes to get there, more or less
-	paceSlip   = 1024 // starts in which the interval would slip to a third
+	refusalsShare = 0.07 // of a page's cost, which is added to it
+	skipAt        = 4    // the page of a run after which a start is left out
+	skipEvery     = 8    // and from then on, since a start that was left out shows only a wait later
+	maxLag        = 2    // starts that may be made up for; none can happen while a page holds the core
+	longRun       = 16   // pages per core in a run, after which all starts wait for the poll
+	fadeStarts    = 1024 // starts without a run, in which the cost falls to a third
 
 	minInterval = pollBudget / 4 // cheaper pages do not hold off the poll for long
 	paceMemory  = time.Second
-	// longRun is how many pages per core may end in a run before all starts wait for the poll.
-	longRun = 16
-	// maxLag is how many starts may be made up for. A start cannot happen while a page holds the core.
-	maxLag = 4
 )
 
 // learnPace is told of a page that ended.
@@ -54,38 +53,41 @@ func (p *Policy) startsAheadOfPoll(now time.Duration) bool {
 	return p.Paced(now) && p.active >= p.cfg.Cores && p.gate.finished < longRun*p.cfg.Cores
 }
 
-// observe takes the nth page to end while a poll is awaited. Its cost is the shorter of two gaps,
-// since either may hold the work of some other goroutine.
+// observe takes the nth page of a run. Its cost is the shorter of two gaps, since either may hold
+// the work of some other goroutine. A page that took little longer than that did not wait.
 func (s *pace) observe(now, took time.Duration, nth int) {
 	gap := now - s.ended
 	if cost := min(gap, s.lastGap); nth >= 3 && took > 3*cost {
 		if now-s.measured > paceMemory {
-			s.step = 0
+			s.cost, s.run = 0, 0
 		}
-		s.step += (time.Duration(paceMargin*float64(cost)) - s.step) / pacePull
+		s.cost += (cost - s.cost) / 16
 		s.measured, s.run = now, max(s.run-s.run/64, time.Duration(nth)*cost)
 	}
-	s.ended, s.lastGap = now, gap
+	if s.ended, s.lastGap = now, gap; nth%skipEvery == skipAt {
+		s.next = max(s.next, now+s.interval(now)/2)
+	}
 }
 
 // interval returns the time between starts, or zero if they are not paced.
 func (s *pace) interval(now time.Duration) time.Duration {
-	if s.step < minInterval || now-s.measured > paceMemory {
+	if s.cost < minInterval || now-s.measured > paceMemory {
 		return 0
 	}
-	return s.step
+	return time.Duration((1 + refusalsShare) * float64(s.cost))
 }
 
 // wait returns the time until the next page may start.
 func (s *pace) wait(now time.Duration) time.Duration { return min(s.next-now, s.interval(now)) }
 
 func (s *pace) noteStart(now time.Duration) {
-	step := s.interval(now)
-	s.next = min(max(s.next, now-maxLag*step), now) + step
-	s.step -= s.step / paceSlip
+	interval := s.interval(now)
+	s.next = min(max(s.next, now-maxLag*interval), now) + interval
+	s.cost -= s.cost / fadeStarts
 }
 
-// queueTime returns how much work the queue must hold to last through a run, in which no request arrives.
+// queueTime returns how much work the queue must hold to last through most of a run, in which no
+// request arrives.
 func (s *pace) queueTime(now time.Duration) time.Duration {
 	return min(s.run, longRun*s.interval(now)) * 7 / 10
 }

@@ -1,12 +1,12 @@
 package web
 
 import (
-	"math"
-	"runtime/debug"
 	"sync"
 	"time"
 
 	"github.com/valyala/fasthttp"
+
+	"github.com/weir/weir/internal/metrics"
 )
 
 const (
@@ -61,7 +61,7 @@ func (b *Bodies) size(h *fasthttp.RequestHeader) int {
 // budget is at most an eighth of the memory limit: a form's body is copied and parsed, and the
 // collector needs room too.
 func (b *Bodies) budget() int {
-	return int(min(max(usualBudget, 4*int64(b.largest)), debug.SetMemoryLimit(-1)/8, math.MaxInt))
+	return int(metrics.MemoryBudget(max(usualBudget, 4*int64(b.largest)), 8))
 }
 
 func (b *Bodies) announce(h *fasthttp.RequestHeader) fasthttp.RequestConfig {

@@ -8,9 +8,14 @@ import (
 	"time"
 
 	"github.com/valyala/fasthttp"
+
+	"github.com/weir/weir/internal/metrics"
 )
 
 func TestAnnouncedBodiesAreBounded(t *testing.T) {
+	if memory := metrics.ContainerMemory(); memory > 0 && memory < 2<<30 {
+		t.Skip("the container's memory limit lowers the budget")
+	}
 	synctest.Test(t, func(t *testing.T) {
 		server := &fasthttp.Server{MaxRequestBodySize: 1 << 20, ReadTimeout: 10 * time.Second}
 		bodies := NewBodies(server, func(*fasthttp.RequestHeader) bool { return true })

@@ -59,6 +59,8 @@ function laneBetween(then, now, seconds) {
   const refusals = (lane) => total(Object.values(lane.refused), (n) => n);
   return {
     ...now,
+    classes: Object.fromEntries(Object.entries(now.classes).map(([name, { started, refused }]) =>
+      [name, { started: (started - then.classes[name].started) / seconds, refused: (refused - then.classes[name].refused) / seconds }])),
     refusals: (refusals(now) - refusals(then)) / seconds,
     wait: quantile(bucketsSince(now.queue_wait, then.queue_wait), 0.99),
   };

@@ -11,13 +11,28 @@ const alarming = (n, show = number) => (n ? h('strong.bad', show(n)) : '0');
 export const laneRow = (lane) => [
   h('strong', lane.lane),
   h('span.coverage',
-    h('progress', { max: lane.slots, value: lane.active, 'aria-label': 'Slots in use' }),
-    `${number(lane.active)} / ${number(lane.slots)}`),
+    h('progress', { max: lane.limit, value: lane.active, 'aria-label': 'Slots in use' }),
+    `${number(lane.active)} / ${number(lane.limit)}`,
+    lane.limit < lane.slots && h('small', `of ${number(lane.slots)}`)),
   number(lane.waiting),
   alarming(lane.overdue),
   time(lane.wait),
   alarming(lane.refusals, short),
 ];
+
+const classNames = { pass: 'With a pass', high: 'Browsing the site', normal: 'First visits', low: 'Bots and prefetches', unranked: 'Without waiting' };
+
+/** Who gets in, over all lanes. */
+export const classRows = (lanes) => Object.entries(classNames).map(([name, label]) => {
+  const [started, refused] = ['started', 'refused'].map((count) => lanes.reduce((sum, lane) => sum + lane.classes[name][count], 0));
+  return [label, short(started), alarming(refused, short), started + refused ? percent(started, started + refused) : '–'];
+});
+
+export function effortAsked(lanes) {
+  const hashes = Math.max(0, ...lanes.filter((lane) => lane.refusals).map((lane) => lane.effort));
+  if (!hashes) return 'Nobody is being asked for proof of work.';
+  return `A refused visitor is asked for ${number(hashes)} hashes: about ${duration(hashes * 1000)} on a phone.`;
+}
 
 export const routeRow = ({ totals, pages, refused, latency }) => [
   h('code', totals.route),

@@ -1,7 +1,7 @@
 import { deadLetters, invalidateDialog, purgeDialog } from '../dashboard/actions.js';
 import { chart } from '../dashboard/chart.js';
 import { between } from '../dashboard/measure.js';
-import { laneRow, missedRow, queueRow, routeRow, serverRow } from '../dashboard/rows.js';
+import { classRows, effortAsked, laneRow, missedRow, queueRow, routeRow, serverRow } from '../dashboard/rows.js';
 import { api, ApiError } from '../lib/api.js';
 import { fill, h, sleep } from '../lib/dom.js';
 import { duration, number, percent, short } from '../lib/format.js';
@@ -28,7 +28,9 @@ export default function dashboard(root, _, signal) {
     chart('Latency', [line('p50', 'Median', 'accent'), line('p99', '99th percentile', 'violet')], duration, 1e5),
     chart('Page slots', [line('active', 'Active', 'accent'), line('waiting', 'Waiting', 'warn')], short, 2),
   ];
-  const lanes = table('Lanes', ['Lane', 'Active', '#Waiting', '#Overdue', '#Wait p99', '#Refused/s'], 'No lanes.');
+  const lanes = table('Lanes', ['Lane', 'Active / limit', '#Waiting', '#Overdue', '#Wait p99', '#Refused/s'], 'No lanes.');
+  const classes = table('Who gets in', ['Class', '#Served/s', '#Refused/s', '#Share served']);
+  const effort = h('p.hint');
   const routes = table('Routes', ['Route', '#Pages/s', '#Refused/s', '#p99', '#Cached', '#Trips/page'], 'No page has been asked for yet.');
   const servers = table('Servers', ['Server', 'State', '#Revision'], 'Not known until this server answers.');
   const missed = table('Most-missed keys', ['Key', 'Language', '#Misses'], 'Every page has found its messages.');
@@ -39,7 +41,7 @@ export default function dashboard(root, _, signal) {
     heading('Dashboard', health, admin && [button('Invalidate…', invalidateDialog, 'plain.invalidate'), button('Purge…', purgeDialog, 'plain.purge')]),
     failure, tiles, h('div.charts', charts),
     h('div.pairs',
-      h('div.stack', card('Lanes', lanes), card('Servers', servers), card('Job queues', queues), dead),
+      h('div.stack', card('Lanes', lanes), card('Who gets in', classes, effort), card('Servers', servers), card('Job queues', queues), dead),
       h('div.stack', card('Busiest routes', routes), card('Most-missed keys', missed))));
 
   let samples = [];
@@ -95,6 +97,8 @@ export default function dashboard(root, _, signal) {
     fill(health, healthBadges(stats));
     fill(tiles, figures(stats, sample).map(([label, value]) => h('div.card', h('dt', label), h('dd', value))));
     lanes.update(sample.lanes.map(laneRow));
+    classes.update(classRows(sample.lanes));
+    fill(effort, effortAsked(sample.lanes));
     routes.update(sample.routes.toSorted(busiestFirst).slice(0, maxRows).map(routeRow));
     queues.update(stats.jobs?.queues?.map(queueRow) ?? []);
     if (!missed.querySelector('a:focus, a:hover')) missed.update(stats.catalog.most_missed?.slice(0, maxRows).map(missedRow) ?? []);
