@@ -36,8 +36,12 @@ func Load(fsys fs.FS, opts Options) (*Catalogs, error) {
 	}
 	listed := *c
 	listed.Locales = map[string][]Entry{}
-	for tag := range c.catalogs {
-		listed.Locales[tag] = slices.AppendSeq([]Entry{}, c.Entries(tag))
+	for tag, catalog := range c.catalogs {
+		most := 0
+		for _, p := range catalog.placements {
+			most += len(p.shown)
+		}
+		listed.Locales[tag] = slices.AppendSeq(make([]Entry, 0, most), c.Entries(tag))
 	}
 	return &listed, nil
 }

@@ -5,6 +5,7 @@
 // [Message.ICU] prints it as ICU without loss.
 //
 // [Parse] reads a message, [Message.Format] renders it, and [ValidateEdit] checks a translation against its source.
+// [Parser.Keep] reads the many messages of a catalog into memory that they share.
 //
 // Results are plain text: tags stay as they were written and nothing is escaped. A renderer of HTML walks
 // [Message.Nodes] instead.
