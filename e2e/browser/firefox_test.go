@@ -53,10 +53,11 @@ func newFirefoxTab(t *testing.T) *tab {
 	call := func(method string, params object, result any) {
 		b.drive(func(ctx context.Context) error { return f.call(ctx, method, params, result) })
 	}
-	var tree struct{ Contexts []struct{ Context string } }
+	var created struct{ Context string }
 	call("session.new", object{"capabilities": object{"alwaysMatch": object{"acceptInsecureCerts": true}}}, nil)
-	call("browsingContext.getTree", object{}, &tree)
-	f.context = tree.Contexts[0].Context
+	call("browsingContext.create", object{"type": "tab"}, &created) // the first tab never gets the focus
+	f.context = created.Context
+	call("browsingContext.activate", object{"context": f.context}, nil)
 	call("session.subscribe", object{"events": []string{"log.entryAdded"}}, nil)
 	return b
 }
@@ -102,6 +103,7 @@ func (f *bidi) call(ctx context.Context, method string, params object, result an
 			Params         struct{ Type, Level, Text string }
 		}
 		switch err = wsjson.Read(ctx, f.conn, &reply); {
+		case strings.HasPrefix(reply.Params.Text, "AbortError"): // Firefox reports each request that the page cancels
 		case reply.Params.Type == "javascript" && reply.Params.Level == "error":
 			f.t.Errorf("console: %s", reply.Params.Text)
 		case reply.ID != f.lastID:
@@ -144,7 +146,7 @@ func (f *bidi) clickAt(ctx context.Context, x, y float64) error {
 }
 
 var (
-	webDriverKeys = strings.NewReplacer(kb.Backspace, "\uE003", kb.Tab, "\uE004", kb.Enter, "\uE006", kb.Escape, "\uE00C", kb.End, "\uE010", kb.Home, "\uE011",
+	webDriverKeys = strings.NewReplacer(kb.Backspace, "\uE003", kb.Tab, "\uE004", kb.Enter, "\uE006", kb.Escape, "\uE00C",
 		kb.ArrowLeft, "\uE012", kb.ArrowUp, "\uE013", kb.ArrowRight, "\uE014", kb.ArrowDown, "\uE015", kb.Delete, "\uE017")
 	webDriverModifiers = map[chromedp.Modifier]string{chromedp.ModifierShift: "\uE008", chromedp.ModifierCtrl: "\uE009"}
 )

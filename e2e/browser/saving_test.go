@@ -124,6 +124,13 @@ func (d *deployment) saving(b *tab) {
 		b.click("button.mine", "")
 		b.sees(".outcome", "Restored")
 		d.shows("de", "card.water", "Wasser")
+
+		b.sees(".event", "restored the file")
+		d.peer.edit("bob", "de", "card.water", "Sprudel")
+		b.click("button.undo", "")
+		b.click("button.mine", "")
+		b.stateIs("saved")
+		d.shows("de", "card.water", "Quellwasser")
 	})
 }
 

@@ -31,7 +31,10 @@ func (d *deployment) typing(b *tab) {
 		b.boxSays("<link>يا  العزيزة</link>")
 		b.press("z", chromedp.ModifierCtrl)
 		b.boxSays("<link>يا {name} العزيزة</link>")
-		b.press(kb.Home + "1" + kb.End + "2")
+		for direction, key := range map[string]string{"backward": "1", "forward": "2"} {
+			eval[any](b, js(`getSelection().modify('move', %s, 'lineboundary')`, direction)) // Home and End, which a headless Firefox lacks
+			b.press(key)
+		}
 		b.boxSays("1<link>يا {name} العزيزة</link>2")
 		b.click("button.save", "")
 		b.sees(".outcome", "Live on 2 of 2")

@@ -133,8 +133,11 @@ func (l *Log) Purge(ctx context.Context, tags, paths []string) error {
 // Call [Log.CatchUp] just before, so that they are announced under the database's present epoch.
 func (l *Log) Append(ctx context.Context, changes ...Change) error {
 	a, err := l.commit(ctx, changes)
-	if err != nil || len(a.Events) == 0 {
+	if err != nil {
 		return err
+	}
+	if len(a.Events) == 0 {
+		return l.CatchUp(ctx) // another server may just have made the same changes
 	}
 	ctx = context.WithoutCancel(ctx)
 	if a.Events[0].Kind == Invalidated {

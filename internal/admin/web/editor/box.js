@@ -42,7 +42,7 @@ export class Box {
       },
     };
     this.element = h('div.box', {
-      ...textIn(language), role: 'textbox', 'aria-multiline': 'true', 'aria-label': label, 'data-form': selector, tabindex: 0, translate: 'no',
+      ...textIn(language), role: 'textbox', 'aria-multiline': 'true', 'aria-label': label, 'data-form': selector || null, tabindex: 0, translate: 'no',
       ...(language.editable ? editing : { 'aria-readonly': 'true' }),
     });
     boxes.set(this.element, this);

@@ -34,7 +34,8 @@ export const stateOf = (message) => begun.get(slot(message))?.state.name ?? (uns
  *   failed    state.change was not stored, for state.error
  *
  * A change is {done, text, draft, send(base)}: the word for its success, what the message says after it,
- * whether that is as a draft, and its request. The server takes a repeated change as done.
+ * whether that is as a draft, and its request. It is marked typed if it saves the text, and may have
+ * another change, forced, to make in its place after a conflict. The server takes a repeated change as done.
  */
 export class Edit {
   entry;
@@ -83,17 +84,16 @@ export class Edit {
   /** Stores the text, live or as a draft, and resolves to whether that worked. */
   async save({ draft = false, machine = false } = {}) {
     const { entry, text, state } = this;
-    if (state.name === 'saving' && state.change.text === text && state.change.draft === draft) return this.#queue;
-    // Saving what is there already has a meaning only where it confirms, publishes or resubmits it.
-    const meant = entry.draft ? !draft || entry.draft.returned_by || entry.draft.stale : entry.statuses.includes('outdated');
-    if (!this.changed && !meant && state.name !== 'saving') {
-      if (state.name !== 'saved') this.#enter({ name: 'saved', change: { done: 'Nothing to save: the text is unchanged.', draft: true } });
-      return true;
-    }
+    const { typed, text: sent, draft: asDraft } = state.change ?? {};
+    if (['saving', 'saved'].includes(state.name) && typed && sent === text && asDraft === draft) return this.#queue;
+    if (!text && !this.changed) return true;
+    // The server makes no edit of an unchanged text, and tells if it is no longer the current one.
+    const news = this.changed || entry.draft || entry.statuses.some((status) => status === 'outdated' || status === 'conflict');
+    const done = !news ? 'The text is unchanged.' : draft ? 'Saved as a draft, for review.' : 'Saved.';
     const send = (base) => api('PUT', draft ? '/drafts' : '/messages', {
       json: { ...address(entry), message: text, draft_version: base.draft, machine }, version: base.live, timeout,
     });
-    return this.#write({ done: draft ? 'Saved as a draft, for review.' : 'Saved.', text, draft, send }, text);
+    return this.#write({ done, text, draft, typed: true, send }, text);
   }
 
   /** Records that a save was stopped before it was sent. */
@@ -118,9 +118,9 @@ export class Edit {
 
   /** Makes the change that was refused in a conflict over the other side's. A save takes what has been typed since. */
   insist() {
-    const { theirs, change, replaces } = this.state;
+    const { theirs, change } = this.state;
     this.#adopt(theirs, false);
-    return change.text === replaces ? this.save({ draft: change.draft }) : this.#write(change, this.text);
+    return change.typed ? this.save({ draft: change.draft }) : this.#write(change.forced ?? change, this.text);
   }
 
   /** Makes changes in turn. The result replaces the text only if that is still what replaces says. */
@@ -131,7 +131,7 @@ export class Edit {
       const outcome = await this.#attempt(change);
       if (outcome.entry) this.#adopt(outcome.entry, this.text === replaces);
       if (--this.#waiting > 0) return Boolean(outcome.entry);
-      if (!outcome.entry) this.#enter({ name: outcome.theirs ? 'conflict' : 'failed', change, replaces, ...outcome });
+      if (!outcome.entry) this.#enter({ name: outcome.theirs ? 'conflict' : 'failed', change, ...outcome });
       else this.#enter(this.changed ? { name: 'changed' } : { name: 'saved', change });
       return Boolean(outcome.entry);
     }));
@@ -161,6 +161,7 @@ export class Edit {
     const stored = entry !== this.entry;
     this.entry = entry;
     this.#base = versionsOf(entry);
+    this.#unanswered = undefined;
     if (withText) this.text = workingText(entry);
     if (stored) edits.dispatchEvent(new CustomEvent('stored', { detail: this }));
   }

@@ -18,7 +18,7 @@ export function eventItems(events, { subject, apply, undone, latest = new Map() 
     const after = event.kind === 'revert' ? (event.file ?? '') : event.message;
     const first = !latest.has(identity(event));
     if (first) latest.set(identity(event), event.kind === 'revert' ? 0 : event.revision);
-    const change = first ? undo(event, before) : restore(event, after, latest.get(identity(event)));
+    const change = first ? undo(event, before) : restore(event, event.kind === 'edit' && event, after, latest.get(identity(event)));
     const offered = mayPublish() && language(event.locale).editable && !(first && undone && identity(undone) === identity(event));
     return h('li.event',
       offered && button(first ? 'Undo' : 'Restore', () => apply(event, change), first ? 'small.undo' : 'small.restore'),
@@ -31,11 +31,15 @@ export function eventItems(events, { subject, apply, undone, latest = new Map() 
   });
 }
 
-const undo = (event, text) => ({ done: 'Undone.', undoes: true, text, send: () => api('POST', `/history/${event.revision}/undo`) });
+function undo(event, text) {
+  const send = () => api('POST', `/history/${event.revision}/undo`);
+  return { done: 'Undone.', undoes: true, text, send, forced: restore(event, event.previous, text) };
+}
 
-function restore(event, text, latestVersion) {
-  const send = ({ live: version } = { live: latestVersion }) => event.kind === 'revert'
-    ? api('DELETE', '/messages', { query: address(event), version })
-    : api('PUT', '/messages', { json: { ...address(event), message: event.message, syntax: event.syntax }, version });
+/** Brings back an edit of a message, or with none the file's text. */
+function restore(message, edit, text, latestVersion) {
+  const send = ({ live: version } = { live: latestVersion }) => edit
+    ? api('PUT', '/messages', { json: { ...address(message), message: edit.message, syntax: edit.syntax }, version })
+    : api('DELETE', '/messages', { query: address(message), version });
   return { done: 'Restored.', text, send };
 }

@@ -1,6 +1,7 @@
 import { api } from '../lib/api.js';
 import { h } from '../lib/dom.js';
 import { count, number } from '../lib/format.js';
+import { mayPublish } from '../lib/session.js';
 import { button, confirmed, notice } from '../lib/widgets.js';
 
 /** Has the machine draft all that a language is missing. */
@@ -20,6 +21,6 @@ export function machineProgress({ locale, editable, machine: { running, total, d
     h('div.coverage',
       h('progress', { max: total || 1, value: drafted + skipped, 'aria-label': 'Drafted by machine' }),
       `${number(drafted + skipped)} of ${number(total)}`,
-      editable && button('Stop', stop, 'small.stop')),
+      editable && mayPublish() && button('Stop', stop, 'small.stop')),
     error && notice('warning', error, ' Trying again.'));
 }

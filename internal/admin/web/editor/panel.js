@@ -72,7 +72,6 @@ export class Panel {
         h('button.quiet.close', { 'aria-label': 'Close the editor', onclick: this.#hooks.onclose }, icon('back')),
         h('h2', keyName(entry)), this.#badges),
       translated && h('section', h('h3', source.name), h('p.text.source', textIn(source), display(entry.source))),
-      entry.previous_source && h('section', h('h3', 'How the source has changed'), h('p.text', textIn(source), diff(entry.previous_source, entry.source))),
       entry.note && h('section.note', h('h3', 'Note for translators'), h('p.text', { dir: 'auto' }, entry.note)),
       this.#notices,
       h('section', h('h3', this.#language.name), this.#input.element),
@@ -139,6 +138,8 @@ export class Panel {
     fill(this.#badges, badges(entry));
     fill(this.#notices,
       entry.statuses.includes('outdated') && !entry.draft && notice('warning', statuses.outdated, ' Save to confirm it.'),
+      entry.previous_source && h('section',
+        h('h3', 'How the source has changed'), h('p.text', textIn(sourceLanguage()), diff(entry.previous_source, entry.source))),
       entry.statuses.includes('conflict') && notice('warning', statuses.conflict, ' The file says: ', h('bdi.text', textIn(this.#language), display(entry.file))),
       entry.problem && notice('error', entry.problem),
       entry.draft && draftNotices(entry),
@@ -160,13 +161,13 @@ export class Panel {
     if (name === 'conflict') this.#conflict.scrollIntoView({ block: 'nearest' });
   }
 
-  #conflictBox({ theirs, change, replaces }) {
+  #conflictBox({ theirs, change }) {
     const draft = theirs.draft?.version !== this.#edit.entry.draft?.version && theirs.draft;
     const { author, message } = draft || theirs;
     return h('div.conflict-box',
       h('strong', `${author || 'Someone'} ${draft ? 'saved a draft of' : 'changed'} this message while you were editing.`),
       h('h3', 'Theirs'), this.#text(display(message)),
-      h('h3', 'What yours would change'), this.#text(diff(message, change.text === replaces ? this.#edit.text : (change.text ?? theirs.message))),
+      h('h3', 'What yours would change'), this.#text(diff(message, change.typed ? this.#edit.text : (change.text ?? theirs.message))),
       h('div.commands',
         button('Save mine', () => this.#watch(this.#edit.insist()), 'plain.mine'),
         button('Keep theirs', () => this.#edit.discard(), 'plain.theirs')));

@@ -5,7 +5,7 @@ import { api, ApiError } from '../lib/api.js';
 import { fill, h, sleep } from '../lib/dom.js';
 import { count, number } from '../lib/format.js';
 import { icon } from '../lib/icons.js';
-import { link, loadLanguages, session, sourceLanguage } from '../lib/session.js';
+import { link, loadLanguages, mayPublish, session, sourceLanguage } from '../lib/session.js';
 import { button, confirmed, coverage, dialog, dialogActions, field, form, heading, toast } from '../lib/widgets.js';
 
 /** The coverage of each language, and what can be done with a language as a whole. */
@@ -59,7 +59,7 @@ function languageCard(language, onchange) {
     h('div.commands',
       editable && button([icon('upload'), 'Import'], () => importDialog(language, onchange), 'small.import'),
       button([icon('download'), 'Export'], () => exportDialog(language), 'small.export'),
-      session.machine && editable && missing > 0 && !machine?.running && button('Draft by machine', () => startMachine(language, onchange), 'small.machine'),
+      session.machine && editable && mayPublish() && missing > 0 && !machine?.running && button('Draft by machine', () => startMachine(language, onchange), 'small.machine'),
       session.user.role === 'admin' && !source && button(published ? 'Unpublish' : 'Publish', () => togglePublished(language, onchange), 'small.publish')));
 }
 
