@@ -104,7 +104,7 @@ export class MessageInput {
     const source = splitPlural(this.#source);
     const plural = !raw && (text ? splitPlural(text) : source && { ...source, cases: new Map() });
     if (!plural) return { text, raw, texts: new Map([['', text]]) };
-    const exact = [...plural.cases.keys(), ...(source?.cases.keys() ?? [])].filter((selector) => selector.startsWith('='));
+    const exact = [...(text ? plural : source).cases.keys()].filter((selector) => selector.startsWith('='));
     const selectors = [...exact, ...this.#forms(plural).map(({ form }) => form), ...plural.cases.keys()];
     return { text, plural, texts: new Map(selectors.map((selector) => [selector, plural.cases.get(selector) ?? ''])) };
   }

@@ -42,9 +42,9 @@ export class Panel {
   #buttons = {
     save: h('button.primary.save', { type: 'button', onclick: () => this.#save() }),
     draft: h('button.save-draft', { type: 'button', onclick: () => this.#save({ draft: true }) }, 'Save as draft'),
-    discard: button('Discard', () => this.#edit.discard(), 'plain.discard'),
-    withdraw: button('Delete the draft', () => this.#watch(this.#edit.withdraw()), 'plain.withdraw'),
-    revert: button('Use the file’s text', () => this.#watch(this.#edit.revert()), 'plain.revert'),
+    discard: button('Discard', () => this.#edit.discard(), 'link.discard'),
+    withdraw: button('Delete the draft', () => this.#watch(this.#edit.withdraw()), 'link.withdraw'),
+    revert: button('Use the file’s text', () => this.#watch(this.#edit.revert()), 'link.revert'),
   };
 
   constructor(entry, hooks, signal) {
@@ -152,7 +152,7 @@ export class Panel {
     if (error?.problem?.problems) this.#showVerdict({ text: change.text, problems: error.problem.problems });
     const slips = name === 'failed' ? this.#input.slips() : [];
     const anyway = slips.length > 0 && slips.every(({ valid }) => valid) &&
-      button('Save it as it is', () => this.#save({ draft: change.draft, despiteSlips: true }), 'link');
+      button('Save it as it is', () => this.#save({ draft: change.draft, despiteSlips: true }), 'small');
     fill(this.#outcome,
       name === 'saving' && notice('info', 'Saving…'),
       name === 'saved' && notice('check', change.done),

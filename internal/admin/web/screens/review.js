@@ -22,7 +22,7 @@ export default async function review(root, params, signal) {
 
   async function load() {
     const { messages, total } = await api('GET', '/drafts', { query: { locale, limit: pageSize }, signal: AbortSignal.any([nextLoad(), signal]) });
-    const options = session.languages.map((l) => [l.locale, `${l.locale} · ${l.name}${l.draft ? ` (${number(l.draft)})` : ''}`]);
+    const options = session.languages.map((l) => [l.locale, `${l.locale} · \u2068${l.name}\u2069${l.draft ? ` (${number(l.draft)})` : ''}`]);
     const { returned } = language(locale);
     fill(tools,
       h('a', { href: link('place', { locale, drafts: true }) }, 'Preview the site with the drafts'),
@@ -62,7 +62,7 @@ export default async function review(root, params, signal) {
     drawSelection();
     const actions = (entry) => [button('Approve', () => approve([entry]), 'small.approve'), button('Return…', () => returnDialog([entry]), 'small.return')];
     return [
-      reviews && h('div.commands.selection', h('label.tick', all, label), h('span.spacer'), buttons),
+      reviews && h('div.commands.selection', h('label.tick', all, label), h('span.actions', buttons)),
       h('ol.drafts', entries.map((entry, i) => draftItem(entry, reviews && ticks[i], reviews && actions(entry)))),
     ];
   }
@@ -97,7 +97,7 @@ function draftItem(entry, tick, actions) {
     h('div.byline', tick,
       h('a', { href: link('messages', { ...address(entry), status: 'draft' }) }, keyName(entry)),
       badges({ statuses: [], draft }), draft.machine ? 'for' : 'by', h('strong', draft.author), when(draft.time),
-      h('span.spacer'), actions),
+      actions && h('span.actions', actions)),
     h('div.sides',
       h('p.text.original', textIn(sourceLanguage()), display(entry.source)),
       h('p.text', textIn(language(entry.locale)), entry.message ? diff(entry.message, draft.message) : display(draft.message))),
