@@ -171,7 +171,7 @@ func (d *deployment) sessions(b *tab) {
 		b.write("Adas Minuten")
 		eval[any](b, js(`fetch('/api/session', {method: 'POST', body: JSON.stringify({token: %s})}).then(() => null)`, bob)) // as another tab would
 		b.press(kb.Enter, chromedp.ModifierCtrl)
-		b.sees(".signin", "bob has signed in")
+		b.sees(".signin .notice", "") // the reason depends on whether a request was under way
 		b.signInWith(bob)
 		b.boxSays("Minuten")
 		b.switchTo(ada)
