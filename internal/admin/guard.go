@@ -20,7 +20,7 @@ const userHeader = "Weir-User"
 
 var (
 	errSignedOut    = refuse(http.StatusUnauthorized, "Send a valid token as Authorization: Bearer TOKEN, or sign in.")
-	errSessionEnded = refuse(http.StatusUnauthorized, "Your session has ended: it expired, you signed out in another tab, or your token was revoked. Sign in to go on.")
+	errSessionEnded = refuse(http.StatusUnauthorized, "Your session has ended: it expired, someone signed out or in with another tab, or your token was revoked. Sign in to go on.")
 )
 
 // A credential is a token's secret, or the value of the session cookie.
