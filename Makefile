@@ -15,9 +15,10 @@ build: ## Build bin/weir
 	go build -o bin/weir ./cmd/weir
 
 # Most of a first run is compiling. So the tests, the programs that they build and the linters all share one
-# build, without debug information. SQLite's translated C is left out of the race detector, which slows it tenfold.
+# build, without debug information. SQLite's translated C is left out of the race detector, which makes it slow.
+# No other package may be: its copies of generic code, such as sync.Map's, would hide real synchronization.
 test lint: export GOFLAGS := $(shell go env GOFLAGS) -race -ldflags=-w -gcflags=all=-dwarf=false \
-	'-gcflags=modernc.org/...=-dwarf=false -race=false -d=checkptr=0'
+	'-gcflags=modernc.org/sqlite/lib=-dwarf=false -race=false -d=checkptr=0'
 test: export GORACE := atexit_sleep_ms=0
 
 test: ## Run every test with the race detector; most wait for a server, so three packages run at once

@@ -85,7 +85,7 @@ func TestCompletion(t *testing.T) {
 		"t":                      "translate token",
 		"comp":                   "completion",
 		"token r":                "revoke",
-		"serve site --admin":     "--admin-addr",
+		"serve site --admin":     "--admin-addr --admin-tls",
 		"token create x --dat":   "--data-dir --database",
 		"token create --role e":  "editor",
 		"completion ":            "bash zsh fish",
