@@ -36,7 +36,7 @@ type catalog struct {
 	nestings   []*Nesting
 	borrowed   int64
 
-	spots []spot // by name, only while it is assembled
+	spots []spot // by name, only while records are parsed that may refer to it
 }
 
 // A spot is a record among a catalog's placements, which are counted from 1.
@@ -129,13 +129,8 @@ func (a *assembler) standIns(locales [][]placement) (standIns []placement) {
 
 // finish parses a catalog's pending records and reports its problems, in the order of its files.
 func (a *assembler) finish(c *catalog, locale string, source *catalog) error {
-	c.spots = make([]spot, len(a.names))
-	for j, p := range c.placements {
-		for i, name := range p.names {
-			if p.shown[i] != nil || p.pending[i] != nil {
-				c.spots[name] = spot{int32(j + 1), int32(i)}
-			}
-		}
+	if c == source || slices.ContainsFunc(c.placements, func(p placement) bool { return p.pending != nil }) {
+		c.findSpots(len(a.names))
 	}
 	compiler := compiler{locale: locale, own: a.index(c), source: a.index(source), borrowed: &a.borrowed}
 	former, first := a.formerPending(locale), make([]spot, len(a.names))
@@ -167,6 +162,17 @@ func (a *assembler) finish(c *catalog, locale string, source *catalog) error {
 	}
 	c.nestings, c.borrowed = compiler.nestings, compiler.charged
 	return nil
+}
+
+func (c *catalog) findSpots(names int) {
+	c.spots = make([]spot, names)
+	for j, p := range c.placements {
+		for i, name := range p.names {
+			if p.shown[i] != nil || p.pending[i] != nil {
+				c.spots[name] = spot{int32(j + 1), int32(i)}
+			}
+		}
+	}
 }
 
 // override settles a key that is defined twice, and returns the record that is used.

@@ -94,11 +94,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"de.po":   "msgid \"\"\nmsgstr \"X-Message-Syntax: icu\\n\"\n\nmsgid \"k\"\nmsgstr \"Grüße\"\n",
 		"de.xlf":  "<?xml version=\"1.0\"?>\n" + xliff12(`<trans-unit id="k"><source>k</source><target>Grüße</target></trans-unit>`),
 	} {
-		wide := []byte{0xff, 0xfe}
-		for _, unit := range utf16.Encode([]rune(text)) {
-			wide = append(wide, byte(unit), byte(unit>>8))
-		}
-		for _, saved := range []string{text, "\ufeff" + text, strings.ReplaceAll(text, "\n", "\r\n"), string(wide)} {
+		for _, saved := range []string{text, "\ufeff" + text, strings.ReplaceAll(text, "\n", "\r\n"), inUTF16(text)} {
 			expect(t, "", files{name: saved}, "de k = Grüße")
 		}
 		refuse(t, "", files{name: strings.ReplaceAll(text, "ü", "\xfc")}, name, "UTF-8")
@@ -150,4 +146,20 @@ func TestLimits(t *testing.T) {
 	} {
 		refuse(t, "", files{c[0]: c[1]}, c[2])
 	}
+}
+
+func TestLongFilesAreDecodedWhole(t *testing.T) {
+	text := "{" + strings.Repeat("\"k\": \"Grüße 👋\",\n", 500) + `"last": "ü"}`
+	for _, saved := range []string{text, "\ufeff" + text, inUTF16(text)} {
+		expect(t, "", files{"de.json": saved}, "de k = Grüße 👋", "de last = ü")
+	}
+	refuse(t, "", files{"de.json": strings.Replace(text, `"ü"`, "\"\xfc\"", 1)}, "de.json:501:", "UTF-8")
+}
+
+func inUTF16(text string) string {
+	wide := []byte{0xff, 0xfe}
+	for _, unit := range utf16.Encode([]rune(text)) {
+		wide = append(wide, byte(unit), byte(unit>>8))
+	}
+	return string(wide)
 }

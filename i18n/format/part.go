@@ -208,9 +208,9 @@ func decode(data []byte, charset string) (string, error) {
 		}
 		decoder = declared.NewDecoder()
 	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(decoder), data)
+	text, _, err := transform.String(unicode.BOMOverride(decoder), string(data))
 	if err != nil {
-		return "", errorAt(1+bytes.Count(text, []byte("\n")), "the text is not valid UTF-8: save the file as UTF-8")
+		return "", errorAt(1+strings.Count(text, "\n"), "the text is not valid UTF-8: save the file as UTF-8")
 	}
-	return string(text), nil
+	return text, nil
 }
