@@ -55,7 +55,8 @@ var pages = []page{
 	{name: "mixed", title: "10 ms wait, then 2 ms of CPU in the view", wait: 10 * milli, viewCPU: 2 * milli, peerSlots: 8, peers: tuned,
 		floods: []float64{10}, share: 0.90, pagesP99: 45 * milli, refusalsP99: 8 * milli, calmScale: 2},
 	// This one has no gate between its wait and its computing, as in any handler behind middleware.
-	{name: "mixed-loader", title: "10 ms wait, then 2 ms of CPU in the loader", wait: 10 * milli, loaderCPU: 2 * milli, peerSlots: 8, peers: tuned,
+	{name: "mixed-loader", title: "10 ms wait, then 2 ms of CPU in the loader", wait: 10 * milli, loaderCPU: 2 * milli, peerSlots: 8,
+		peers:  []string{"failsafe"}, // to the other stacks it is the same page as "mixed"
 		floods: []float64{10}, share: 0.90, pagesP99: 45 * milli, refusalsP99: 8 * milli, calmScale: 2},
 	{name: "query", title: "10 ms on a socket, then 2 ms of CPU in the loader", wait: 10 * milli, polled: true, loaderCPU: 2 * milli, peerSlots: 8, peers: tuned,
 		floods: []float64{10}, share: 0.90, pagesP99: 45 * milli, refusalsP99: 8 * milli, calmScale: 2},
