@@ -33,6 +33,8 @@ type ImportOptions struct {
 
 	// Save, unless nil, gets the changes in place of the store, such as to hold them for approval.
 	Save func(ctx context.Context, changes []Draft) error
+	// Held, unless nil, returns the texts of a locale that Save would replace. A row that differs from one is a conflict.
+	Held func(ctx context.Context, locale string) ([]Edit, error)
 }
 
 // An ImportReport says what an import changed, or would change.
@@ -117,6 +119,15 @@ func (ed *Editor) prepare(ctx context.Context, m *merge, r io.Reader) (err error
 	}
 	if m.table, err = ed.latestTable(ctx, m.doc.Locale); err != nil {
 		return err
+	}
+	if m.options.Held != nil {
+		held, err := m.options.Held(ctx, m.table.locale)
+		if err != nil {
+			return err
+		}
+		for _, e := range held {
+			m.held[m.table.canonical(nameOf(e))] = e
+		}
 	}
 	if m.doc.Revision > ed.catalog.log.Position().Revision {
 		m.doc.Exported = false // by another database, whose revisions mean nothing here

@@ -19,6 +19,7 @@ type merge struct {
 	doc     format.Document
 	table   *Table
 	since   map[name][]Event // the edits and reverts after the file was exported, if it says when that was
+	held    map[name]Edit
 
 	namespace string
 	accepted  map[string]bool
@@ -46,7 +47,7 @@ func (f fingerprint) String() string { return fmt.Sprintf("%.12x", f.Sum(nil)) }
 
 func newMerge(options ImportOptions) *merge {
 	m := &merge{
-		options: options, since: map[name][]Event{}, accepted: map[string]bool{}, lines: map[name]int{},
+		options: options, since: map[name][]Event{}, held: map[name]Edit{}, accepted: map[string]bool{}, lines: map[name]int{},
 		report: ImportReport{Changes: []Difference{}, Conflicts: []Difference{}, Skipped: []SkippedRow{}, Invalid: []*InvalidError{}},
 		file:   newFingerprint(), differences: newFingerprint(), conflicts: newFingerprint(), keptConflicts: newFingerprint(),
 	}
@@ -157,11 +158,16 @@ func (m *merge) addDifference(r row, conflict bool) {
 		ID: strings.TrimPrefix(d.Context+"|"+d.Key, "|"), Context: d.Context, Key: d.Key, Line: r.Line,
 		Current: t.ownText(r.id), Imported: r.Text, Warnings: m.problems(r, d, source), Conflict: conflict,
 	}
+	if held, ok := m.held[r.name]; ok && held.Text != r.Text {
+		conflict = true
+		difference.Conflict, difference.Current, difference.Author, difference.Time = true, held.Text, held.Author, held.Time
+	} else if conflict {
+		m.attribute(&difference, r)
+	}
 	state := []string{d.Context, d.Key, difference.Current, d.Text, fmt.Sprint(*d.IfVersion, conflict)}
 	m.differences.add(append(state, digest(t.sourceMessage(r.id)))...)
 	if conflict {
 		m.conflicts.add(state...)
-		m.attribute(&difference, r)
 	}
 	switch {
 	case conflict && !m.options.Overwrite && !m.accepted[difference.ID]:

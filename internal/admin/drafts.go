@@ -117,6 +117,19 @@ func (s *server) saveAsDrafts(ctx context.Context, changes []i18n.Draft) error {
 	return s.drafts.PutAll(ctx, all)
 }
 
+// draftsOfOthers lists what an author's import must not replace unseen. A machine's drafts are there to be replaced.
+func (s *server) draftsOfOthers(author string) func(context.Context, string) ([]i18n.Edit, error) {
+	return func(ctx context.Context, locale string) (held []i18n.Edit, err error) {
+		all, err := s.drafts.List(ctx, locale)
+		for _, d := range all {
+			if d.Author != author && !d.Machine {
+				held = append(held, i18n.Edit{Context: d.Context, Key: d.Key, Text: d.Text, Author: d.Author, Time: time.UnixMicro(d.Version)})
+			}
+		}
+		return held, err
+	}
+}
+
 func (s *server) deleteDraft(c *fiber.Ctx) error {
 	p := params{c: c}
 	name := i18n.Draft{Locale: p.required("locale"), Context: p.text("context"), Key: p.required("key")}

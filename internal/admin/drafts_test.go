@@ -102,6 +102,17 @@ func TestReturnedDraftsComeBackWhenSaved(t *testing.T) {
 	f.call("GET /api/drafts", "").is(200, `"total":0`)
 }
 
+func TestAnImportDoesNotReplaceAColleaguesDraftUnseen(t *testing.T) {
+	f := start(t)
+	anna, ben := f.token("anna", access.Translator, "de"), f.token("ben", access.Translator, "de")
+	f.draft(anna, "bye", "Ade")
+	f.as(ben, "POST /api/import?locale=de", `{"bye":"Ciao"}`).is(200, `"changes":[]`, `"current":"Ade"`, `"author":"anna"`)
+	f.as(ben, "GET /api/messages?locale=de&key=bye", "").is(200, `"message":"Ade"`)
+	f.as(ben, "POST /api/import?locale=de&accept=bye", `{"bye":"Ciao"}`).is(200, `"conflicts":[]`)
+	f.as(ben, "POST /api/import?locale=de", `{"bye":"Tschau"}`).is(200, `"conflicts":[]`)
+	f.as(anna, "GET /api/messages?locale=de&key=bye", "").is(200, `"message":"Tschau"`)
+}
+
 func TestDraftsAndLanguagesAreBackedUp(t *testing.T) {
 	f := start(t)
 	f.call("POST /api/locales", `{"locale":"es"}`).is(201)

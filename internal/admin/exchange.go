@@ -55,7 +55,7 @@ func (s *server) importLocale(c *fiber.Ctx) (err error) {
 		return refuse(http.StatusForbidden, "A token for some locales must name the one to import, in the parameter locale.")
 	}
 	if !caller(c).MayPublish() {
-		options.Save = s.saveAsDrafts
+		options.Save, options.Held = s.saveAsDrafts, s.draftsOfOthers(options.Author)
 	}
 	file, err := readUpload(c, &options)
 	if err != nil {
