@@ -64,6 +64,9 @@ func TestDevLoop(t *testing.T) {
 		b.until(painted)
 		times = append(times, eval[float64](b, "performance.timeOrigin + "+painted+".startTime")-float64(saved.UnixMicro())/1e3)
 	}
+	if eval[bool](b, "document.querySelector('weir-errors') !== null") {
+		t.Error("weir dev finds fault with the shop")
+	}
 	slices.Sort(times)
 	fmt.Printf("\n| Saves | Median, ms | Slowest, ms |\n|--:|--:|--:|\n| %d | %.0f | %.0f |\n\n", len(times), times[len(times)/2], times[len(times)-1])
 

@@ -28,6 +28,8 @@ type name struct{ context, key string }
 type Options struct {
 	// Dir is the site's folder on disk. Without it, only Go files inside the folder are found.
 	Dir string
+	// Code is the folder of the Go code. The default is the nearest one at or above Dir.
+	Code string
 	// Funcs names the view functions that the code supplies.
 	Funcs []string
 }
@@ -50,7 +52,7 @@ func Site(ctx context.Context, config app.Config, options Options) *Report {
 	if c.Release, err = release.Load(folder, nil); err != nil {
 		c.add(ProblemsOf(err)...)
 	}
-	c.program = readProgram(config.Files, options.Dir)
+	c.program = readProgram(config.Files, options.Dir, options.Code)
 	// The program's own pages may be those that the settings name.
 	c.add(slices.DeleteFunc(c.Check(c.program.describe(c.Release)), func(p Problem) bool { return p.Code == "unused-slugs" && c.program.found })...)
 	if c.Messages != nil {

@@ -2,6 +2,7 @@ package check
 
 import (
 	"bytes"
+	"cmp"
 	"go/ast"
 	"go/parser"
 	"go/token"
@@ -36,11 +37,13 @@ type programUse struct {
 }
 
 // readProgram reads the Go files that belong to the site in dir, or in files if dir is empty.
-func readProgram(files fs.FS, dir string) *program {
+func readProgram(files fs.FS, dir, codeDir string) *program {
 	p, up := &program{texts: map[string]bool{}}, "."
 	if dir != "" {
-		up = programRoot(dir)
-		files = os.DirFS(filepath.Join(dir, up))
+		dir, _ = filepath.Abs(dir)
+		codeDir, _ = filepath.Abs(cmp.Or(codeDir, filepath.Join(dir, programRoot(dir))))
+		up, _ = filepath.Rel(dir, codeDir) // it only names the files in problems
+		files = os.DirFS(codeDir)
 	}
 	walk(files, ".", ".go", func(file string) {
 		if code, err := fs.ReadFile(files, file); err == nil {

@@ -32,7 +32,11 @@ func (c *Config) problemsOf(ctx context.Context, result *outcome) []devmode.Prob
 	case result.failure != nil:
 		return result.failure // without the program's view functions, a check would report them as unknown
 	default:
-		report := check.Site(ctx, settings, check.Options{Dir: c.Dir, Funcs: result.Funcs})
+		options := check.Options{Dir: c.Dir, Funcs: result.Funcs}
+		if c.Program != nil {
+			options.Code = c.Program.Dir
+		}
+		report := check.Site(ctx, settings, options)
 		found = slices.DeleteFunc(report.Problems, func(p check.Problem) bool { return slices.Contains(routine, p.Code) })
 	}
 	if result.Error != "" && !slices.ContainsFunc(found, func(p check.Problem) bool { return strings.Contains(result.Error, p.Text) }) {
