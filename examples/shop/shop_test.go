@@ -14,11 +14,12 @@ import (
 	"github.com/weir/weir/examples/shop"
 )
 
-func start(t *testing.T) (*apptest.Site, <-chan shop.Mail) {
+func start(t *testing.T, settings app.Config) (*apptest.Site, <-chan shop.Mail) {
 	t.Parallel()
 	sent := make(chan shop.Mail, 10)
 	config := shop.Config{Products: 60, PasswordRounds: 1, Send: func(_ context.Context, mail shop.Mail) error { sent <- mail; return nil }}
-	return apptest.Start(t, app.Config{Files: shop.Files, PublicURL: "https://kiln.example"}, func(site *app.Site) {
+	settings.Files, settings.PublicURL = shop.Files, "https://kiln.example"
+	return apptest.Start(t, settings, func(site *app.Site) {
 		if err := shop.Register(t.Context(), site, config); err != nil {
 			t.Fatal(err)
 		}
@@ -41,7 +42,7 @@ func lacks(t *testing.T, res apptest.Response, text string) {
 }
 
 func TestAnOrderFromCartToMail(t *testing.T) {
-	site, sent := start(t)
+	site, sent := start(t, app.Config{})
 	const kettle = "/de/produkte/kessel-in-rot-nr-1"
 	site.Post(kettle, url.Values{"quantity": {"0"}}).Expect(http.StatusUnprocessableEntity, "Geben Sie mindestens 1 ein.")
 	site.Post(kettle, url.Values{"quantity": {"3"}}).Follow().Expect(http.StatusOK, "liegt in Ihrem Warenkorb", "37,50")
@@ -78,7 +79,7 @@ func TestAnOrderFromCartToMail(t *testing.T) {
 }
 
 func TestASecondClickOrdersNothingAndStockRunsOut(t *testing.T) {
-	site, sent := start(t)
+	site, sent := start(t, app.Config{})
 	late := site.NewVisitor()
 	for name, visitor := range map[string]*apptest.Visitor{"Ada": site.Visitor, "Bob": late} {
 		visitor.Post("/de/sign-up", account(name))
@@ -96,7 +97,7 @@ func TestASecondClickOrdersNothingAndStockRunsOut(t *testing.T) {
 }
 
 func TestSearchAndAddresses(t *testing.T) {
-	site, _ := start(t)
+	site, _ := start(t, app.Config{})
 	site.Get("/en/products?page=2&utm_source=x").Expect(http.StatusOK, "Page 2 of 3",
 		`rel="canonical" href="https://kiln.example/en/products?page=2"`, `rel="prev" href="/en/products"`, `rel="next" href="/en/products?page=3"`)
 	site.Get("/en/products?page=4").Expect(http.StatusNotFound)
@@ -107,4 +108,10 @@ func TestSearchAndAddresses(t *testing.T) {
 	lacks(t, site.Get("/en/products/green-vase-no-10").Expect(http.StatusOK), `hreflang="ar"`)
 	site.Get("/sitemap.xml").Expect(http.StatusOK, "/de/produkte/kessel-in-rot-nr-1<", "/de/ratgeber/pflege<")
 	site.Get("/de/ratgeber/pflege").Expect(http.StatusOK, `href="/de/produkte?kind=mug"`, `href="/de/ratgeber/feed.xml"`)
+}
+
+func TestThePseudoLocaleHasTheProductsOfTheDefault(t *testing.T) {
+	site, _ := start(t, app.Config{Dev: true})
+	site.Get("/de/produkte/kessel-in-rot-nr-1").Expect(http.StatusOK, `href="/en-XA/products/red-kettle-no-1?lang"`)
+	site.Get("/en-XA/products/red-kettle-no-1").Expect(http.StatusOK, "Red kettle")
 }

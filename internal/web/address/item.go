@@ -39,6 +39,8 @@ func (item *Item) In(l *Locale) (params []string, exists bool) {
 	switch {
 	case item.Page == nil || !item.Page.ExistsIn(l):
 		return nil, false
+	case l.Pseudo && item.Alternates[l.imitates] != nil:
+		return item.Alternates[l.imitates], true
 	case item.Alternates == nil || l.Pseudo:
 		return item.Params, true
 	}

@@ -24,6 +24,7 @@ type Locale struct {
 	// Pseudo is set for the pseudo-locale of development.
 	Pseudo bool
 
+	imitates  string // the tag of the locale whose pages the pseudo-locale has
 	name, dir string
 	hreflang  string // values between spaces
 	pages     *route.Tree[Page]
@@ -60,6 +61,7 @@ func (b *builder) addLocales() {
 	if tag := b.config.Pseudo; tag != "" && b.Locale(tag) == nil {
 		l := b.addLocale(tag)
 		l.Pseudo, l.name, l.dir = true, "[Pšéûðö]", b.Locales[0].dir
+		l.imitates = b.Locales[0].Tag
 	}
 	b.Public = slices.Clip(b.Locales)
 	for _, tag := range b.config.Hidden {
