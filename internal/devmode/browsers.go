@@ -106,6 +106,8 @@ func (b *Browsers) Wrap(base string, site fasthttp.RequestHandler) fasthttp.Requ
 		switch path := c.Path(); {
 		case bytes.HasSuffix(path, []byte(Prefix+"reload.js")):
 			c.Success("text/javascript; charset=utf-8", script)
+			// A page that arrives just before a restart then has the script all the same.
+			c.Response.Header.Set(fasthttp.HeaderCacheControl, "max-age=600")
 		case bytes.HasSuffix(path, []byte(Prefix+"events")):
 			c.SetContentType("text/event-stream")
 			c.Response.Header.Set(fasthttp.HeaderCacheControl, "no-store")
@@ -154,13 +156,26 @@ func (b *Browsers) stream(w *bufio.Writer) {
 	}
 }
 
+// startingPage also asks by itself whether the site is there, since its request for the script may
+// fall in the moment when the address passes to the program and nothing answers.
+const startingPage = `<!doctype html>
+<title>Starting</title>
+<p>The site is starting. This page will reload.</p>
+<script>
+const ask = () => fetch(location, { method: "HEAD" }).then((r) => r.headers.has("Weir-Starting"), () => true)
+  .then((starting) => starting ? setTimeout(ask, 500) : location.reload());
+ask();
+</script>
+`
+
 // Placeholder answers while there is no site, with a page for the script to show the problems on.
 func (b *Browsers) Placeholder(c *fasthttp.RequestCtx) {
 	c.SetContentType("text/html; charset=utf-8")
 	state, _ := b.current()
 	if len(state.Problems) == 0 {
 		c.SetStatusCode(fasthttp.StatusServiceUnavailable)
-		fmt.Fprint(c, "<!doctype html>\n<title>Starting</title>\n<p>The site is starting. This page will reload.</p>\n")
+		c.Response.Header.Set("Weir-Starting", "true")
+		fmt.Fprint(c, startingPage)
 		return
 	}
 	c.SetStatusCode(fasthttp.StatusInternalServerError)
