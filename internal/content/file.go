@@ -74,11 +74,12 @@ func readFile(fsys fs.FS, name string, previous *file, scratch *bytes.Buffer) (*
 	if previous != nil && bytes.Equal(previous.stored, scratch.Bytes()) {
 		return previous, nil
 	}
-	return parseFile(name, bytes.Clone(scratch.Bytes()))
+	return parseFile(name, bytes.Clone(scratch.Bytes()), scratch.Bytes()[:0])
 }
 
-func parseFile(name string, stored []byte) (*file, error) {
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), stored)
+// parseFile decodes stored in room, which it does not keep.
+func parseFile(name string, stored, room []byte) (*file, error) {
+	text, _, err := transform.Append(unicode.BOMOverride(transform.Nop), room, stored)
 	if err != nil {
 		return nil, &Problem{File: name, Text: err.Error()}
 	}
@@ -90,6 +91,8 @@ func parseFile(name string, stored []byte) (*file, error) {
 		text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
 	} else if bytes.Equal(text, stored) {
 		text = stored // one copy in memory
+	} else {
+		text = bytes.Clone(text)
 	}
 	if line, fault := overfullLine(text); fault != "" {
 		return nil, &Problem{name, line, fault}

@@ -95,7 +95,9 @@ func decodeYAML(text []byte) (settings []setting, _ *Problem) {
 	for i := 0; i < len(root.Content); i += 2 {
 		key, node := root.Content[i], root.Content[i+1]
 		s := setting{key: key.Value, line: key.Line, text: node.Value}
-		if err := node.Decode(&s.value); err != nil {
+		if node.Kind == yaml.ScalarNode && node.Tag == "!!str" {
+			s.value = node.Value // most values are text, and Decode is slow
+		} else if err := node.Decode(&s.value); err != nil {
 			return nil, &Problem{Line: key.Line, Text: strings.Join(strings.Fields(err.Error()), " ")}
 		}
 		if text, ok := s.value.(string); ok {

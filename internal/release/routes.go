@@ -50,6 +50,9 @@ type routes struct {
 
 // Declare returns the release with other pages of Go code, without reading the folder again.
 func (r *Release) Declare(pages []Declaration) (*Release, error) {
+	if len(pages)+len(r.config.Pages) == 0 {
+		return r, nil
+	}
 	next := *r
 	next.Number, next.config.Pages, next.routes = numbers.Add(1), pages, routes{}
 	next.Views = r.Views.For(&next.routes)
