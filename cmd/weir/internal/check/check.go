@@ -65,7 +65,4 @@ func Site(ctx context.Context, config app.Config, options Options) *Report {
 	return c.report()
 }
 
-// Files is [Site] with no options.
-func Files(ctx context.Context, config app.Config) *Report { return Site(ctx, config, Options{}) }
-
 func (c *checker) add(problems ...Problem) { c.problems = append(c.problems, problems...) }

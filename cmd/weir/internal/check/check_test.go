@@ -16,7 +16,7 @@ import (
 
 type files map[string]string
 
-func (f files) check(t *testing.T) *Report { return Files(t.Context(), f.config()) }
+func (f files) check(t *testing.T) *Report { return Site(t.Context(), f.config(), Options{}) }
 
 func (f files) config() app.Config {
 	site := fstest.MapFS{}
@@ -146,7 +146,7 @@ func TestCoverage(t *testing.T) {
 }
 
 func TestTheDemoIsClean(t *testing.T) {
-	report := Files(t.Context(), app.Config{Files: views.Demo})
+	report := Site(t.Context(), app.Config{Files: views.Demo}, Options{})
 	if len(report.Problems) > 0 || len(report.Coverage) != 5 {
 		t.Errorf("problems %v, coverage %v", report.Problems, report.Coverage)
 	}
@@ -158,7 +158,7 @@ func TestRealRailsAndDjangoCatalogsHaveNoErrors(t *testing.T) {
 		if err := os.CopyFS(filepath.Join(site, "locales"), os.DirFS(testenv.Corpus(t, set))); err != nil {
 			t.Fatal(err)
 		}
-		report := Files(t.Context(), app.Config{Files: os.DirFS(site)})
+		report := Site(t.Context(), app.Config{Files: os.DirFS(site)}, Options{})
 		faults := slices.DeleteFunc(report.Problems, func(p Problem) bool { return p.Severity != Error })
 		if len(faults) > 0 || len(report.Coverage) != 8 || slices.ContainsFunc(report.Coverage, func(c Coverage) bool { return c.Invalid > 0 }) {
 			t.Errorf("%s: errors %v, coverage %v", set, faults, report.Coverage)

@@ -14,7 +14,7 @@ func Example() {
 		"locales/en.json":        {Data: []byte(`{"hello": "Hello"}`)},
 		"views/pages/index.html": {Data: []byte(`{{t "hello"}} {{t "goodbye"}}`)},
 	}}.Resolve()
-	for _, problem := range check.Files(context.Background(), config).Problems {
+	for _, problem := range check.Site(context.Background(), config, check.Options{}).Problems {
 		fmt.Println(problem)
 	}
 	// Output: views/pages/index.html:1: error: message "goodbye" does not exist [view-message]

@@ -11,7 +11,7 @@ export async function invalidateDialog() {
     const { problems } = await api('POST', '/invalidate', { json: { locale: values.get('locale') } });
     element.close();
     if (!problems.length) return toast('Invalidated.');
-    dialog(`Invalidated, with ${count(problems.length, 'problem')} in the catalogs`,
+    dialog(`Invalidated, with ${count(problems.length, 'problem')} in the site's files`,
       h('ul.listing', { tabindex: 0 }, problems.map((problem) => h('li', problem))),
       h('form.actions', { method: 'dialog' }, h('button.primary', 'Close')));
   }
