@@ -37,7 +37,10 @@ linters:
         views:
           list-mode: lax
           files: ["${base-path}/render/view/**", "!$test"]
-          allow: [github.com/weir/weir/render/view, github.com/weir/weir/i18n]
+          allow:
+            - github.com/weir/weir/render/view
+            - github.com/weir/weir/i18n
+            - github.com/weir/weir/internal/metrics
           deny: &alone
             - { pkg: github.com/weir/weir, desc: *up }
             - { pkg: database/sql, desc: the parts work without SQL }

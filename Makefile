@@ -6,7 +6,7 @@ BENCHES  := https roundtrips overload lookups jobs editor capacity outage soak c
 # The linter caches findings with absolute paths. Shared with a checkout that is gone, it misses nolint comments.
 export GOLANGCI_LINT_CACHE := $(CURDIR)/bin/lint-cache
 
-.PHONY: run build test lint chaos bench bench-dev dist $(BENCHES:%=bench-%)
+.PHONY: run build test test-root test-e2e lint chaos bench bench-dev dist $(BENCHES:%=bench-%)
 
 run: ## Serve the demo
 	go run ./cmd/weir serve
@@ -21,9 +21,17 @@ test lint: export GOFLAGS := $(shell go env GOFLAGS) -race -ldflags=-w -gcflags=
 	'-gcflags=modernc.org/sqlite/lib=-dwarf=false -race=false -d=checkptr=0'
 test: export GORACE := atexit_sleep_ms=0
 
-test: ## Run every test with the race detector; most wait for a server, so three packages run at once
-	@set -e; for module in $(MODULES); do (cd $$module && go test -vet off -p 3 $(ARGS) ./...); done
+test: ## Run every test with the race detector; many wait for a server or a browser, so the modules run side by side
+	@go list -export ./... >/dev/null
+	@$(MAKE) --no-print-directory -j 2 test-e2e test-root
+
+test-root:
+	go test -vet off -p 3 $(ARGS) ./...
 	go test -vet off -race=false -tags purego $(ARGS) ./render/view/...
+
+test-e2e:
+	cd e2e && go test -vet off -p 2 $(ARGS) ./...
+	cd benchmarks && go test -vet off $(ARGS) ./...
 
 lint: $(LINTER) ## Type-check and lint all code, tests too
 	@set -e; for module in $(MODULES); do (cd $$module && go vet -tags chaos ./... && $(LINTER) run --build-tags chaos); done

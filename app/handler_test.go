@@ -29,7 +29,7 @@ func TestASiteAnswersOnlyBetweenStartAndShutdown(t *testing.T) {
 		}
 		res.Body.Close()
 	}, echo("/slow", func(*app.Request) (any, error) { close(entered); <-leave; return "finished", nil }))
-	if site.Addr() != "" || site.AdminAddr() != "" || site.Site.Start(t.Context()) == nil {
+	if site.Addr() != "" || site.AdminAddr() != "" || site.Start(t.Context()) == nil {
 		t.Error("the site listens, or starts twice")
 	}
 	for name, declare := range map[string]func(){

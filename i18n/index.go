@@ -126,13 +126,3 @@ func (o overlay) with(changes map[int]*edit) overlay {
 	}
 	return next
 }
-
-func (o overlay) all() iter.Seq2[int, *edit] {
-	return func(yield func(int, *edit) bool) {
-		for id := range len(o) * chunkSize {
-			if e := o.at(id); e != nil && !yield(id, e) {
-				return
-			}
-		}
-	}
-}

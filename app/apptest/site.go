@@ -54,7 +54,7 @@ func Start(t testing.TB, cfg app.Config, declare ...func(*app.Site)) *Site {
 	for _, f := range declare {
 		f(s.Site)
 	}
-	must(t, s.Site.Start(t.Context()))
+	must(t, s.Start(t.Context()))
 	origin, err := url.Parse(cmp.Or(cfg.PublicURL, "http://localhost"))
 	must(t, err)
 	s.Visitor = NewVisitor(t, origin.Scheme+"://"+origin.Host, inProcess{s.Handler()})

@@ -31,10 +31,10 @@ func newIndex(parts []*part) index {
 // needsOthers reports whether a record cannot be parsed without others: it includes or links to them,
 // or takes its placeholders' formats or names from the default locale.
 func (r *record) needsOthers(format Format) bool {
-	switch {
-	case format == I18next:
+	switch format {
+	case I18next:
 		return strings.Contains(r.text, "$t(") || r.more != nil && strings.Contains(r.written(), "$t(")
-	case format == ARB:
+	case ARB:
 		return strings.Contains(r.text, "{")
 	}
 	return r.more != nil && (r.more.link != "" || r.more.arguments != nil)
