@@ -33,10 +33,9 @@ type Request struct {
 	form    *submission // nil unless the request is a POST
 	session Session
 
-	reads      *loaderReads  // nil unless the loader is a cached one
-	loading    *sharedLoader // whose load is running, if any
-	shared     []sharedValue
-	sharedRoom [2]sharedValue
+	reads   *loaderReads  // nil unless the loader is a cached one
+	loading *sharedLoader // whose load is running, if any
+	shared  []sharedValue
 
 	reply
 }

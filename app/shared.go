@@ -103,10 +103,7 @@ func (r *Request) loadShared(ctx context.Context, l *sharedLoader) (data any, er
 	if err != nil {
 		return nil, fmt.Errorf("shared data %q: %w", l.name, err)
 	}
-	if r.shared == nil {
-		r.shared = r.sharedRoom[:0]
-	}
-	r.shared = append(r.shared, sharedValue{l, data})
+	r.shared = append(slices.Grow(r.shared, len(r.site.shared)-len(r.shared)), sharedValue{l, data})
 	return data, nil
 }
 

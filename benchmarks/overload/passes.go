@@ -96,7 +96,8 @@ func (p *person) open(headers []string) (requests int) {
 				request.Header.Set(name, value)
 			}
 		}
-		response := rig.Must(p.client.Do(request))
+		response, err := p.client.Do(request)
+		rig.Check(err)
 		body := rig.Must(io.ReadAll(response.Body))
 		if response.Body.Close(); response.StatusCode == http.StatusOK {
 			return requests

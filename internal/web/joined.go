@@ -2,7 +2,6 @@ package web
 
 import (
 	"bytes"
-	"net"
 	"net/http"
 	"sync"
 
@@ -43,7 +42,10 @@ func (c *conn) Write(p []byte) (int, error) {
 	if held := c.held.Swap(nil); held != nil {
 		defer recycle(held)
 		before := held.Len()
-		n, err := (&net.Buffers{held.Bytes(), p}).WriteTo(c.TCPConn)
+		c.pieces = [2][]byte{held.Bytes(), p}
+		c.unsent = c.pieces[:]
+		n, err := c.unsent.WriteTo(c.TCPConn)
+		c.pieces = [2][]byte{}
 		return max(int(n)-before, 0), err
 	}
 	if from := c.holdFrom.Swap(0); from > 0 && len(p) >= int(from) {

@@ -16,6 +16,9 @@ func AllowStream(ctx *fasthttp.RequestCtx, timeout time.Duration) {
 	// A closed connection fails the write itself.
 	if size := ctx.Response.Header.ContentLength(); size < 0 {
 		_ = ctx.SetWriteDeadline(time.Time{})
+		if c := acceptedConn(ctx.Conn()); c != nil {
+			_ = c.SetKeepAlive(true) // no timeout would notice a client that has vanished
+		}
 	} else if needed := time.Duration(size/SlowestClient) * time.Second; needed > timeout/3 {
 		_ = ctx.SetWriteDeadline(time.Now().Add(timeout + needed))
 	}
