@@ -22,6 +22,7 @@ import (
 	"github.com/weir/weir/app/store"
 	"github.com/weir/weir/i18n"
 	"github.com/weir/weir/internal/admin"
+	"github.com/weir/weir/internal/eventlog"
 )
 
 const (
@@ -57,7 +58,17 @@ func run(ctx context.Context) error {
 	}
 	defer db.Close()
 	files, edits := generate(*messages)
-	catalog, err := i18n.New(i18n.Config{Files: files, Store: db, Logger: quiet})
+	events, err := eventlog.Open(eventlog.Config{Store: db, Logger: quiet})
+	if err != nil {
+		return err
+	}
+	defer events.Close()
+	config := i18n.Config{Files: files, Store: db, Logger: quiet}
+	read, err := i18n.ReadFiles(config, nil)
+	if err != nil {
+		return err
+	}
+	catalog, err := i18n.NewHosted(config, i18n.Host{Files: read, Log: events})
 	if err != nil {
 		return err
 	}
@@ -69,7 +80,7 @@ func run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	server, err := admin.New(admin.Config{Catalog: catalog, Store: db, Jobs: runner, Token: token, Logger: quiet})
+	server, err := admin.New(admin.Config{Catalog: catalog, Log: events, Store: db, Jobs: runner, Token: token, Logger: quiet})
 	if err != nil {
 		return err
 	}
@@ -81,7 +92,10 @@ func run(ctx context.Context) error {
 	go server.Listener(ln) //nolint:errcheck // a failure shows in the requests
 
 	// Each request follows a save, as in the editor, so that nothing is answered from an earlier run.
-	save := func() error { return catalog.SaveAll(ctx, edits[:1], 0) }
+	save := func() error {
+		edits[0].Text += "!" // a save that changes nothing is not logged
+		return catalog.SaveAll(ctx, edits[:1], 0)
+	}
 	return report("http://"+ln.Addr().String(), save)
 }
 
