@@ -15,6 +15,7 @@ import (
 	"sync/atomic"
 	"testing"
 	"testing/fstest"
+	"time"
 
 	"github.com/weir/weir/app"
 	"github.com/weir/weir/app/apptest"
@@ -58,6 +59,9 @@ func version(n int, more ...string) fstest.MapFS {
 		"weir.yaml", fmt.Sprintf("slugs: {/about: {de: /slug%d}}", n),
 	)
 	maps.Copy(files, sitetest.Files(more...))
+	for _, file := range files {
+		file.ModTime = time.Unix(int64(1000+n), 0)
+	}
 	return files
 }
 
@@ -191,6 +195,26 @@ func twoServers(t *testing.T) (sites [2]*sitetest.Site, folders [2]*deployment) 
 		sites[i] = sitetest.Start(t, app.Config{Files: folders[i], Redis: redis.URL, DataDir: dataDir})
 	}
 	return sites, folders
+}
+
+func TestAPartThatGoesWhileItIsListedIsMissed(t *testing.T) {
+	t.Parallel()
+	folder := deployed(version(1))
+	site := apptest.Start(t, app.Config{Files: folder})
+	for moment := range 4 {
+		folder.current.Store(new(version(1)))
+		var opened int
+		folder.opening.Store(new(func(name string) {
+			if name == "weir.yaml" {
+				if opened++; opened > moment {
+					folder.current.Store(new(without(version(2), "weir.yaml")))
+				}
+			}
+		}))
+		if site.Reload(t.Context()) == nil {
+			t.Fatalf("a folder that lost weir.yaml at its opening number %d was taken", moment+1)
+		}
+	}
 }
 
 func TestAPeerWhoseFolderIsAwayKeepsItsRelease(t *testing.T) {

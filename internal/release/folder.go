@@ -36,7 +36,7 @@ func list(files fs.FS) (listing, error) {
 		if _, err := fs.Stat(files, name); errors.Is(err, fs.ErrNotExist) {
 			continue
 		}
-		var p part
+		p := part{digest: 1} // even with no file, it must differ from a part that is absent
 		var line []byte
 		// What cannot be listed is left for the part's own reader to report.
 		_ = fs.WalkDir(files, name, func(file string, entry fs.DirEntry, err error) error {
