@@ -84,7 +84,7 @@ func (s *Site) serveCacheable(c *fiber.Ctx, v *visit, table *i18n.Table) error {
 		kept = page.result
 	}
 	w := q.prepare()
-	w.result, w.wantGzip = kept, s.sendsGzip(c)
+	w.result = kept
 	return s.serveVisitor(c, v, w)
 }
 

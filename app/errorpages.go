@@ -60,7 +60,7 @@ func (s *Site) renderForVisitor(c *fiber.Ctx, v *visit, e errorPage) []byte {
 	v.errorPage = visitorsErrorPage{errorPage: e}
 	table := s.table(s.localeOf(c, v), s.unrouted)
 	if v.preview {
-		table = markerOf(c)(table)
+		table = markerOf(c.Context())(table)
 	}
 	name, dot := e.view(v.release, table)
 	h := s.viewHandler(v.release, name)

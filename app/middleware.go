@@ -30,7 +30,7 @@ type passage struct {
 	skipping       bool           // the guard that Fiber has matched does not apply
 	dispatched     bool           // a page or a file has taken the request
 	returned       bool           // the middleware has, so its Locals and its context may belong to another request
-	route          fiber.Route    // what Fiber's Route gives once that has happened
+	route          fiber.Route    // what Fiber's Route gives once the request is dispatched
 	early          earlyAnswer
 }
 

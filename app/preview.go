@@ -64,8 +64,8 @@ func (live *liveRelease) previewIn(tag, target string) string {
 }
 
 // markerOf returns the marker of a preview's request, or nil.
-func markerOf(c *fiber.Ctx) marker {
-	if outer := web.OuterContext(c.Context()); outer != nil {
+func markerOf(ctx *fasthttp.RequestCtx) marker {
+	if outer := web.OuterContext(ctx); outer != nil {
 		mark, _ := outer.Value(markerKey{}).(marker)
 		return mark
 	}
@@ -73,8 +73,7 @@ func markerOf(c *fiber.Ctx) marker {
 }
 
 func isPreview(ctx *fasthttp.RequestCtx) bool {
-	outer := web.OuterContext(ctx)
-	return outer != nil && outer.Value(markerKey{}) != nil
+	return markerOf(ctx) != nil
 }
 
 func (s *Site) servePreview(c *fiber.Ctx, v *visit, table *i18n.Table) error {

@@ -16,7 +16,7 @@ import (
 // servePage answers a GET or HEAD request for a page.
 func (s *Site) servePage(c *fiber.Ctx, v *visit) error {
 	table := s.table(v.locale, v.page.meter)
-	if mark := markerOf(c); mark != nil {
+	if mark := markerOf(c.Context()); mark != nil {
 		return s.servePreview(c, v, mark(table))
 	}
 	if v.page.keptFor > 0 {
@@ -31,12 +31,9 @@ func (s *Site) servePage(c *fiber.Ctx, v *visit) error {
 func (s *Site) prepare(c *fiber.Ctx, v *visit, h *handler, table *i18n.Table) *rendering {
 	w := renderings.Get().(*rendering)
 	w.site, w.destination, w.origin, w.scope.Table = s, v.destination, s.originOf(c), table
-	w.handler, w.data, w.wantGzip = h, h.data, s.sendsGzip(c)
+	w.handler, w.data = h, h.data
+	w.wantGzip = !s.cfg.Dev && encoded.Accepts(&c.Request().Header).Has(encoded.Gzip)
 	return w
-}
-
-func (s *Site) sendsGzip(c *fiber.Ctx) bool {
-	return !s.cfg.Dev && encoded.Accepts(&c.Request().Header).Has(encoded.Gzip)
 }
 
 // serveVisitor renders a page for this visitor alone.
