@@ -17,7 +17,7 @@ linters:
           files:
             - "${base-path}/app/{jobs,store,throttle}/**"
             - "${base-path}/internal/**"
-            - "!${base-path}/internal/{sitetest,testenv}/**"
+            - "!${base-path}/internal/testenv/**"
             - "!$test"
           deny:
             - { pkg: github.com/weir/weir/app$, desc: *up }
@@ -28,10 +28,7 @@ linters:
           list-mode: lax
           files: ["${base-path}/app/{jobs,store,throttle}/**", "${base-path}/internal/{web,database}/**", "!$test"]
           deny:
-            - { pkg: github.com/weir/weir/internal/content, desc: *up }
             - { pkg: github.com/weir/weir/internal/devmode, desc: *up }
-            - { pkg: github.com/weir/weir/internal/exchange, desc: *up }
-            - { pkg: github.com/weir/weir/internal/pseudo, desc: *up }
             - { pkg: github.com/weir/weir/internal/admin, desc: *up }
             - { pkg: github.com/weir/weir/internal/release, desc: *up }
         views:

@@ -17,7 +17,7 @@ import (
 	"github.com/weir/weir/app/apptest"
 	"github.com/weir/weir/i18n"
 	"github.com/weir/weir/internal/release"
-	"github.com/weir/weir/internal/sitetest"
+	"github.com/weir/weir/internal/testenv/sitetest"
 )
 
 const linksView = `{{t "hello"}} canonical={{canonical}} {{alternates}} {{range languages}}[{{.Tag}} {{.Switch}}]{{end}} {{.}}`

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/weir/weir/app"
-	"github.com/weir/weir/internal/sitetest"
+	"github.com/weir/weir/internal/testenv/sitetest"
 	"github.com/weir/weir/render"
 )
 

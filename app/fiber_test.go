@@ -24,7 +24,7 @@ import (
 	"github.com/gofiber/fiber/v2/middleware/session"
 	"github.com/weir/weir/app"
 	"github.com/weir/weir/app/apptest"
-	"github.com/weir/weir/internal/sitetest"
+	"github.com/weir/weir/internal/testenv/sitetest"
 	"github.com/valyala/fasthttp"
 )
 

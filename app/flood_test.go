@@ -13,7 +13,7 @@ import (
 
 	"github.com/gofiber/fiber/v2"
 	"github.com/weir/weir/app"
-	"github.com/weir/weir/internal/sitetest"
+	"github.com/weir/weir/internal/testenv/sitetest"
 	"github.com/weir/weir/render"
 )
 

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/weir/weir/app"
-	"github.com/weir/weir/internal/sitetest"
+	"github.com/weir/weir/internal/testenv/sitetest"
 )
 
 func TestForms(t *testing.T) {

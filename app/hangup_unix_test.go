@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"github.com/weir/weir/app"
-	"github.com/weir/weir/internal/sitetest"
 	"github.com/weir/weir/internal/testenv"
+	"github.com/weir/weir/internal/testenv/sitetest"
 )
 
 // It is not parallel, since every site of the process hears the signal.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/gofiber/fiber/v2"
 	"github.com/weir/weir/i18n"
-	"github.com/weir/weir/internal/pseudo"
+	"github.com/weir/weir/internal/release"
 	"github.com/weir/weir/internal/web/address"
 	"github.com/weir/weir/internal/web/encoded"
 	"github.com/weir/weir/render"
@@ -53,7 +53,7 @@ func (p *perTable[T]) of(table *i18n.Table, build func(*i18n.Table) T) T {
 func (s *Site) table(l *locale, m *meter) *i18n.Table {
 	table := l.tables.Table(m.ctx, l.Tag)
 	if l.Pseudo {
-		return l.pseudo.of(table, pseudo.Table)
+		return l.pseudo.of(table, release.PseudoTable)
 	}
 	return table
 }

@@ -9,8 +9,8 @@ import (
 
 	"github.com/gofiber/fiber/v2/utils"
 	"github.com/weir/weir/app"
-	"github.com/weir/weir/internal/sitetest"
 	"github.com/weir/weir/internal/testenv"
+	"github.com/weir/weir/internal/testenv/sitetest"
 )
 
 func TestMain(m *testing.M) {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/gofiber/fiber/v2"
 	"github.com/weir/weir/app"
-	"github.com/weir/weir/internal/sitetest"
+	"github.com/weir/weir/internal/testenv/sitetest"
 )
 
 func TestAPlusInAPathStaysAPlus(t *testing.T) {

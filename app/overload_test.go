@@ -13,8 +13,8 @@ import (
 	"github.com/gofiber/fiber/v2"
 	"github.com/weir/weir/app"
 	"github.com/weir/weir/internal/admin"
-	"github.com/weir/weir/internal/sitetest"
 	"github.com/weir/weir/internal/testenv"
+	"github.com/weir/weir/internal/testenv/sitetest"
 	"github.com/weir/weir/render"
 )
 

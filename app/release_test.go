@@ -20,8 +20,8 @@ import (
 	"github.com/weir/weir/app"
 	"github.com/weir/weir/app/apptest"
 	"github.com/weir/weir/i18n"
-	"github.com/weir/weir/internal/sitetest"
 	"github.com/weir/weir/internal/testenv"
+	"github.com/weir/weir/internal/testenv/sitetest"
 	"github.com/weir/weir/render"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/gofiber/fiber/v2"
 	"github.com/weir/weir/app"
-	"github.com/weir/weir/internal/sitetest"
+	"github.com/weir/weir/internal/testenv/sitetest"
 )
 
 var product = echo("/products/:id", func(r *app.Request) (any, error) { return "product " + r.Param("id"), nil },

@@ -8,8 +8,8 @@ import (
 	"testing/fstest"
 
 	"github.com/weir/weir/app"
-	"github.com/weir/weir/internal/sitetest"
 	"github.com/weir/weir/internal/testenv"
+	"github.com/weir/weir/internal/testenv/sitetest"
 )
 
 func TestStaticFiles(t *testing.T) {

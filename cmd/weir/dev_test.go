@@ -17,8 +17,8 @@ import (
 	"time"
 
 	"github.com/weir/weir/app"
-	"github.com/weir/weir/internal/sitetest"
 	"github.com/weir/weir/internal/testenv"
+	"github.com/weir/weir/internal/testenv/sitetest"
 )
 
 // listen returns a function that waits for an event of the reload script's stream to hold text.

@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"github.com/weir/weir/i18n"
-	"github.com/weir/weir/internal/exchange"
+	"github.com/weir/weir/internal/admin/exchange"
 )
 
 type exportCmd struct {

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/weir/weir/i18n"
-	"github.com/weir/weir/internal/exchange"
+	"github.com/weir/weir/internal/admin/exchange"
 )
 
 type importCmd struct {

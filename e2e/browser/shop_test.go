@@ -10,8 +10,8 @@ import (
 
 	"github.com/weir/weir/app"
 	"github.com/weir/weir/examples/shop"
-	"github.com/weir/weir/internal/sitetest"
 	"github.com/weir/weir/internal/testenv"
+	"github.com/weir/weir/internal/testenv/sitetest"
 )
 
 // The shop's policy lets only scripts with the nonce run, and a blocked one would fail the test on the console.

@@ -17,8 +17,8 @@ import (
 	"github.com/weir/weir/examples/demo"
 	"github.com/weir/weir/i18n"
 	"github.com/weir/weir/internal/admin"
-	"github.com/weir/weir/internal/sitetest"
 	"github.com/weir/weir/internal/testenv"
+	"github.com/weir/weir/internal/testenv/sitetest"
 	"github.com/weir/weir/render"
 )
 

@@ -13,7 +13,7 @@ import (
 
 	"github.com/weir/weir/i18n"
 	"github.com/weir/weir/i18n/format"
-	"github.com/weir/weir/internal/exchange"
+	"github.com/weir/weir/internal/admin/exchange"
 )
 
 func (s *server) exportLocale(c *fiber.Ctx) error {

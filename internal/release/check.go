@@ -10,7 +10,7 @@ import (
 	"slices"
 
 	"github.com/weir/weir/i18n/message"
-	"github.com/weir/weir/internal/content"
+	"github.com/weir/weir/internal/release/content"
 	"github.com/weir/weir/internal/web/address"
 	"github.com/weir/weir/render/view"
 )

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/weir/weir/internal/content"
+	"github.com/weir/weir/internal/release/content"
 	"github.com/weir/weir/internal/web/address"
 	"github.com/weir/weir/internal/web/route"
 )

@@ -10,7 +10,7 @@ import (
 	"sync/atomic"
 
 	"github.com/weir/weir/i18n"
-	"github.com/weir/weir/internal/content"
+	"github.com/weir/weir/internal/release/content"
 	"github.com/weir/weir/internal/web/address"
 	"github.com/weir/weir/internal/web/encoded"
 	"github.com/weir/weir/internal/web/static"

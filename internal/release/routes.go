@@ -10,8 +10,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/weir/weir/internal/content"
-	"github.com/weir/weir/internal/pseudo"
+	"github.com/weir/weir/internal/release/content"
 	"github.com/weir/weir/internal/web/address"
 	"github.com/weir/weir/internal/web/route"
 	"github.com/weir/weir/render/view"
@@ -69,7 +68,7 @@ func (r *Release) route(declared []Declaration) []Problem {
 	}
 	config := address.Config{Settings: r.Settings.Settings, Locales: r.Messages.Locales(), Hidden: r.Messages.Unpublished(), Static: r.Static}
 	if r.config.Dev {
-		config.Pseudo = pseudo.Locale
+		config.Pseudo = pseudoLocale
 	}
 	var pages []*Page
 	var all []*gaps

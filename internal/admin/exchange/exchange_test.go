@@ -14,7 +14,7 @@ import (
 
 	"github.com/weir/weir/app/store"
 	"github.com/weir/weir/i18n"
-	"github.com/weir/weir/internal/exchange"
+	"github.com/weir/weir/internal/admin/exchange"
 )
 
 func must[T any](value T, err error) T {

@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/weir/weir/internal/content"
+	"github.com/weir/weir/internal/release/content"
 )
 
 // site serves a set under /base, with the page /pricing and the file logo.png besides.

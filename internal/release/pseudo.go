@@ -1,4 +1,4 @@
-package pseudo
+package release
 
 import (
 	"regexp"
@@ -9,8 +9,8 @@ import (
 	"github.com/weir/weir/i18n/message"
 )
 
-// Locale is the tag that Android and Chrome also use for accented English.
-const Locale = "en-XA"
+// pseudoLocale is the tag that Android and Chrome also use for accented English.
+const pseudoLocale = "en-XA"
 
 var (
 	accents = strings.NewReplacer(
@@ -20,11 +20,12 @@ var (
 	entityOrWord = regexp.MustCompile(`&#?\w+;|[A-Za-z]+`)
 )
 
-// Table returns the pseudo-locale of source.
-func Table(source *i18n.Table) *i18n.Table {
+// PseudoTable returns the pseudo-locale of source: readable text that looks foreign and runs long, so that
+// untranslated strings and tight layouts show before any translation exists.
+func PseudoTable(source *i18n.Table) *i18n.Table {
 	return source.Transform(func(_, _ string, m *message.Message) *message.Message {
 		return m.MapText(accent).Wrap("[", "]")
-	}).As(Locale)
+	}).As(pseudoLocale)
 }
 
 // accent changes the letters of each word and lengthens it by a third, about what German adds.

@@ -1,11 +1,12 @@
 package sitetest
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"log/slog"
 	"net/http"
+	"os"
+	"path/filepath"
 	"sync"
 	"testing"
 	"testing/fstest"
@@ -34,7 +35,7 @@ type Site struct {
 	// Stop shuts the site down and returns what Run did. The end of the test calls it too.
 	Stop func() error
 
-	log lockedBuffer
+	logFile string
 }
 
 // Response is an answer with its body read.
@@ -43,11 +44,15 @@ type Response = apptest.Response
 // Start runs a site on free ports, after declare has added its pages.
 func Start(t testing.TB, cfg app.Config, declare ...func(*app.Site)) *Site {
 	t.Helper()
-	s := &Site{}
+	s := &Site{logFile: filepath.Join(t.TempDir(), "log")}
+	log, err := os.Create(s.logFile)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = log.Close() })
 	cfg.Addr, cfg.AdminAddr, cfg.AdminToken = "127.0.0.1:0", "127.0.0.1:0", Token
 	cfg.DataDir, cfg.DrainDelay = cmp.Or(cfg.DataDir, t.TempDir()), cmp.Or(cfg.DrainDelay, time.Nanosecond)
-	cfg.Logger = slog.New(slog.NewTextHandler(&s.log, nil))
-	var err error
+	cfg.Logger = slog.New(slog.NewTextHandler(log, nil))
 	if s.Site, err = app.New(cfg); err != nil {
 		t.Fatal(err)
 	}
@@ -85,18 +90,9 @@ func (s *Site) Admin(method, path, body string) Response {
 
 // Log returns what the site has logged.
 func (s *Site) Log() string {
-	s.log.Lock()
-	defer s.log.Unlock()
-	return s.log.text.String()
-}
-
-type lockedBuffer struct {
-	sync.Mutex
-	text bytes.Buffer
-}
-
-func (b *lockedBuffer) Write(p []byte) (int, error) {
-	b.Lock()
-	defer b.Unlock()
-	return b.text.Write(p)
+	text, err := os.ReadFile(s.logFile)
+	if err != nil {
+		return err.Error()
+	}
+	return string(text)
 }

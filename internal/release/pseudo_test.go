@@ -1,4 +1,4 @@
-package pseudo_test
+package release_test
 
 import (
 	"fmt"
@@ -6,16 +6,16 @@ import (
 	"testing/fstest"
 
 	"github.com/weir/weir/i18n"
-	"github.com/weir/weir/internal/pseudo"
+	"github.com/weir/weir/internal/release"
 )
 
-func Example() {
+func ExamplePseudoTable() {
 	catalog, err := i18n.New(i18n.Config{Files: fstest.MapFS{"en.json": {Data: []byte(`{"hello": "Hello, {name}"}`)}}})
 	if err != nil {
 		log.Fatal(err)
 	}
 	defer catalog.Close()
 
-	fmt.Println(pseudo.Table(catalog.Table("en")).T("hello", "name", "Ada"))
+	fmt.Println(release.PseudoTable(catalog.Table("en")).T("hello", "name", "Ada"))
 	// Output: [Héļļö·, Ada]
 }
