@@ -80,7 +80,7 @@ func (c *Cache[V]) Get(ctx context.Context, key string) (V, error) {
 	e := c.memory.get(key)
 	if e == nil {
 		c.misses.Add(1)
-		item, err := c.await(ctx, c.fly(ctx, key))
+		item, err := c.await(ctx, c.startLoad(ctx, key))
 		return item.Value, err
 	}
 	if c.memory.expired(e, now) {
@@ -89,7 +89,7 @@ func (c *Cache[V]) Get(ctx context.Context, key string) (V, error) {
 	}
 	c.hits.Add(1)
 	if now.After(e.Refresh) && e.claimRefresh(now) {
-		c.fly(ctx, key)
+		c.startLoad(ctx, key)
 	}
 	return e.Value, e.err()
 }
@@ -101,7 +101,7 @@ func (c *Cache[V]) replace(ctx context.Context, key string, old *entry[V]) (V, e
 	if until := old.waitUntil(now.Add(c.config.Wait)); now.Before(until) {
 		ctx, cancel := context.WithDeadline(ctx, until)
 		defer cancel()
-		item, err := c.await(ctx, c.fly(ctx, key))
+		item, err := c.await(ctx, c.startLoad(ctx, key))
 		if err == nil || item.notFound {
 			return item.Value, err
 		}
@@ -109,7 +109,7 @@ func (c *Cache[V]) replace(ctx context.Context, key string, old *entry[V]) (V, e
 			old.stopWaiting(now)
 		}
 	} else if old.claimRefresh(now) {
-		c.fly(ctx, key)
+		c.startLoad(ctx, key)
 	}
 	c.staleHits.Add(1)
 	return old.Value, old.err()
@@ -123,7 +123,7 @@ func (c *Cache[V]) Fetch(ctx context.Context, key string) (Item[V], error) {
 		return e.Item, e.err()
 	}
 	c.misses.Add(1)
-	return c.await(ctx, c.fly(ctx, key))
+	return c.await(ctx, c.startLoad(ctx, key))
 }
 
 // Invalidate drops keys on every server. Call it after the source has changed.

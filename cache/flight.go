@@ -12,9 +12,9 @@ import (
 	"golang.org/x/sync/singleflight"
 )
 
-// fly starts or joins the load of key. The fence is part of the flight's name, so that a caller
+// startLoad starts or joins the load of key. The fence is part of the flight's name, so that a caller
 // who comes after an invalidation never joins a load that began before it.
-func (c *Cache[V]) fly(caller context.Context, key string) <-chan singleflight.Result {
+func (c *Cache[V]) startLoad(caller context.Context, key string) <-chan singleflight.Result {
 	key = strings.Clone(key) // a web framework may reuse the bytes when its handler returns
 	fence := c.memory.fence(key)
 	ctx := WithTally(c.ctx, TallyFrom(caller))

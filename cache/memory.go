@@ -29,9 +29,9 @@ type memory[V any] struct {
 
 	// Keys share a fixed number of generations, so that invalidating costs no memory. A
 	// collision only keeps a neighbour's load in flight from being stored.
-	stripes [256]stripe
-	drops   atomic.Uint64 // calls of dropAll
-	doubts  atomic.Uint64 // calls of expireAll
+	stripes  [256]stripe
+	drops    atomic.Uint64 // calls of dropAll
+	expiries atomic.Uint64 // calls of expireAll
 }
 
 type stripe struct {
@@ -40,7 +40,7 @@ type stripe struct {
 }
 
 // A fence is the count of invalidations at the start of a load.
-type fence struct{ generation, drops, doubts uint64 }
+type fence struct{ generation, drops, expiries uint64 }
 
 type entry[V any] struct {
 	Item[V]
@@ -61,7 +61,7 @@ func (m *memory[V]) stripe(key string) *stripe {
 }
 
 func (m *memory[V]) fence(key string) fence {
-	return fence{m.stripe(key).generation.Load(), m.drops.Load(), m.doubts.Load()}
+	return fence{m.stripe(key).generation.Load(), m.drops.Load(), m.expiries.Load()}
 }
 
 // get returns the entry of key, expired or not, unless it was invalidated.
@@ -85,7 +85,7 @@ func (m *memory[V]) fresh(key string) *entry[V] {
 }
 
 func (m *memory[V]) expired(e *entry[V], now time.Time) bool {
-	return !now.Before(e.Expires) || e.fence.doubts != m.doubts.Load()
+	return !now.Before(e.Expires) || e.fence.expiries != m.expiries.Load()
 }
 
 // put stores an item unless an invalidation came after its load began.
@@ -119,7 +119,7 @@ func (m *memory[V]) change(key string, write func(*stripe)) {
 func (m *memory[V]) dropAll() { m.drops.Add(1) }
 
 // expireAll is for when invalidations may have been missed: entries stay as last good values only.
-func (m *memory[V]) expireAll() { m.doubts.Add(1) }
+func (m *memory[V]) expireAll() { m.expiries.Add(1) }
 
 func (m *memory[V]) close() {
 	m.open.Lock()

@@ -48,8 +48,8 @@ type shared struct {
 	prefix   string // holds a hash tag: a script's keys must be on one node of a cluster
 	leaseFor time.Duration
 
-	// While doubts is not zero Redis may hold invalidated values, and is not read.
-	doubts      atomic.Uint64
+	// While repairsDue is not zero Redis may hold invalidated values, and is not read.
+	repairsDue  atomic.Uint64
 	unannounced atomic.Bool
 	wake        chan struct{}
 	close       func()
@@ -77,7 +77,7 @@ func newShared(config Config, forget func(keys []string), expireAll func()) *sha
 	unsubscribe := s.redis.Subscribe(s.topic, Subscriber{
 		Message: func(payload []byte) { s.hear(payload, forget) },
 		Resync: func() {
-			s.doubt() // a promoted replica may lack the last deletions
+			s.requestRepair() // a promoted replica may lack the last deletions
 			expireAll()
 		},
 	})
@@ -97,7 +97,7 @@ func (s *shared) entryKey(key string) string { return s.prefix + ":key:" + key }
 
 // read returns a value or a lease, or neither if Redis cannot be used.
 func (s *shared) read(ctx context.Context, key string) (found sharedEntry) {
-	if s.doubts.Load() != 0 {
+	if s.repairsDue.Load() != 0 {
 		return found
 	}
 	reply, err := s.redis.client.Eval(ctx, readScript, []string{s.eraKey(), s.entryKey(key)}, rand.Text(), s.leaseFor.Milliseconds()).Slice()
@@ -124,7 +124,7 @@ func (s *shared) invalidate(ctx context.Context, keys []string) error {
 	}
 	if err != nil {
 		s.unannounced.Store(true)
-		s.doubt()
+		s.requestRepair()
 		return fmt.Errorf("cache: invalidated on this server, and on the others at the latest when Redis is back: %w", err)
 	}
 	return nil
@@ -159,7 +159,7 @@ func (s *shared) hear(payload []byte, forget func(keys []string)) {
 		return
 	}
 	if news.Uncleared {
-		s.doubt()
+		s.requestRepair()
 	}
 	var keys []string
 	for _, key := range news.Keys {
@@ -168,15 +168,15 @@ func (s *shared) hear(payload []byte, forget func(keys []string)) {
 	forget(keys)
 }
 
-func (s *shared) doubt() {
-	s.doubts.Add(1)
+func (s *shared) requestRepair() {
+	s.repairsDue.Add(1)
 	select {
 	case s.wake <- struct{}{}:
 	default:
 	}
 }
 
-// repair voids the copies in Redis after each doubt. It keeps no list of the invalidations that
+// repair voids the copies in Redis whenever that is requested. It keeps no list of the invalidations that
 // failed, which could grow without bound: one for every key stands in for them.
 func (s *shared) repair(ctx context.Context) {
 	for {
@@ -191,8 +191,8 @@ func (s *shared) repair(ctx context.Context) {
 }
 
 func (s *shared) repairOnce(ctx context.Context) bool {
-	doubts := s.doubts.Load()
-	if doubts == 0 {
+	repairsDue := s.repairsDue.Load()
+	if repairsDue == 0 {
 		return true
 	}
 	if s.clear(ctx, nil) != nil {
@@ -202,5 +202,5 @@ func (s *shared) repairOnce(ctx context.Context) bool {
 		s.unannounced.Store(true)
 		return false
 	}
-	return s.doubts.CompareAndSwap(doubts, 0)
+	return s.repairsDue.CompareAndSwap(repairsDue, 0)
 }

@@ -25,7 +25,7 @@ type monitor struct {
 	logger     *slog.Logger
 	last       atomic.Pointer[reading]
 
-	process, container meter
+	process, container cpuMeter
 	collected          time.Time
 }
 
@@ -89,15 +89,15 @@ func (m *monitor) cpuShare(now time.Time) float64 {
 	return share
 }
 
-// meter turns readings of CPU time into the cores that were busy between them.
-type meter struct {
+// cpuMeter turns readings of CPU time into the cores that were busy between them.
+type cpuMeter struct {
 	at   time.Time
 	used time.Duration
 }
 
-func (m *meter) cores(now time.Time, used time.Duration) float64 {
+func (m *cpuMeter) cores(now time.Time, used time.Duration) float64 {
 	before := *m
-	*m = meter{now, used}
+	*m = cpuMeter{now, used}
 	if before.at.IsZero() || !now.After(before.at) {
 		return 0
 	}

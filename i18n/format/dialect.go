@@ -229,8 +229,8 @@ func (s *signs) against(format Format) *mismatch {
 	return &mismatch{read: format, seems: dialects[i], certain: most > 1 || dialects[i] == chrome, line: int(s.first[i].line)}
 }
 
-// doubts returns the parts that seem to be in another dialect. One stray message among catalogs that are right is just broken.
-func doubts(parts []*part) []*part {
+// mismatched returns the parts that seem to be in another dialect. One stray message among catalogs that are right is just broken.
+func mismatched(parts []*part) []*part {
 	native := slices.ContainsFunc(parts, func(p *part) bool { return p.native })
 	return slices.DeleteFunc(slices.Clone(parts), func(p *part) bool { return p.mismatch == nil || native && !p.mismatch.certain })
 }
@@ -242,9 +242,9 @@ func (m *mismatch) Error() string {
 	return fmt.Sprintf("this looks like a catalog for %s, but is being read as %s: set `format` to %[1]s (--format %[1]s)", m.seems, m.read)
 }
 
-// doubtDialects returns a warning for each part that seems to be in another dialect, or an error if its own was only assumed.
-func doubtDialects(parts []*part) (warnings []Problem, err error) {
-	for _, p := range doubts(parts) {
+// dialectWarnings returns a warning for each part that seems to be in another dialect, or an error if its own was only assumed.
+func dialectWarnings(parts []*part) (warnings []Problem, err error) {
+	for _, p := range mismatched(parts) {
 		if p.mismatch.assumed {
 			return nil, &FileError{File: p.file, Line: p.mismatch.line, Err: p.mismatch}
 		}
@@ -255,8 +255,8 @@ func doubtDialects(parts []*part) (warnings []Problem, err error) {
 
 // checkDialect refuses an import in another dialect than the site's, since nothing declares the format of such a file.
 func checkDialect(parts []*part) error {
-	if doubted := doubts(parts); len(doubted) > 0 {
-		return &FileError{File: doubted[0].file, Line: doubted[0].mismatch.line, Err: doubted[0].mismatch}
+	if others := mismatched(parts); len(others) > 0 {
+		return &FileError{File: others[0].file, Line: others[0].mismatch.line, Err: others[0].mismatch}
 	}
 	return nil
 }

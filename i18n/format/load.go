@@ -238,14 +238,14 @@ func (l *loader) catalogs(files []*parsedFile) (*Catalogs, error) {
 	if len(parts) == 0 && len(c.Problems) > 0 {
 		return nil, &FileError{File: c.Problems[0].File, Err: c.Problems[0].Err}
 	}
-	doubts, err := doubtDialects(parts)
+	warnings, err := dialectWarnings(parts)
 	if err != nil {
 		return nil, err
 	}
 	if err := l.assemble(c, byLocale); err != nil {
 		return nil, err
 	}
-	c.Problems = append(c.Problems, doubts...)
+	c.Problems = append(c.Problems, warnings...)
 	for _, tag := range c.Tags() {
 		c.Problems = append(c.Problems, c.catalogs[tag].problems...)
 	}

@@ -52,14 +52,14 @@ func (f *file) isOwnRoot(n *node) bool {
 
 // readRails takes the locales from the top-level keys, as Rails does, whatever the file is called.
 // Other keys there hold anchors. A file that does not start with a locale is for the one in its name.
-func readRails(root *node, f *file, doubt *mismatch) (parts []*part, err error) {
+func readRails(root *node, f *file, mismatch *mismatch) (parts []*part, err error) {
 	roots := slices.DeleteFunc(slices.Clone(root.children), func(n node) bool { return n.isText() || canonical(n.key) == "" })
 	if len(roots) < len(root.children) && !slices.ContainsFunc(roots, func(n node) bool { return f.isOwnRoot(&n) }) {
 		roots = []node{{kind: object, key: cmp.Or(f.locale, f.rareLocale), children: root.children}}
 	}
 	for i := range roots {
 		n := &roots[i]
-		p := &part{format: Rails, locale: canonical(n.key), native: doubt == nil, mismatch: doubt}
+		p := &part{format: Rails, locale: canonical(n.key), native: mismatch == nil, mismatch: mismatch}
 		rule := railsRules[baseLanguage(p.locale)]
 		if rule.expression != "" {
 			if rule.parsed, err = message.ParseRule(rule.expression); err != nil {
