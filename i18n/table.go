@@ -28,7 +28,7 @@ type conventions struct {
 // messages, generations and derived tables are for view engines and previews.
 type Table struct {
 	locale     string
-	revision   int64
+	revision   int64 // the store's, when the table's edits last changed
 	generation uint64
 
 	files  *Files
@@ -45,9 +45,6 @@ type Table struct {
 
 // Locale returns the table's language tag.
 func (t *Table) Locale() string { return t.locale }
-
-// Revision returns the store's revision when the table's edits last changed, or 0 without a store.
-func (t *Table) Revision() int64 { return t.revision }
 
 // Generation is a key for caching what was made from the table, such as a page. Within a process,
 // tables have the same generation only if they have the same locale and the same messages.
