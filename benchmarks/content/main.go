@@ -21,6 +21,7 @@ import (
 
 	"github.com/weir/weir/app"
 	"github.com/weir/weir/benchmarks/internal/rig"
+	"github.com/weir/weir/benchmarks/internal/sample"
 	"github.com/weir/weir/internal/metrics"
 	"github.com/weir/weir/views"
 )
@@ -101,6 +102,6 @@ func measure(t testing.TB) {
 			})/shown)
 			rig.Check(site.Shutdown(ctx))
 		}
-		fmt.Printf("| %d | %.0f | %.0f | %.2f | %.0f |\n", len(locales), rig.Percentile(starts, 50), rig.Percentile(reloads, 50), rig.Percentile(firstViews, 50), slices.Max(held))
+		fmt.Printf("| %d | %.0f | %.0f | %.2f | %.0f |\n", len(locales), sample.Percentile(starts, 50), sample.Percentile(reloads, 50), sample.Percentile(firstViews, 50), slices.Max(held))
 	}
 }

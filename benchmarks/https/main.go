@@ -60,7 +60,7 @@ func printHandshakes(t testing.TB) {
 		d := 3 * *length
 		times := run(clients, d)
 		fmt.Printf("| %d clients repeat a hello | %.0f | %.1f | %.0f |\n", flooders,
-			float64(len(times))/d.Seconds(), rig.Percentile(times, 99), float64(stop())/d.Seconds())
+			float64(len(times))/d.Seconds(), sample.Percentile(times, 99), float64(stop())/d.Seconds())
 	}
 }
 

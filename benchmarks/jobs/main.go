@@ -14,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/weir/weir/benchmarks/internal/rig"
 	"github.com/weir/weir/internal/testenv"
 	"github.com/weir/weir/internal/testenv/fleet"
 )
@@ -39,7 +40,7 @@ func main() {
 	testenv.Scoped(func(t testing.TB) {
 		weir := fleet.Binary(*binary)
 		if weir == "" {
-			weir = must(fleet.Build(t.TempDir()))
+			weir = rig.Must(fleet.Build(t.TempDir()))
 		}
 		engines := []engine{
 			{"SQLite", func(testing.TB) string { return "" }},
@@ -60,20 +61,4 @@ func main() {
 	})
 }
 
-func table(title string, columns ...string) {
-	fmt.Printf("\n%s\n\n| %s |\n|%s\n", title, strings.Join(columns, " | "), strings.Repeat("---|", len(columns)))
-}
-
 func ms(d time.Duration) string { return fmt.Sprintf("%.1f ms", d.Seconds()*1000) }
-
-func must[T any](v T, err error) T {
-	check(err)
-	return v
-}
-
-// check panics, so that deferred clean-ups stop what the benchmark has started.
-func check(err error) {
-	if err != nil {
-		panic(err)
-	}
-}

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/weir/weir/benchmarks/internal/rig"
 	"github.com/weir/weir/internal/testenv"
 	"github.com/weir/weir/internal/testenv/fleet"
 )
@@ -21,7 +22,7 @@ func during(d time.Duration, stop func() fleet.Outcome) fleet.Outcome {
 }
 
 func acknowledgements(weir fleet.Binary, engines []engine) {
-	table(fmt.Sprintf("Signed deliveries to /hooks/messages at %d a second, each synced to disk before its answer, while the workers apply them.", rate),
+	rig.Heading(fmt.Sprintf("Signed deliveries to /hooks/messages at %d a second, each synced to disk before its answer, while the workers apply them.", rate),
 		"Database", "Deliveries", "Failed", "p50", "p99")
 	for _, e := range engines {
 		testenv.Scoped(func(t testing.TB) {
@@ -35,12 +36,12 @@ func acknowledgements(weir fleet.Binary, engines []engine) {
 }
 
 func idle(weir fleet.Binary, engines []engine) {
-	table("An idle server with Redis connected and the job workers on.", "Database", "Share of one core")
+	rig.Heading("An idle server with Redis connected and the job workers on.", "Database", "Share of one core")
 	testenv.Scoped(func(t testing.TB) {
 		servers, before := make([]*fleet.Server, len(engines)), make([]float64, len(engines))
 		for i, e := range engines {
 			servers[i] = weir.Serve(t, "--database", e.create(t), "--redis", testenv.Redis(t).URL)
-			must(servers[i].Page("de"))
+			rig.Must(servers[i].Page("de"))
 		}
 		time.Sleep(time.Second)
 		for i, s := range servers {
@@ -55,7 +56,7 @@ func idle(weir fleet.Binary, engines []engine) {
 }
 
 func faults(weir fleet.Binary) {
-	table(fmt.Sprintf("Pages from two servers at %d a second, with an edit attempted in each phase. "+
+	rig.Heading(fmt.Sprintf("Pages from two servers at %d a second, with an edit attempted in each phase. "+
 		"Translations expire every second instead of every minute, so that each fault spans several expiries.", rate),
 		"Fault", "Pages failed", "p99 before", "p99 during", "Ratio")
 	for _, fault := range fleet.Faults {
@@ -69,10 +70,10 @@ func faults(weir fleet.Binary) {
 	}
 }
 
-func measureFault(t testing.TB, weir fleet.Binary, rig fleet.Rig) (normal, broken fleet.Outcome) {
+func measureFault(t testing.TB, weir fleet.Binary, setup fleet.Rig) (normal, broken fleet.Outcome) {
 	var editors sync.WaitGroup
 	t.Cleanup(editors.Wait) // after the servers have ended, and with them an edit that hangs
-	flags := append(rig.Flags(), "--cache-lifetime", "1s")
+	flags := append(setup.Flags(), "--cache-lifetime", "1s")
 	a, b := weir.Serve(t, flags...), weir.Serve(t, flags...)
 	phase := func(d time.Duration, begin func()) fleet.Outcome {
 		stop := fleet.Browse(rate, a, b)
@@ -81,5 +82,5 @@ func measureFault(t testing.TB, weir fleet.Binary, rig fleet.Rig) (normal, broke
 		return during(d, stop)
 	}
 	phase(300*time.Millisecond, func() {}) // warms up
-	return phase(*span, func() {}), phase(*span, rig.Break)
+	return phase(*span, func() {}), phase(*span, setup.Break)
 }

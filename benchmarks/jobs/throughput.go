@@ -21,6 +21,7 @@ import (
 
 	"github.com/weir/weir/app/jobs"
 	"github.com/weir/weir/app/store"
+	"github.com/weir/weir/benchmarks/internal/rig"
 	"github.com/weir/weir/benchmarks/internal/sample"
 	"github.com/weir/weir/internal/testenv"
 )
@@ -48,7 +49,7 @@ type queue struct {
 type contender func(t testing.TB, url string, done func()) queue
 
 func throughput(engines []engine) {
-	table(fmt.Sprintf("Empty jobs a second, with %d workers and every commit synced; medians of %d interleaved runs. "+
+	rig.Heading(fmt.Sprintf("Empty jobs a second, with %d workers and every commit synced; medians of %d interleaved runs. "+
 		"Bare River has its native driver and the better of a 1 ms and a 5 ms fetch cooldown.", workers, *rounds),
 		"Database", "Work", "Bare River", "Weir", "Ratio")
 	contenders := []contender{bareRiver(time.Millisecond), bareRiver(5 * time.Millisecond), weirJobs}
@@ -79,7 +80,7 @@ func run(t testing.TB, c contender, url string, stored bool) float64 {
 		for p := range producers {
 			wg.Go(func() {
 				for n := p; n < *count; n += producers {
-					check(q.enqueue(payload{n, "someone@example.com"}))
+					rig.Check(q.enqueue(payload{n, "someone@example.com"}))
 				}
 			})
 		}
@@ -88,7 +89,7 @@ func run(t testing.TB, c contender, url string, stored bool) float64 {
 	if stored {
 		fill()
 	}
-	check(q.start())
+	rig.Check(q.start())
 	start := time.Now()
 	if !stored {
 		fill()
@@ -99,36 +100,36 @@ func run(t testing.TB, c contender, url string, stored bool) float64 {
 
 func weirJobs(t testing.TB, url string, done func()) queue {
 	ctx := context.Background()
-	s := must(store.Open(ctx, store.Config{URL: url, Dir: t.TempDir()}))
-	r := must(jobs.New(jobs.Config{Store: s, Logger: quiet, Queues: map[string]jobs.QueueConfig{"default": {Backlog: max(*count, 10_000)}}}))
-	t.Cleanup(func() { check(r.Stop(ctx)); check(s.Close()) })
-	kind := must(jobs.Define(r, "payload", func(context.Context, jobs.Job[payload]) error { done(); return nil }, jobs.Options{}))
+	s := rig.Must(store.Open(ctx, store.Config{URL: url, Dir: t.TempDir()}))
+	r := rig.Must(jobs.New(jobs.Config{Store: s, Logger: quiet, Queues: map[string]jobs.QueueConfig{"default": {Backlog: max(*count, 10_000)}}}))
+	t.Cleanup(func() { rig.Check(r.Stop(ctx)); rig.Check(s.Close()) })
+	kind := rig.Must(jobs.Define(r, "payload", func(context.Context, jobs.Job[payload]) error { done(); return nil }, jobs.Options{}))
 	return queue{func(p payload) error { return kind.Enqueue(ctx, p) }, func() error { return r.Start(ctx) }}
 }
 
 func bareRiver(cooldown time.Duration) contender {
 	return func(t testing.TB, url string, done func()) queue {
 		if url != "" {
-			pool := must(pgxpool.New(context.Background(), url+"&pool_max_conns=20"))
+			pool := rig.Must(pgxpool.New(context.Background(), url+"&pool_max_conns=20"))
 			t.Cleanup(pool.Close)
 			return riverQueue(t, riverpgxv5.New(pool), cooldown, done)
 		}
-		db := must(sql.Open("sqlite", filepath.Join(t.TempDir(), "river.db")+"?_journal_mode=WAL&_synchronous=FULL&_txlock=immediate&_busy_timeout=10000"))
+		db := rig.Must(sql.Open("sqlite", filepath.Join(t.TempDir(), "river.db")+"?_journal_mode=WAL&_synchronous=FULL&_txlock=immediate&_busy_timeout=10000"))
 		db.SetMaxOpenConns(1)
-		t.Cleanup(func() { check(db.Close()) })
+		t.Cleanup(func() { rig.Check(db.Close()) })
 		return riverQueue(t, riversqlite.New(db), cooldown, done)
 	}
 }
 
 func riverQueue[Tx any](t testing.TB, driver riverdriver.Driver[Tx], cooldown time.Duration, done func()) queue {
 	ctx := context.Background()
-	must(must(rivermigrate.New(driver, &rivermigrate.Config{Logger: quiet})).Migrate(ctx, rivermigrate.DirectionUp, nil))
+	rig.Must(rig.Must(rivermigrate.New(driver, &rivermigrate.Config{Logger: quiet})).Migrate(ctx, rivermigrate.DirectionUp, nil))
 	handlers := river.NewWorkers()
 	river.AddWorker(handlers, river.WorkFunc(func(context.Context, *river.Job[payload]) error { done(); return nil }))
-	client := must(river.NewClient(driver, &river.Config{
+	client := rig.Must(river.NewClient(driver, &river.Config{
 		Logger: quiet, Workers: handlers, FetchCooldown: cooldown, Queues: map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: workers}},
 	}))
-	t.Cleanup(func() { check(client.Stop(ctx)) })
+	t.Cleanup(func() { rig.Check(client.Stop(ctx)) })
 	enqueue := func(p payload) error {
 		_, err := client.Insert(ctx, p, nil)
 		return err

@@ -21,6 +21,7 @@ import (
 
 	"github.com/weir/weir/benchmarks/internal/proc"
 	"github.com/weir/weir/benchmarks/internal/rig"
+	"github.com/weir/weir/benchmarks/internal/sample"
 	"github.com/weir/weir/internal/testenv"
 )
 
@@ -109,7 +110,7 @@ func (r *run) reload(locale string) time.Duration {
 			panic("the page does not show the changed file")
 		}
 	}
-	return time.Duration(rig.Percentile(times, 50) * float64(time.Millisecond))
+	return time.Duration(sample.Percentile(times, 50) * float64(time.Millisecond))
 }
 
 func (r *run) crawl() {

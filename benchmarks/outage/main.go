@@ -14,6 +14,7 @@ import (
 	vegeta "github.com/tsenart/vegeta/v12/lib"
 
 	"github.com/weir/weir/benchmarks/internal/rig"
+	"github.com/weir/weir/benchmarks/internal/sample"
 	"github.com/weir/weir/internal/metrics/plot"
 	"github.com/weir/weir/internal/testenv"
 )
@@ -74,7 +75,7 @@ func offer(s *rig.Server, rate int) (served float64, p95 string) {
 		}
 		times = append(times, result.Latency)
 	}
-	if p95 = fmt.Sprintf("%.1f", rig.Percentile(times, 95)); rig.Percentile(times, 95) >= outageTimeout.Seconds()*1e3 {
+	if p95 = fmt.Sprintf("%.1f", sample.Percentile(times, 95)); sample.Percentile(times, 95) >= outageTimeout.Seconds()*1e3 {
 		p95 = "never"
 	}
 	return 100 * served / float64(len(times)), p95

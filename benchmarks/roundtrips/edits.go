@@ -9,6 +9,7 @@ import (
 
 	"github.com/weir/weir/benchmarks/internal/bigsite"
 	"github.com/weir/weir/benchmarks/internal/rig"
+	"github.com/weir/weir/benchmarks/internal/sample"
 	"github.com/weir/weir/internal/testenv"
 )
 
@@ -47,6 +48,6 @@ func timeEdits(name string, a, b *rig.Server, key string, nextPage func() string
 		}
 		times = append(times, time.Since(sent))
 	}
-	p99 := rig.Percentile(times, 99)
-	fmt.Printf("| %s | %d of %d | %.2f | %.2f | %.2f |\n", name, atOnce, *edits, rig.Percentile(times, 50), p99, p99/(editTarget.Seconds()*1e3))
+	p99 := sample.Percentile(times, 99)
+	fmt.Printf("| %s | %d of %d | %.2f | %.2f | %.2f |\n", name, atOnce, *edits, sample.Percentile(times, 50), p99, p99/(editTarget.Seconds()*1e3))
 }

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/weir/weir/benchmarks/internal/rig"
+	"github.com/weir/weir/benchmarks/internal/sample"
 	"github.com/weir/weir/internal/testenv"
 )
 
@@ -51,13 +52,13 @@ func pages(t testing.TB) {
 	} {
 		n := &count{redis: observer}
 		testenv.Scoped(func(t testing.TB) { c.run(t, n, rig.Setup{Redis: url, DataDir: t.TempDir()}) })
-		p50, served := rig.Percentile(n.times, 50), float64(len(n.times))
+		p50, served := sample.Percentile(n.times, 50), float64(len(n.times))
 		if baseline == 0 {
 			baseline = p50
 		}
 		fmt.Printf("| %s | %.0f | %d | %.4g | %.4g | %.4g | %.3g | %.2f | %.2f | %.1f |\n", c.name, served, n.refused,
 			float64(n.commands)/served, float64(n.roundTrips)/served, float64(n.executed)/served,
-			float64(n.loads)/float64(n.windows), p50, rig.Percentile(n.times, 95), baseline/p50)
+			float64(n.loads)/float64(n.windows), p50, sample.Percentile(n.times, 95), baseline/p50)
 	}
 	fmt.Printf("\nThe page needs two tables, German and its fallback; a starting server loads the latter itself. \"Executed by Redis\" is the "+
 		"server's own count per page: it includes the commands inside scripts, and leaves out the subscription's pings. For the expiry, "+

@@ -22,6 +22,7 @@ import (
 	"time"
 
 	"github.com/weir/weir/app"
+	"github.com/weir/weir/benchmarks/internal/rig"
 	weirmetrics "github.com/weir/weir/internal/metrics"
 )
 
@@ -63,15 +64,15 @@ func listSlugs(context.Context) ([]app.SitemapEntry, error) {
 }
 
 func measure(name string, entries app.Option) {
-	dir := must(os.MkdirTemp("", "weir-sitemap"))
+	dir := rig.Must(os.MkdirTemp("", "weir-sitemap"))
 	defer os.RemoveAll(dir)
 	files := fstest.MapFS{"views/item.html": {Data: []byte(`{{t "title"}}`)}}
 	for _, locale := range locales {
 		files["locales/"+locale+".json"] = &fstest.MapFile{Data: []byte(`{"title": "Title"}`)}
 	}
-	site := must(app.New(app.Config{Files: files, PublicURL: "https://example.com", DataDir: dir, AdminAddr: "off", Logger: slog.New(slog.DiscardHandler)}))
+	site := rig.Must(app.New(app.Config{Files: files, PublicURL: "https://example.com", DataDir: dir, AdminAddr: "off", Logger: slog.New(slog.DiscardHandler)}))
 	site.Page("/products/:slug", "item", nil, entries)
-	must(0, site.Start(context.Background()))
+	rig.Check(site.Start(context.Background()))
 	defer site.Shutdown(context.Background()) //nolint:errcheck // the figures are out by then
 	server := httptest.NewServer(site.Handler())
 	defer server.Close()
@@ -80,14 +81,14 @@ func measure(name string, entries app.Option) {
 	peak := watchMemory()
 	began := weirmetrics.CPUTime()
 	var index strings.Builder
-	fetch(server.URL+"/sitemap.xml", "", func(body io.Reader) { must(io.Copy(&index, body)) })
+	fetch(server.URL+"/sitemap.xml", "", func(body io.Reader) { rig.Must(io.Copy(&index, body)) })
 	built := weirmetrics.CPUTime()
 	parts := []string{"/sitemap.xml"}
 	for n := range strings.Count(index.String(), "<sitemap>") {
 		parts = append(parts, fmt.Sprintf("/sitemap-%d.xml", n+1))
 	}
 	for _, part := range parts {
-		fetch(server.URL+part, "gzip", func(body io.Reader) { must(io.Copy(io.Discard, body)) })
+		fetch(server.URL+part, "gzip", func(body io.Reader) { rig.Must(io.Copy(io.Discard, body)) })
 	}
 	served, added, urls := weirmetrics.CPUTime(), peak(), 0
 	for _, part := range parts {
@@ -102,11 +103,11 @@ func measure(name string, entries app.Option) {
 
 // fetch asks until the sitemap is built. With no encoding, the client itself asks for gzip and undoes it.
 func fetch(url, encoding string, read func(io.Reader)) {
-	request := must(http.NewRequest(http.MethodGet, url, nil))
+	request := rig.Must(http.NewRequest(http.MethodGet, url, nil))
 	request.Header.Set("Accept-Encoding", encoding)
 	for status := http.StatusServiceUnavailable; status == http.StatusServiceUnavailable; {
 		response, err := http.DefaultClient.Do(request)
-		must(0, err)
+		rig.Check(err)
 		if status = response.StatusCode; status == http.StatusOK {
 			read(response.Body)
 		} else if status != http.StatusServiceUnavailable {
@@ -139,11 +140,4 @@ func watchMemory() (peak func() uint64) {
 		close(stop)
 		return <-result
 	}
-}
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		log.Fatal(err)
-	}
-	return value
 }

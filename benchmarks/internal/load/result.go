@@ -5,6 +5,8 @@ import (
 	"net"
 	"slices"
 	"time"
+
+	"github.com/weir/weir/benchmarks/internal/sample"
 )
 
 // Result counts the requests that were due in the measured time.
@@ -61,9 +63,4 @@ func (r *Result) sort() {
 type Latencies []time.Duration
 
 // Quantile returns the latency below which the share q lies, or zero if there is none.
-func (l Latencies) Quantile(q float64) time.Duration {
-	if len(l) == 0 {
-		return 0
-	}
-	return l[min(int(q*float64(len(l))), len(l)-1)]
-}
+func (l Latencies) Quantile(q float64) time.Duration { return sample.Quantile(l, q) }

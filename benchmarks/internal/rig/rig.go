@@ -9,9 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
-	"github.com/weir/weir/benchmarks/internal/load"
 	"github.com/weir/weir/internal/testenv"
 )
 
@@ -47,11 +45,6 @@ func Main(tables ...Table) {
 // Heading starts a Markdown table.
 func Heading(title string, columns ...string) {
 	fmt.Printf("\n%s\n\n| %s |\n|---|%s\n", title, strings.Join(columns, " | "), strings.Repeat("--:|", len(columns)-1))
-}
-
-// Percentile returns a percentile in milliseconds.
-func Percentile(times []time.Duration, p float64) float64 {
-	return load.Latencies(slices.Sorted(slices.Values(times))).Quantile(p/100).Seconds() * 1e3
 }
 
 // Must is Check for a call with a result.
