@@ -219,21 +219,23 @@ func TestAPartThatGoesWhileItIsListedIsMissed(t *testing.T) {
 
 func TestAPeerWhoseFolderIsAwayKeepsItsRelease(t *testing.T) {
 	t.Parallel()
-	sites, folders := twoServers(t)
-	failed := func() bool {
-		return strings.Contains(sites[0].Admin(http.MethodGet, "/api/servers", "").Body, "cannot open the site folder")
-	}
-	folders[0].current.Store(new(version(2)))
-	folders[1].current.Store(nil)
-	expect(t, sites[0].Admin(http.MethodPost, "/api/invalidate", "{}"), http.StatusOK)
-	testenv.Eventually(t, "the list of servers shows the failure", failed)
-	expect(t, sites[1].Get("/de/"), http.StatusOK, shows(1))
-	testenv.Eventually(t, "an error is logged", func() bool { return strings.Contains(sites[1].Log(), "level=ERROR") })
+	for cause, files := range map[string]*fstest.MapFS{"cannot open the site folder": nil, "locales: has gone": new(without(version(2), "locales"))} {
+		t.Run(cause, func(t *testing.T) {
+			sites, folders := twoServers(t)
+			failed := func() bool { return strings.Contains(sites[0].Admin(http.MethodGet, "/api/servers", "").Body, cause) }
+			folders[0].current.Store(new(version(2)))
+			folders[1].current.Store(files)
+			expect(t, sites[0].Admin(http.MethodPost, "/api/invalidate", "{}"), http.StatusOK)
+			testenv.Eventually(t, "the list of servers shows the failure", failed)
+			expect(t, sites[1].Get("/de/"), http.StatusOK, shows(1))
+			testenv.Eventually(t, "an error is logged", func() bool { return strings.Contains(sites[1].Log(), "level=ERROR") })
 
-	folders[1].current.Store(new(version(2)))
-	expect(t, sites[0].Admin(http.MethodPost, "/api/invalidate", "{}"), http.StatusOK)
-	testenv.Eventually(t, "the failure clears", func() bool { return !failed() })
-	expect(t, sites[1].Get("/de/"), http.StatusOK, shows(2))
+			folders[1].current.Store(new(version(2)))
+			expect(t, sites[0].Admin(http.MethodPost, "/api/invalidate", "{}"), http.StatusOK)
+			testenv.Eventually(t, "the failure clears", func() bool { return !failed() })
+			expect(t, sites[1].Get("/de/"), http.StatusOK, shows(2))
+		})
+	}
 }
 
 // Each edit changes two messages in one commit: one of the page's locale, and one that it falls back to.

@@ -29,4 +29,8 @@ func TestUnusableSettingsAreRefused(t *testing.T) {
 			t.Errorf("%s: got %v, want %q", line, err, want)
 		}
 	}
+	t.Setenv("WEIR_ADMIN_TOKEN", "a")
+	if _, err := (app.Config{Files: shop()}).Resolve(); err == nil || !strings.Contains(err.Error(), "at least 16 characters") {
+		t.Errorf("a short WEIR_ADMIN_TOKEN: got %v", err)
+	}
 }

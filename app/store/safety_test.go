@@ -46,20 +46,21 @@ func TestWritesToADeletedDatabaseAreRefused(t *testing.T) {
 
 func TestEditsSurviveAStrictIsolationLevel(t *testing.T) {
 	t.Parallel()
-	config := store.Config{URL: testenv.Postgres(t) + "&default_transaction_isolation=serializable"}
-	var wg sync.WaitGroup
-	for server := range 2 {
-		s := storetest.Open(t, config)
-		wg.Go(func() {
-			for i := range 20 {
-				if _, err := s.Commit(t.Context(), []i18n.Change{save("de", fmt.Sprint(server, "-", i), "v")}); err != nil {
-					t.Error(err)
-					return
+	url := testenv.Postgres(t) + "&default_transaction_isolation="
+	for _, level := range []string{"repeatable%20read", "serializable"} {
+		var wg sync.WaitGroup
+		for server, s := range []*store.Store{storetest.Open(t, store.Config{URL: url + level}), storetest.Open(t, store.Config{URL: url + level})} {
+			wg.Go(func() {
+				for i := range 20 {
+					if _, err := s.Commit(t.Context(), []i18n.Change{save("de", fmt.Sprint(server, "-", i), level)}); err != nil {
+						t.Errorf("%s: %v", level, err)
+						return
+					}
 				}
-			}
-		})
+			})
+		}
+		wg.Wait()
 	}
-	wg.Wait()
 }
 
 func TestSecretsAreMadeOnceAndKeptByBackups(t *testing.T) {

@@ -10,8 +10,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/weir/weir/app"
 	"github.com/weir/weir/app/jobs"
 	"github.com/weir/weir/app/store"
+	"github.com/weir/weir/i18n"
 	"github.com/weir/weir/internal/database"
 	"github.com/weir/weir/internal/testenv"
 	"github.com/weir/weir/internal/testenv/storetest"
@@ -232,6 +234,31 @@ func TestCommandsFindAGoProgramsDatabase(t *testing.T) {
 	writeFiles(t, root, map[string]string{"go.mod": "module shop"})
 	weir(t, "", "token", "create", "other", "--data-dir", ".weir").want(t, 0)
 	weir(t, "", "backup", "-").want(t, exitFailed, "two databases")
+}
+
+// The program ran first, in the project's root, with its site in a folder below.
+func TestCommandsUseTheDatabaseThatAGoProgramMade(t *testing.T) {
+	root := t.TempDir()
+	if err := os.CopyFS(filepath.Join(root, "site"), os.DirFS(smallSite(t))); err != nil {
+		t.Fatal(err)
+	}
+	t.Chdir(root)
+	site, err := app.New(app.Config{Files: os.DirFS("site")})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := errors.Join(site.Catalog().SaveAll(t.Context(), []i18n.Draft{{Locale: "de", Key: "hello", Text: "Moin"}}, 0), site.Close()); err != nil {
+		t.Fatal(err)
+	}
+	weir(t, "", "token", "create", "ci", "-C", "site").want(t, 0)
+	weir(t, "", "backup", "site.backup", "-C", "site").want(t, 0, "edits: 1", "tokens: 1")
+	if exists("site/.weir") {
+		t.Error("a second database was made")
+	}
+	weir(t, "", "export", "de", "site/locales/de.json").want(t, 0)
+	if got := readFile(t, "site/locales/de.json"); !strings.Contains(got, "Moin") || !strings.Contains(got, "Tschüss") {
+		t.Errorf("the catalog is now %.120s", got)
+	}
 }
 
 func TestANewSiteDoesNotTakeTheDemosDatabase(t *testing.T) {
