@@ -38,7 +38,8 @@ func TestAnApplicationsOwnRiverRunsBesideWeirs(t *testing.T) {
 	ran, workers := make(chan bool, 1), river.NewWorkers()
 	river.AddWorker(workers, river.WorkFunc(func(context.Context, *river.Job[report]) error { ran <- true; return nil }))
 	own := must(river.NewClient(driver, &river.Config{
-		Logger: quiet, Workers: workers, Queues: map[string]river.QueueConfig{"reports": {MaxWorkers: 1}}, DiscardedJobRetentionPeriod: time.Nanosecond,
+		Logger: quiet, Workers: workers, Queues: map[string]river.QueueConfig{"reports": {MaxWorkers: 1}},
+		DiscardedJobRetentionPeriod: time.Nanosecond, CancelledJobRetentionPeriod: time.Nanosecond,
 		PeriodicJobs: []*river.PeriodicJob{river.NewPeriodicJob(river.PeriodicInterval(time.Hour), func() (river.JobArgs, *river.InsertOpts) {
 			return report{}, &river.InsertOpts{Queue: "reports"}
 		}, &river.PeriodicJobOpts{RunOnStart: true})},
