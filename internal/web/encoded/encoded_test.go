@@ -64,24 +64,30 @@ func TestCompressionWhileFasthttpsQueueIsFull(t *testing.T) {
 		t.Skip("the queue has 2,048 places for each core")
 	}
 	plain := bytes.Repeat([]byte("<li>A weir holds the water back.</li>"), 100)
+	bodies := make([]*Body, 20)
+	for i := range bodies {
+		bodies[i] = NewBody(plain, nil)
+	}
+	// Whoever finds the queue full compresses a body at once, before a place comes free.
 	var others sync.WaitGroup
-	var full, stop atomic.Bool
-	defer others.Wait()
-	defer stop.Store(true)
+	var taken atomic.Int64
 	for range procs*2049 + 50 {
 		others.Go(func() {
-			for !stop.Load() {
-				if len(fasthttp.AppendGzipBytesLevel(nil, plain[:1], 0)) == 0 {
-					full.Store(true)
-					runtime.Gosched()
+			for taken.Load() < int64(len(bodies)) {
+				if len(fasthttp.AppendGzipBytesLevel(nil, plain[:1], 0)) > 0 {
+					continue
+				}
+				if i := int(taken.Add(1)) - 1; i < len(bodies) {
+					bodies[i].compress(Gzip, thoroughLevel)
 				}
 			}
 		})
 	}
-	testenv.Eventually(t, "the queue is full", full.Load)
-	for range 20 {
-		body := NewBody(plain, nil)
-		body.compress(Gzip, thoroughLevel)
+	defer others.Wait()
+	defer taken.Store(int64(len(bodies)))
+	testenv.Eventually(t, "the queue has been full for each body", func() bool { return taken.Load() >= int64(len(bodies)) })
+	others.Wait()
+	for _, body := range bodies {
 		if res := get(body, "Accept-Encoding", "gzip"); len(res.Header.ContentEncoding()) == 0 {
 			t.Fatal("the body was not compressed")
 		} else if got, err := res.BodyGunzip(); err != nil || !bytes.Equal(got, plain) {
