@@ -103,6 +103,20 @@ func TestALoaderSeesTheRoutersContextOnlyWhileItsRequestLasts(t *testing.T) {
 	}
 }
 
+func TestARouterMayStripTheBasePath(t *testing.T) {
+	t.Parallel()
+	site := apptest.Start(t, app.Config{Files: shop(), PublicURL: "https://example.com/shop"}, echo("/shop", func(r *app.Request) (any, error) { return r.Query("q"), nil }))
+	for _, prefix := range []string{"", "/shop", "/shop/"} {
+		for path, want := range map[string]string{"/shop/de/": "Hallo", "/shop/en/%C5%BCaba": "frog", "/shop/en/shop?q=tea": "tea"} {
+			response := httptest.NewRecorder()
+			http.StripPrefix(prefix, site.Handler()).ServeHTTP(response, httptest.NewRequest(http.MethodGet, path, nil))
+			if response.Code != http.StatusOK || !strings.Contains(response.Body.String(), want) {
+				t.Errorf("%s without %q: status %d", path, prefix, response.Code)
+			}
+		}
+	}
+}
+
 func TestEventsFlowPastTheWriteTimeout(t *testing.T) {
 	t.Parallel()
 	const timeout = 50 * time.Millisecond

@@ -7,7 +7,9 @@ import (
 	"fmt"
 	"math"
 	"net/http"
+	"net/url"
 	"path/filepath"
+	"strings"
 	"sync"
 	"time"
 
@@ -105,8 +107,26 @@ func (s *Site) Handler() http.Handler {
 			return
 		}
 		defer s.adapted.Release(1)
-		handler.ServeHTTP(w, r)
+		handler.ServeHTTP(w, s.withBasePath(r))
 	})
+}
+
+// withBasePath undoes an [http.StripPrefix] that took off the site's base path, without which no page is found.
+func (s *Site) withBasePath(r *http.Request) *http.Request {
+	sent, _, _ := strings.Cut(r.RequestURI, "?")
+	prefix, stripped := strings.CutSuffix(sent, r.URL.EscapedPath())
+	if !stripped || prefix == "" {
+		return r
+	}
+	for _, origin := range s.release.Load().Origins {
+		if whole, err := url.ParseRequestURI(sent); err == nil && origin.Base == strings.TrimSuffix(prefix, "/") {
+			whole.RawQuery = r.URL.RawQuery
+			r = r.WithContext(r.Context())
+			r.URL = whole
+			break
+		}
+	}
+	return r
 }
 
 // allRequests is the size of Site.adapted. Whoever acquires that much has waited for every request.
