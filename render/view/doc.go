@@ -46,7 +46,7 @@
 //
 // The engine uses package unsafe to read fields, to avoid copies and to compress
 // without bounds checks, all of it in two files named unsafe.go. The build tag
-// purego swaps them for files without it. Pages come out the same, more slowly.
+// weir_nounsafe swaps them for files without it. Pages come out the same, more slowly.
 //
 // # Security model
 //

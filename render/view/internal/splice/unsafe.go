@@ -1,4 +1,4 @@
-//go:build !purego
+//go:build !weir_nounsafe
 
 package splice
 
@@ -8,7 +8,7 @@ import (
 )
 
 // A buffer is bytes that the inner loops read and write without bounds checks.
-// The build tag purego swaps in one that checks, and the tests run with both.
+// The build tag weir_nounsafe swaps in one that checks, and the tests run with both.
 type buffer struct{ start unsafe.Pointer }
 
 func bufferOf(b []byte) buffer { return buffer{unsafe.Pointer(unsafe.SliceData(b))} }
