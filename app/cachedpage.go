@@ -70,7 +70,7 @@ func (w *rendering) cachedPage(expires time.Time) (page pagecache.Page[*cachedPa
 // keepBytes returns the most memory that they will take.
 func (p *cachedPage) keepBytes(w *rendering) int {
 	p.contentType, p.untranslated = w.handler.info.ContentType, w.untranslated
-	p.shown = newInputs(w.release, w.scope.Table, w.out.Messages(), w.request.reads.shared)
+	p.shown = w.request.inputs(w.out.Messages())
 	if p.nonced = w.out.Nonced(); p.nonced != nil {
 		return p.nonced.Size()
 	}

@@ -37,6 +37,7 @@ func (s *Site) Render(ctx context.Context, w io.Writer, locale, name string, dat
 			return err
 		}
 	}
+	s.catalogUse.noteRead()
 	l := live.locales[live.Locale(live.Messages.Table(locale).Locale()).Index]
 	scope := view.Scope{Table: s.table(l, s.unrouted), Origin: l.Origin.URL}
 	if scope.Origin == "" && s.cfg.Dev && s.addr != "" {

@@ -24,19 +24,34 @@ type inputs struct {
 	release  uint64
 	messages view.Messages
 	shared   []*sharedEntry
+	// anyEdit is set if any message may have gone into it. It is then current while the count of edits is editsSeen.
+	anyEdit   *catalogUse
+	editsSeen uint64
 	// verdict is the generation of the table that messages were last compared with, times two, and
 	// plus one if they were the same.
 	verdict atomic.Uint64
 }
 
-func newInputs(live *liveRelease, table *i18n.Table, messages view.Messages, shared []*sharedEntry) *inputs {
-	in := &inputs{release: live.Number, messages: messages, shared: slices.Clone(shared)}
-	in.verdict.Store(table.Generation()<<1 | 1)
+// catalogUse counts the times that the program has taken messages past a request, from Site.Catalog or
+// Site.Render, and the edits. Nothing tells who took which. So whatever was made for a cache while the
+// first count rose is taken to depend on every message.
+type catalogUse struct{ reads, edits atomic.Uint64 }
+
+func (u *catalogUse) noteRead() { u.reads.Add(1) }
+func (u *catalogUse) noteEdit() { u.edits.Add(1) }
+
+// inputs returns what an isolated request has used so far, with these messages.
+func (r *Request) inputs(messages view.Messages) *inputs {
+	in := &inputs{release: r.release.Number, messages: messages, shared: slices.Clone(r.reads.shared)}
+	if use := &r.site.catalogUse; use.reads.Load() != r.reads.catalogReads {
+		in.anyEdit, in.editsSeen = use, r.reads.catalogEdits
+	}
+	in.verdict.Store(r.table.Generation()<<1 | 1)
 	return in
 }
 
 func (in *inputs) current(live *liveRelease, table *i18n.Table) bool {
-	if in.release != live.Number {
+	if in.release != live.Number || in.anyEdit != nil && in.anyEdit.edits.Load() != in.editsSeen {
 		return false
 	}
 	verdict := in.verdict.Load()
@@ -63,6 +78,8 @@ func (in *inputs) purged() bool {
 type loaderReads struct {
 	messages map[[2]string]bool // by context and key
 	shared   []*sharedEntry
+	// The counts of catalogUse when the loader began.
+	catalogReads, catalogEdits uint64
 }
 
 func (r *loaderReads) noteMessage(context, key string) {
@@ -75,7 +92,7 @@ func (r *loaderReads) noteMessage(context, key string) {
 // newIsolatedRequest returns the request of a cached loader, which knows only what its cache's key holds.
 func (d *destination) newIsolatedRequest(s *Site, table *i18n.Table, query string) *Request {
 	r := d.newRequest(s, table)
-	r.query, r.reads = query, &loaderReads{}
+	r.query, r.reads = query, &loaderReads{catalogReads: s.catalogUse.reads.Load(), catalogEdits: s.catalogUse.edits.Load()}
 	return r
 }
 
@@ -84,7 +101,7 @@ func (r *Request) result(data any) *result {
 	kept := r.reply
 	kept.header, kept.tags = kept.header.Clone(), slices.Clip(kept.tags)
 	messages := view.MessagesOf(r.table, maps.Keys(r.reads.messages))
-	return &result{data: data, reply: kept, inputs: newInputs(r.release, r.table, messages, r.reads.shared)}
+	return &result{data: data, reply: kept, inputs: r.inputs(messages)}
 }
 
 // withoutVisitor returns a context that ends with ctx, and has the values of base in place of the visitor's.

@@ -2,6 +2,7 @@ package app_test
 
 import (
 	"context"
+	"database/sql"
 	"errors"
 	"fmt"
 	"html/template"
@@ -188,5 +189,52 @@ func TestAPurgeFindsAPageByAnyOfItsAddresses(t *testing.T) {
 				t.Errorf("%s: %s purged: %t", path, page, got)
 			}
 		}
+	}
+}
+
+func TestAnEditReachesWhateverACachedPageTookFromTheCatalog(t *testing.T) {
+	t.Parallel()
+	var site *apptest.Site
+	sale := func() string { return site.Catalog().Table("en").T("sale") }
+	files := market("views/func.html", `{{sale}}`, "views/mail.txt", `{{t "sale"}}`, "views/banner.html", `{{shared "banner"}}`,
+		"locales/de.json", `{"sale": "Angebot"}`)
+	site = apptest.Start(t, app.Config{Files: files, Funcs: template.FuncMap{"sale": sale}}, withUser, withMenu, func(s *app.Site) {
+		load, hour := func(context.Context, *app.Request) (any, error) { return sale(), nil }, app.Cache(time.Hour)
+		s.Shared("banner", load, hour)
+		s.Page("/shared", "banner", nil)
+		s.Page("/loader", "echo", load, hour)
+		s.Page("/func", "func", nil, hour)
+		s.Page("/rendered", "echo", func(ctx context.Context, _ *app.Request) (any, error) {
+			var text strings.Builder
+			err := s.Render(ctx, &text, "en", "mail.txt", nil)
+			return text.String(), err
+		}, hour)
+	})
+	for _, text := range []string{"Sale", "Last day", "Last hour"} {
+		edit(t, site, "sale", text)
+		for _, path := range []string{"/shared", "/loader", "/func", "/rendered"} {
+			site.Get("/en"+path).Expect(http.StatusOK, text)
+			site.Get("/de"+path).Expect(http.StatusOK, text)
+		}
+	}
+}
+
+func TestADeletedRowLeavesNoStaleCopy(t *testing.T) {
+	t.Parallel()
+	var failure atomic.Pointer[error]
+	load := func(context.Context, *app.Request) (any, error) { return "kettle", *failure.Load() }
+	site := apptest.Start(t, app.Config{Files: market()}, withUser, func(s *app.Site) {
+		s.Shared("menu", load, app.Cache(time.Nanosecond))
+		s.Page("/shared", "public", nil)
+		s.Page("/page", "echo", load, app.Cache(time.Nanosecond))
+	})
+	down := errors.New("the database is down")
+	for _, step := range []struct {
+		err    error
+		status int
+	}{{nil, 200}, {down, 200}, {fmt.Errorf("product 7: %w", sql.ErrNoRows), 500}, {down, 500}} {
+		failure.Store(&step.err)
+		site.Get("/en/page").Expect(step.status)
+		site.Get("/en/shared").Expect(step.status)
 	}
 }

@@ -68,6 +68,8 @@ type Site struct {
 	ready        chan struct{}
 	adapted      *semaphore.Weighted // counts the requests that are in Handler
 
+	catalogUse catalogUse
+
 	failures failureLog
 	unrouted *meter // for requests that are not for a page
 	notFound atomic.Uint64
@@ -183,7 +185,7 @@ func (s *Site) openCatalog() (err error) {
 		return err
 	}
 	s.onClose(s.events.Close)
-	if s.catalog, err = i18n.NewHosted(cfg, i18n.Host{Files: r.Messages, Log: s.events, Reload: s.reload}); err != nil {
+	if s.catalog, err = i18n.NewHosted(cfg, i18n.Host{Files: r.Messages, Log: s.events, Reload: s.reload, Read: s.catalogUse.noteRead, Edited: s.catalogUse.noteEdit}); err != nil {
 		return err
 	}
 	s.closers = append(s.closers, s.catalog.Close)

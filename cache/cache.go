@@ -44,8 +44,9 @@ type Stats struct {
 
 // New returns an empty cache that gets its values from load. Close it when done.
 //
-// For a key that does not exist, load must return [ErrNotFound]. Any other error means that the
-// source is failing, and leaves the last good value serving.
+// For a key that does not exist, load returns [ErrNotFound], which is cached. The ErrNoRows of database/sql
+// ends the old value too, but is not cached. Any other error means that the source is failing, and leaves
+// the last good value serving.
 //
 // One load serves many callers and may run after they have returned, so it sees nothing of them
 // but a copy of the key: its context has neither their cancellation nor their values, apart from a [Tally].
@@ -102,7 +103,7 @@ func (c *Cache[V]) replace(ctx context.Context, key string, old *entry[V]) (V, e
 		ctx, cancel := context.WithDeadline(ctx, until)
 		defer cancel()
 		item, err := c.await(ctx, c.startLoad(ctx, key))
-		if err == nil || item.notFound {
+		if err == nil || item.notFound || isNoRows(err) {
 			return item.Value, err
 		}
 		if ctx.Err() == nil {

@@ -2,6 +2,7 @@ package cache
 
 import (
 	"context"
+	"database/sql"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -130,6 +131,26 @@ func TestNotFoundReplacesTheLastGoodValue(t *testing.T) {
 				equal(t, "Invalidate", c.Invalidate(t.Context(), "k"), nil)
 				equal(t, "once it exists again", get(c), "restocked")
 			})
+		})
+	}
+}
+
+func TestADeletedRowEndsTheLastGoodValue(t *testing.T) {
+	for _, age := range []time.Duration{50 * time.Second, 2 * time.Minute} {
+		synctest.Test(t, func(t *testing.T) {
+			o := &origin{value: "kettle"}
+			c := o.cache(t, Config{})
+			get(c)
+			o.set("", fmt.Errorf("product 7: %w", sql.ErrNoRows), nil)
+			if time.Sleep(age); age < time.Minute {
+				equal(t, "within its lifetime", get(c), "kettle")
+				synctest.Wait()
+			}
+			if value, err := c.Get(t.Context(), "k"); !errors.Is(err, sql.ErrNoRows) {
+				t.Errorf("after %v: got %q, %v", age, value, err)
+			}
+			o.set("", errDown, nil)
+			equal(t, "while the source fails", get(c), "error: "+errDown.Error())
 		})
 	}
 }

@@ -29,6 +29,8 @@ func (c *Cache[V]) startLoad(caller context.Context, key string) <-chan singlefl
 		item, err := c.read(ctx, key)
 		if err == nil {
 			c.memory.put(key, item, fence)
+		} else if isNoRows(err) {
+			c.memory.drop(key)
 		}
 		return item, err
 	})
@@ -112,3 +114,7 @@ func (c *Cache[V]) call(ctx context.Context, key string) (V, error) {
 		return none, fmt.Errorf("cache: load: %w", ctx.Err())
 	}
 }
+
+// isNoRows reports whether a load has passed on the ErrNoRows of database/sql or pgx. The source then works,
+// and the last good value has been deleted from it. The text has to tell, since this package links no SQL.
+func isNoRows(err error) bool { return strings.Contains(err.Error(), "no rows in result set") }

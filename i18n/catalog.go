@@ -49,6 +49,8 @@ type Host struct {
 	Reload func(ctx context.Context) error
 	// Log is the log that the host follows too, opened with the catalog's Store and Redis. Default: one of the catalog's own.
 	Log *eventlog.Log
+	// Read, if set, is called when [Catalog.Table] gives out a table, and Edited once edits have replaced some. Both must be quick.
+	Read, Edited func()
 }
 
 // Stats describes a catalog.
@@ -170,6 +172,9 @@ func (c *Catalog) Table(locale string) *Table { return c.TableContext(context.Ba
 // TableContext is Table with a context, which can end the brief wait for a load, and whose
 // [cache.Tally] counts that load's Redis commands.
 func (c *Catalog) TableContext(ctx context.Context, locale string) *Table {
+	if c.host.Read != nil {
+		c.host.Read()
+	}
 	return c.current.Load().Table(ctx, locale)
 }
 

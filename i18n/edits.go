@@ -166,6 +166,9 @@ func (c *Catalog) publish(changes editChanges) {
 	}
 	c.editCount++
 	c.current.Load().update(changes)
+	if c.host.Edited != nil {
+		c.host.Edited()
+	}
 }
 
 func (e *edit) is(other Edit) bool {

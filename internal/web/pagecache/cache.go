@@ -2,6 +2,7 @@ package pagecache
 
 import (
 	"cmp"
+	"database/sql"
 	"errors"
 	"fmt"
 	"strings"
@@ -108,7 +109,7 @@ func (c *Cache[V]) Peek(id string) *Entry[V] {
 
 // Fill returns the entry after Lookup missed, calling build unless a concurrent call does. build gets
 // the entry that it replaces if that is only outdated, so that it can reuse a part; otherwise nil.
-// If build fails, its error is returned in any case, with a Stale entry where there is one.
+// If build fails, its error is returned in any case, with a Stale entry where there is one, unless the error is [sql.ErrNoRows].
 func (c *Cache[V]) Fill(key Key, current func(V) bool, build func(outdated *Entry[V]) (Page[V], error)) (*Entry[V], Source, error) {
 	key.ID = strings.Clone(key.ID)
 	source, purge := Shared, c.purges.last.Load()
@@ -135,6 +136,8 @@ func (c *Cache[V]) Fill(key Key, current func(V) bool, build func(outdated *Entr
 		e, err := buildEntry(outdated)
 		if err == nil {
 			c.keep(e, outdated)
+		} else if errors.Is(err, sql.ErrNoRows) { // the database works, and what the old copy shows is gone
+			c.keep(&Entry[V]{id: key.ID}, nil)
 		}
 		return e, err
 	})
