@@ -31,21 +31,15 @@ func (s *Site) dispatch(c *fiber.Ctx, v *visit) error {
 	return s.dispatchPage(c, v, reads)
 }
 
-// sendFile keeps a file out of shared caches if it has passed middleware, which may have been a
-// guard. Middleware that knows better sets Cache-Control: to "public" alone, to keep our lifetimes.
 func sendFile(c *fiber.Ctx, v *visit) error {
-	h := &c.Response().Header
-	control := h.PeekCanonical(cacheControl)
-	guarded := v.passage != nil && len(v.passage.passed) > 0 && len(control) == 0
-	if string(control) == "public" {
+	if h := &c.Response().Header; isBarePublic(h.PeekCanonical(cacheControl)) {
 		h.Del(fiber.HeaderCacheControl)
+	} else {
+		v.guardedFile = v.passage != nil && len(v.passage.passed) > 0
 	}
 	err := v.file.Send(c.Context())
 	if errors.Is(err, fs.ErrNotExist) {
 		return ErrNotFound
-	}
-	if guarded {
-		keepPrivate(h)
 	}
 	return err
 }

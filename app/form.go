@@ -25,8 +25,7 @@ type submission struct {
 
 func (s *Site) submit(c *fiber.Ctx, v *visit) error {
 	method := strings.Clone(c.Method())
-	// A POST may yet name another method in its body.
-	if method != http.MethodPost && !slices.Contains(v.page.formMethods(), method) {
+	if !slices.Contains(v.page.formMethods(), method) {
 		return refuseMethod(c, v.page.allowedMethods())
 	}
 	table := s.table(v.locale, v.page.meter)
@@ -80,10 +79,7 @@ func (w *rendering) loadForm(ctx context.Context) (err error) {
 	if err := r.form.parse(r.firstHeader(fiber.HeaderContentType)); err != nil {
 		return err
 	}
-	if named := r.Field(methodField); named != "" && r.form.method == http.MethodPost {
-		r.form.method = strings.ToUpper(named)
-	}
-	if !slices.Contains(w.page.formMethods(), r.form.method) {
+	if named := r.Field(methodField); named != "" && r.form.method == http.MethodPost && !strings.EqualFold(named, http.MethodPost) {
 		return &methodError{allowed: w.page.allowedMethods()}
 	}
 	w.scope.Form = &r.form.Form

@@ -1,6 +1,7 @@
 package app_test
 
 import (
+	"context"
 	"net/http"
 	"testing"
 
@@ -44,4 +45,36 @@ func TestAGuardOnEitherAddressOfAFileHoldsForBoth(t *testing.T) {
 	for _, path := range []string{"/members.css", "/cdn/a.css"} {
 		expectHeaders(t, site.Get(address(path)).Expect(http.StatusOK, "open"), "Cache-Control", "max-age=31536000, immutable")
 	}
+}
+
+func TestAGuardOnAMethodHoldsForAFormThatNamesIt(t *testing.T) {
+	t.Parallel()
+	site := apptest.Start(t, app.Config{Files: shop()}, func(s *app.Site) {
+		s.Fiber().Delete("/notes/:id", func(c *fiber.Ctx) error {
+			if c.Get("X-Key") == "" {
+				return fiber.ErrForbidden
+			}
+			return c.Next()
+		})
+		s.Form("/notes/:id", "echo", func(_ context.Context, r *app.Request) (any, error) {
+			return r.Method() + " " + r.Field("text"), nil
+		}, app.Methods(http.MethodPost, http.MethodDelete))
+	})
+	send := func(contentType, body string, headers ...string) apptest.Response {
+		return site.Do(http.MethodPost, "/en/notes/7", body, append(headers, "Content-Type", contentType)...)
+	}
+	part := func(name, text string) string {
+		return "--b\r\nContent-Disposition: form-data; name=" + name + "\r\n\r\n" + text + "\r\n"
+	}
+	const multipartType = "multipart/form-data; boundary=b"
+	for contentType, body := range map[string]string{
+		formType:      "text=a&_method=delete",
+		multipartType: part(`"text"`, "a") + part(`"_method"`, "DELETE") + "--b--\r\n",
+	} {
+		send(contentType, body).Expect(http.StatusForbidden)
+		send(contentType, body, "X-Key", "1").Expect(http.StatusOK, "DELETE a")
+	}
+	send(formType, "text=a&%5Fmethod=DELETE").Expect(http.StatusMethodNotAllowed)
+	send(formType, "text=_method%3DDELETE").Expect(http.StatusOK, "POST _method=DELETE")
+	send(multipartType, part(`"_method"; filename="a"`, "DELETE")+"--b--\r\n").Expect(http.StatusOK, "POST")
 }

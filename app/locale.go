@@ -72,8 +72,8 @@ func (s *Site) negotiate(c *fiber.Ctx, live *liveRelease) *locale {
 
 func (s *Site) remember(c *fiber.Ctx, l *locale) {
 	c.Cookie(&fiber.Cookie{
-		Name: choiceCookie, Value: l.Tag, Path: cmp.Or(l.Origin.Base, "/"), MaxAge: choiceLifetime,
-		HTTPOnly: true, SameSite: fiber.CookieSameSiteLaxMode, Secure: s.isSecure(c),
+		Name: choiceCookie, Value: l.Tag, Path: cookiePath(l.Origin), MaxAge: choiceLifetime,
+		HTTPOnly: true, SameSite: fiber.CookieSameSiteLaxMode, Secure: s.isSecure(c, l.Origin),
 	})
 }
 

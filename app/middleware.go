@@ -112,11 +112,7 @@ func (s *Site) runMiddleware(c *fiber.Ctx, v *visit) error {
 	p.shown, p.decoded = append(p.shown[:0], c.Context().URI().PathOriginal()...), append(p.decoded[:0], c.Path()...)
 	v.hasContext = true
 	defer func() { p.returned, v.hasContext = true, false }()
-	err := c.RestartRouting()
-	if p.dispatched {
-		keepCookiesPrivate(&c.Response().Header)
-	}
-	return err
+	return c.RestartRouting()
 }
 
 // afterMiddleware is the last handler of the Fiber app.
@@ -136,20 +132,4 @@ func (s *Site) afterMiddleware(c *fiber.Ctx) error {
 		defer v.showRoute(c)
 	}
 	return s.passGuards(c)
-}
-
-// keepCookiesPrivate stops a proxy from keeping a shared page or file together with the cookie
-// that middleware gave one visitor.
-func keepCookiesPrivate(h *fasthttp.ResponseHeader) {
-	if len(h.Peek(fiber.HeaderSetCookie)) > 0 {
-		keepPrivate(h)
-	}
-}
-
-// keepPrivate stops a proxy from keeping a response. Only an explicit "public" allows that.
-func keepPrivate(h *fasthttp.ResponseHeader) {
-	control := strings.ToLower(string(h.PeekCanonical(cacheControl)))
-	if !strings.Contains(control, "private") && !strings.Contains(control, "public") && !strings.Contains(control, "no-store") {
-		h.Set(fiber.HeaderCacheControl, strings.TrimSuffix("private, "+control, ", "))
-	}
 }

@@ -28,7 +28,7 @@ func TestNoProxyMayKeepACookieOfMiddleware(t *testing.T) {
 	site := sitetest.Start(t, app.Config{Files: files}, echo("/own", counting(nil)), func(s *app.Site) {
 		s.Fiber().Use(func(c *fiber.Ctx) error {
 			if strings.HasSuffix(c.Path(), ".css") {
-				c.Set(fiber.HeaderCacheControl, "max-age=60")
+				c.Set(fiber.HeaderCacheControl, "public")
 			}
 			if c.Cookies("session") == "" {
 				defer c.Cookie(&fiber.Cookie{Name: "session", Value: "new"})
@@ -36,7 +36,7 @@ func TestNoProxyMayKeepACookieOfMiddleware(t *testing.T) {
 			return c.Next()
 		})
 	})
-	for path, control := range map[string]string{"/en/": "no-cache", site.Get("/en/assets").Body: "max-age=60"} {
+	for path, control := range map[string]string{"/en/": "no-cache", site.Get("/en/assets").Body: "max-age=31536000, immutable"} {
 		expectHeaders(t, site.Get(path), "Cache-Control", "private, "+control)
 		expectHeaders(t, site.Get(path, "Cookie", "session=old"), "Cache-Control", control)
 	}

@@ -2,10 +2,12 @@ package app
 
 import (
 	"net/http"
+	"strings"
 
 	"github.com/gofiber/fiber/v2"
 	"github.com/gofiber/fiber/v2/utils"
 	"github.com/weir/weir/internal/web/address"
+	"github.com/valyala/fasthttp"
 )
 
 // href returns the address of a page, or with none of the locale's root, as this request is to be sent there.
@@ -84,4 +86,17 @@ func redirect(c *fiber.Ctx, permanent bool, location string) error {
 		h.SetCanonical(cacheControl, revalidate)
 	}
 	return c.Redirect(encodeLocation(location), status)
+}
+
+// redirectBelowBase puts the base path before a redirect to one of the site's own paths, such as a guard's
+// to /signin. A path that the site does not know may be another application's.
+func (v *visit) redirectBelowBase(h *fasthttp.ResponseHeader) {
+	location := string(h.Peek(fiber.HeaderLocation))
+	if !strings.HasPrefix(location, "/") || strings.HasPrefix(location, "//") {
+		return
+	}
+	path := location[:strings.IndexAny(location+"?", "?#")]
+	if m := v.release.Locate(v.at, v.at.Base+path, v.preview); (m.Page != nil || m.File != nil || m.MovedTo != "") && v.release.Locate(v.at, path, v.preview).Outside {
+		h.Set(fiber.HeaderLocation, v.at.Base+location)
+	}
 }

@@ -66,7 +66,7 @@ func (r *Request) SetHeader(name, value string) {
 func (r *Request) SetCookie(cookie *http.Cookie) {
 	c := *cookie
 	if c.Path == "" {
-		c.Path = "/" // a browser would otherwise tie it to one locale
+		c.Path = cookiePath(r.release.Locale(r.Locale()).Origin) // a browser would otherwise tie it to one locale
 	}
 	if err := c.Valid(); err != nil {
 		panic(err)
@@ -102,7 +102,7 @@ var (
 func (r *reply) writeTo(c *fiber.Ctx, contentType string, control []byte) {
 	h := &c.Response().Header
 	h.SetContentType(contentType)
-	if h.PeekCanonical(cacheControl) == nil {
+	if given := h.PeekCanonical(cacheControl); given == nil || isBarePublic(given) {
 		h.SetCanonical(cacheControl, control)
 	}
 	if r.status != 0 {

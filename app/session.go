@@ -2,17 +2,15 @@ package app
 
 import (
 	"bytes"
+	"cmp"
 	"net/http"
-	"net/url"
-	"path"
 	"strings"
 
 	"github.com/gofiber/fiber/v2"
 	"github.com/weir/weir/i18n"
 	"github.com/weir/weir/internal/database"
-	"github.com/weir/weir/internal/web/encoded"
+	"github.com/weir/weir/internal/web/address"
 	"github.com/weir/weir/internal/web/session"
-	"github.com/valyala/fasthttp"
 )
 
 // A Session holds a few short texts for one visitor, in a cookie that the visitor can neither read nor
@@ -111,15 +109,13 @@ func (v *visit) adoptSession(copied *Session) {
 	}
 }
 
-// sendSession finishes a response for which the session was used: it keeps the response from proxies,
-// and sets the cookie if that has changed.
-func (s *Site) sendSession(c *fiber.Ctx, used *Session) error {
-	h := &c.Response().Header
-	forbidSharing(h)
-	if !used.changed && !used.state.Due {
+// sendSession sets the session's cookie, if that has changed or is due for renewal.
+func (s *Site) sendSession(c *fiber.Ctx, v *visit) error {
+	h, used := &c.Response().Header, v.session
+	if used == nil || !used.changed && !used.state.Due {
 		return nil
 	}
-	cookie := http.Cookie{Name: session.CookieName, Path: s.cookiePath(), HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: s.isSecure(c)}
+	cookie := http.Cookie{Name: session.CookieName, Path: cookiePath(v.at), HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: s.isSecure(c, v.at)}
 	switch {
 	case !used.state.Empty():
 		var err error
@@ -137,31 +133,11 @@ func (s *Site) sendSession(c *fiber.Ctx, used *Session) error {
 	return nil
 }
 
-func (s *Site) cookiePath() string {
-	if u, err := url.Parse(s.cfg.PublicURL); err == nil {
-		return path.Join("/", u.EscapedPath())
-	}
-	return "/"
-}
+// cookiePath keeps the site's cookies from other applications on its host.
+func cookiePath(at *address.Origin) string { return cmp.Or(at.Base, "/") }
 
-// isSecure reports whether the visitor has reached the site by HTTPS.
-func (s *Site) isSecure(c *fiber.Ctx) bool {
-	return strings.HasPrefix(s.cfg.PublicURL, "https:") || c.Context().IsTLS() || s.throttle.FromProxy(c) && c.Protocol() == "https"
-}
-
-// forbidSharing makes a response private, whatever a loader or middleware has asked for.
-func forbidSharing(h *fasthttp.ResponseHeader) {
-	control := h.PeekCanonical(cacheControl)
-	if bytes.Equal(control, revalidatePrivate) {
-		return
-	}
-	directives := []string{"private"}
-	for directive := range strings.SplitSeq(strings.ToLower(string(control)), ",") {
-		directive = strings.TrimSpace(directive)
-		if name, _, _ := strings.Cut(directive, "="); name != "" && name != "public" && name != "private" && name != "s-maxage" {
-			directives = append(directives, directive)
-		}
-	}
-	h.Set(fiber.HeaderCacheControl, strings.Join(directives, ", "))
-	encoded.AddVary(h, []byte(fiber.HeaderCookie)) // or a browser would show its copy after a sign-out
+// isSecure reports whether the visitor has reached the site by HTTPS. In development the origin does not
+// tell, since it may be that of production.
+func (s *Site) isSecure(c *fiber.Ctx, at *address.Origin) bool {
+	return strings.HasPrefix(at.URL, "https:") && !s.cfg.Dev || c.Context().IsTLS() || s.throttle.FromProxy(c) && c.Protocol() == "https"
 }

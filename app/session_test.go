@@ -151,3 +151,32 @@ func TestOnlyAVisitorsOwnTimelyLoaderChangesTheSession(t *testing.T) {
 	<-done
 	site.Get("/en/me").Expect(200, "user=;")
 }
+
+func TestCookiesBelongToTheOriginThatSetsThem(t *testing.T) {
+	t.Parallel()
+	cfg := app.Config{PublicURL: "https://example.com/shop", Domains: map[string]string{"de": "http://example.de/laden"}}
+	site := startClub(t, cfg, echoIn("/cart", "user", func(r *app.Request) (any, error) {
+		r.SetCookie(&http.Cookie{Name: "cart", Value: "7"})
+		return nil, nil
+	}))
+	for root, path := range map[string]string{"https://example.com/shop/en": "/shop", "http://example.de/laden": "/laden"} {
+		site.Post(root+"/in", url.Values{"name": {"ann"}}).Follow().Expect(200, "user=ann;")
+		wantHeader(t, site.Get(root+"/cart"), "Set-Cookie", "cart=7; Path="+path)
+	}
+}
+
+func TestARedirectToADeclaredPathStaysBelowTheBasePath(t *testing.T) {
+	t.Parallel()
+	site := startClub(t, app.Config{PublicURL: "https://example.com/shop"}, func(site *app.Site) {
+		site.Fiber().Get("/weir", func(c *fiber.Ctx) error { return app.Redirect(c.Query("to")) })
+		site.Fiber().Get("/fiber", func(c *fiber.Ctx) error { return c.Redirect(c.Query("to")) })
+	})
+	for to, want := range map[string]string{
+		"/me?next=/a#b": "/shop/me?next=/a#b", "/de/me": "/shop/de/me", "/": "/shop/", "/shop/en/me": "/shop/en/me",
+		"/another-app": "/another-app", "https://example.com/me": "https://example.com/me", "//me": "//me", "me": "me",
+	} {
+		for _, path := range []string{"/shop/weir", "/shop/fiber"} {
+			expectHeaders(t, site.Get(path+"?to="+url.QueryEscape(to)), "Location", want)
+		}
+	}
+}

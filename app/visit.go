@@ -29,6 +29,8 @@ type visit struct {
 	nonce      string // for the Content-Security-Policy, once something has asked for it
 	personal   bool   // the response shows the visitor's own shared data
 	errorPage  visitorsErrorPage
+	// guardedFile says that the response is a file that has passed middleware, which may have been a guard.
+	guardedFile bool
 	// hasContext says that Fiber's UserContext may hold values.
 	hasContext bool
 	session    *Session // nil unless something has asked for it
@@ -94,6 +96,9 @@ func (s *Site) receive(ctx *fasthttp.RequestCtx) {
 	}
 	v := newVisit(ctx)
 	v.destination = s.locate(ctx, v.askedPath())
+	if v.page != nil && v.page.methods != nil {
+		v.page.takeNamedMethod(&ctx.Request)
+	}
 	if s.middleware == nil {
 		s.handle(ctx, v)
 	} else {
@@ -142,12 +147,12 @@ func (s *Site) handle(ctx *fasthttp.RequestCtx, v *visit) {
 
 // finish has the last word on a response, after loaders and middleware.
 func (s *Site) finish(c *fiber.Ctx, v *visit) {
-	if v.session != nil && v.session.used {
-		if err := s.sendSession(c, v.session); err != nil {
-			_ = s.answerError(c, err)
-		}
-	} else if v.personal {
-		forbidSharing(&c.Response().Header)
+	if err := s.sendSession(c, v); err != nil {
+		_ = s.answerError(c, err)
+	}
+	v.limitSharing(&c.Response().Header)
+	if v.at.Base != "" {
+		v.redirectBelowBase(&c.Response().Header)
 	}
 	v.fillNonce(&c.Response().Header)
 	web.AllowStream(c.Context(), writeTimeout)

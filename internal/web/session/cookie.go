@@ -13,8 +13,8 @@ import (
 	"github.com/gofiber/fiber/v2/utils"
 )
 
-// CookieName is the name of the session's cookie.
-const CookieName = "weir_session"
+// CookieName is the name of the session's cookie. It differs from the admin listener's, since cookies ignore ports.
+const CookieName = "weir_visitor"
 
 // A cookie is base64 of the key's generation (1 byte) and, sealed with a random nonce, the session's ID (8),
 // when the cookie was issued (4) and when it expires (4) in seconds since 1970, and the pairs.
