@@ -17,8 +17,8 @@ const (
 	// usualBudget is the memory for all larger bodies that are on their way, unless that is too much
 	// for the process's memory limit or too little for the largest body.
 	usualBudget = 256 << 20
-	// SlowestClient is the rate, in bytes a second, below which a large transfer is cut off.
-	SlowestClient = 16 << 10
+	// slowestClient is the rate, in bytes a second, below which a large transfer is cut off.
+	slowestClient = 16 << 10
 )
 
 // Bodies gives large request bodies time to arrive, and bounds their memory: fasthttp allocates a
@@ -82,7 +82,7 @@ func (b *Bodies) announce(h *fasthttp.RequestHeader) fasthttp.RequestConfig {
 	if b.bytes > 0 && b.bytes+size > budget {
 		return fasthttp.RequestConfig{MaxRequestBodySize: smallBody}
 	}
-	timeout := b.timeout + time.Duration(size/SlowestClient)*time.Second
+	timeout := b.timeout + time.Duration(size/slowestClient)*time.Second
 	b.pending[h] = announcement{size, time.Now().Add(timeout)}
 	b.bytes += size
 	return fasthttp.RequestConfig{ReadTimeout: timeout}

@@ -7,7 +7,7 @@ import (
 )
 
 // AllowStream gives a streamed response the time that it needs, where timeout is that of a page.
-// One of known length must flow at [SlowestClient]. One of unknown length, such as server-sent
+// One of known length must flow at slowestClient. One of unknown length, such as server-sent
 // events, lasts as long as its handler and its client stay.
 func AllowStream(ctx *fasthttp.RequestCtx, timeout time.Duration) {
 	if !ctx.Response.IsBodyStream() {
@@ -19,7 +19,7 @@ func AllowStream(ctx *fasthttp.RequestCtx, timeout time.Duration) {
 		if c := acceptedConn(ctx.Conn()); c != nil {
 			_ = c.SetKeepAlive(true) // no timeout would notice a client that has vanished
 		}
-	} else if needed := time.Duration(size/SlowestClient) * time.Second; needed > timeout/3 {
+	} else if needed := time.Duration(size/slowestClient) * time.Second; needed > timeout/3 {
 		_ = ctx.SetWriteDeadline(time.Now().Add(timeout + needed))
 	}
 }

@@ -100,14 +100,14 @@ func Send(client *http.Client, request *http.Request) (string, error) {
 }
 
 // BigName describes the generated site.
-var BigName = fmt.Sprintf("%d locales, %d messages, %d views", len(bigsite.Locales), BigMessages, BigViews)
+var BigName = fmt.Sprintf("%d locales, %d messages, %d views", len(bigsite.Locales), BigMessages, bigViews)
 
 // Pair starts two servers on one Redis and one SQLite database. On the generated site, b has served every page.
 func Pair(t testing.TB, big bool) (a, b *Server) {
 	config := Setup{Big: big, Redis: testenv.Redis(t).URL, DataDir: t.TempDir()}
 	a, b = Start(t, config), Start(t, config)
 	if big {
-		for i := range len(bigsite.Locales) * BigViews {
+		for i := range len(bigsite.Locales) * bigViews {
 			Must(b.Get(BigPath(i)))
 		}
 	}
@@ -116,5 +116,5 @@ func Pair(t testing.TB, big bool) (a, b *Server) {
 
 // BigPath runs through every page of the generated site, and then starts again.
 func BigPath(i int) string {
-	return fmt.Sprintf("/%s/p%d", bigsite.Locales[i%len(bigsite.Locales)], i/len(bigsite.Locales)%BigViews)
+	return fmt.Sprintf("/%s/p%d", bigsite.Locales[i%len(bigsite.Locales)], i/len(bigsite.Locales)%bigViews)
 }

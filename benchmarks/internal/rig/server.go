@@ -21,8 +21,8 @@ const (
 	adminToken = "the-token-of-the-round-trip-benchmark"
 	askMemory  = "memory"
 
-	// BigMessages and BigViews size the generated site.
-	BigMessages, BigViews = 10_000, 200
+	// BigMessages and bigViews size the generated site.
+	BigMessages, bigViews = 10_000, 200
 )
 
 // A Setup is what the benchmark asks of one server process.
@@ -76,7 +76,7 @@ func startWeir(s Setup) func() Status {
 	}
 	register := demo.Register
 	if s.Big {
-		config.Files, register = bigsite.Folder(BigMessages, BigViews), registerBig
+		config.Files, register = bigsite.Folder(BigMessages, bigViews), registerBig
 	}
 	site := Must(app.New(config))
 	register(site)
@@ -94,7 +94,7 @@ func startWeir(s Setup) func() Status {
 // registerBig gives each view a loader, so that its page is rendered for every request. /item/:id is cached.
 func registerBig(site *app.Site) {
 	visitor := &bigsite.Visitor{Name: "Ada", Count: 3}
-	for i := range BigViews {
+	for i := range bigViews {
 		view := fmt.Sprint("p", i)
 		site.Page("/"+view, view, func(context.Context, *app.Request) (any, error) { return visitor, nil })
 	}

@@ -65,7 +65,7 @@ func (w *World) Offer(rate float64, d time.Duration, class admission.Class, page
 // Hashes a second: what we assume of a phone's browser, and of native code on a core with SHA instructions.
 const (
 	PhoneRate  = 1e6
-	NativeRate = 20e6
+	nativeRate = 20e6
 )
 
 // solve returns a pass, and the time that it takes. A puzzle has 16 parts.
@@ -140,7 +140,7 @@ func (w *World) SolvingFlood(rate float64, d time.Duration, cores int, page func
 		solve  func()
 	)
 	solve = func() {
-		if pass, took := w.solve(asked, NativeRate); w.now < end {
+		if pass, took := w.solve(asked, nativeRate); w.now < end {
 			w.After(took, func() { rested = append(rested, pass); solve() })
 		}
 	}

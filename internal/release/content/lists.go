@@ -78,7 +78,7 @@ func (s *Set) addFeeds() {
 		if dated == 0 || s.byPath[declared].In(key.locale) != nil {
 			continue
 		}
-		version := Version{Locale: key.locale, Slug: declared, View: FeedView, File: list[0].file.name}
+		version := Version{Locale: key.locale, Slug: declared, View: feedView, File: list[0].file.name}
 		version.Feed = &Feed{Folder: key.folder, Pages: list[:dated]}
 		if index := s.index(key); index != nil {
 			version.Slug, version.Feed.Index = path.Join(index.Slug, feedName), index.Page

@@ -15,8 +15,8 @@ import (
 
 // The views that show a page which names no other, and a feed.
 const (
-	DefaultView = "content"
-	FeedView    = "feed.xml"
+	defaultView = "content"
+	feedView    = "feed.xml"
 )
 
 // Config says what a site makes of its files.
@@ -155,7 +155,7 @@ func (s *Set) addPage(f *file, locale string) error {
 		slug = path.Join(path.Dir(declared), f.slug)
 	}
 	page := &Page{set: s, file: f, locale: locale, path: declared, isIndex: isIndex}
-	s.add(declared, Version{Locale: locale, Slug: slug, View: cmp.Or(f.view, DefaultView), File: f.name, Page: page})
+	s.add(declared, Version{Locale: locale, Slug: slug, View: cmp.Or(f.view, defaultView), File: f.name, Page: page})
 	return nil
 }
 

@@ -51,8 +51,8 @@ func (item *Item) In(l *Locale) (params []string, exists bool) {
 	return params, exists
 }
 
-// Advertised is In for the locales that search engines and the switcher are told of.
-func (item *Item) Advertised(l *Locale) (params []string, advertised bool) {
+// advertisedIn is In for the locales that search engines and the switcher are told of.
+func (item *Item) advertisedIn(l *Locale) (params []string, advertised bool) {
 	if l.Hidden || item.Untranslated.Has(l) {
 		return nil, false
 	}

@@ -33,7 +33,7 @@ func (m *Map) FillLinks(links *view.Links, item *Item, v Visit) {
 	text := room[:0]
 	*links = view.Links{Languages: links.Languages[:0], Fixed: links.Fixed, Origin: cmp.Or(v.Locale.Origin.URL, v.Local)}
 	for _, l := range m.Public {
-		params, advertised := item.Advertised(l)
+		params, advertised := item.advertisedIn(l)
 		text = append(append(text, cmp.Or(l.Origin.URL, v.Local)...), l.Prefix...)
 		exists, query := advertised, v.Canonical
 		if !advertised && (l == v.Locale || l.home == nil) {
@@ -116,7 +116,7 @@ func CutChoice(query string) (rest string, found bool) {
 // It reuses the memory of what dst has held before, so that a sitemap of millions makes no garbage.
 func (m *Map) Alternates(dst []Alternate, item *Item, local string) []Alternate {
 	for _, l := range m.Public {
-		if params, advertised := item.Advertised(l); advertised && !l.Pseudo {
+		if params, advertised := item.advertisedIn(l); advertised && !l.Pseudo {
 			dst = slices.Grow(dst, 1)[:len(dst)+1]
 			a := &dst[len(dst)-1]
 			text := append(append(a.URL[:0], cmp.Or(l.Origin.URL, local)...), l.Prefix...)
