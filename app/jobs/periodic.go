@@ -49,7 +49,28 @@ func (k *Kind[T]) Cron(expression string, args T) error {
 	if err != nil {
 		return fmt.Errorf("jobs: the cron expression %q: %w", expression, err)
 	}
+	const everyHour = 1<<24 - 1
+	if fixed, ok := times.(*cron.SpecSchedule); ok && fixed.Hour&everyHour != everyHour {
+		return k.schedule(spec, args, byWallClock(*fixed))
+	}
 	return k.schedule(spec, args, times.Next)
+}
+
+// byWallClock gives each time of day one instant, as [time.Date] does. Package cron would leave out a
+// time in the hour that the clocks skip, and give one in the hour that they repeat twice.
+func byWallClock(readings cron.SpecSchedule) func(after time.Time) time.Time {
+	zone := readings.Location
+	readings.Location = time.UTC
+	sameReadingIn := func(zone *time.Location, t time.Time) time.Time {
+		return time.Date(t.Year(), t.Month(), t.Day(), t.Hour(), t.Minute(), t.Second(), 0, zone)
+	}
+	return func(after time.Time) time.Time {
+		reading := readings.Next(sameReadingIn(time.UTC, after.In(zone)))
+		for !reading.IsZero() && !sameReadingIn(zone, reading).After(after) {
+			reading = readings.Next(reading)
+		}
+		return sameReadingIn(zone, reading)
+	}
 }
 
 func (k *Kind[T]) schedule(spec string, args T, next func(time.Time) time.Time) error {

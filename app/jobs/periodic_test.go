@@ -2,6 +2,7 @@ package jobs
 
 import (
 	"context"
+	"errors"
 	"strings"
 	"sync"
 	"testing"
@@ -73,5 +74,30 @@ func TestARunnerKeepsToItsSchedules(t *testing.T) {
 	}
 	if err := r.Stop(t.Context()); err != nil {
 		t.Error(err)
+	}
+}
+
+func TestATimeOfDayComesOnceWhenTheClocksChange(t *testing.T) {
+	r, kind := periodic(t, store.Config{Dir: t.TempDir()}, func(context.Context, Job[string]) error { return nil })
+	for _, tc := range []struct {
+		expression, from string
+		want             int // times in the 72 hours that follow
+	}{
+		{"CRON_TZ=Europe/Berlin 30 2 * * *", "2027-03-26", 3}, {"CRON_TZ=Europe/Berlin 30 2 * * *", "2027-10-29", 3},
+		{"CRON_TZ=America/New_York 30 2 * * *", "2027-03-12", 3}, {"CRON_TZ=America/New_York 30 1 * * *", "2027-11-05", 3},
+		{"CRON_TZ=America/Santiago @daily", "2027-09-03", 3}, {"CRON_TZ=Europe/Berlin 0,30 2 * * *", "2027-10-29", 6},
+		{"CRON_TZ=Europe/Berlin 30 * * * *", "2027-03-26", 72}, {"CRON_TZ=Europe/Berlin 30 * * * *", "2027-10-29", 72},
+	} {
+		from, err := time.Parse(time.DateTime, tc.from+" 12:00:00")
+		if err := errors.Join(err, kind.Cron(tc.expression, "")); err != nil {
+			t.Fatal(err)
+		}
+		next, got := r.schedules[len(r.schedules)-1].next, 0
+		for at := next(from); at.Sub(from) < 72*time.Hour; at = next(at.Add(time.Millisecond)) {
+			got++
+		}
+		if got != tc.want {
+			t.Errorf("%s from %s came %d times, want %d", tc.expression, tc.from, got, tc.want)
+		}
 	}
 }
