@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+
+	"github.com/jackc/pgx/v5"
 )
 
 // All River clients on one schema elect one leader, whose settings alone drive periodic jobs and
@@ -41,10 +43,12 @@ func (db *DB) preparePostgres(ctx context.Context) error {
 	return err
 }
 
-// chooseJobSchema sets JobSchema, unless that schema is absent and the role may not create it.
+// chooseJobSchema sets JobSchema, unless that schema is absent and the role may not create it. The jobs
+// then stay beside Weir's other tables, as long as no other River uses those.
 func (db *DB) chooseJobSchema(ctx context.Context) error {
 	var current sql.NullString
-	if err := db.Reader.QueryRowContext(ctx, `SELECT current_schema()::text`).Scan(&current); err != nil {
+	var role string
+	if err := db.Reader.QueryRowContext(ctx, `SELECT current_schema()::text, current_user::text`).Scan(&current, &role); err != nil {
 		return err
 	}
 	schema := jobSchemaFor(current.String)
@@ -54,14 +58,33 @@ func (db *DB) chooseJobSchema(ctx context.Context) error {
 	case err != nil:
 		return err
 	case !exists && !allowed:
-		db.log.Warn("jobs share their tables with any other River in this database, because the role may not create a schema",
-			"remedy", "CREATE SCHEMA "+schema+" AUTHORIZATION <the role>")
-		return nil
+		remedy := "CREATE SCHEMA " + schema + " AUTHORIZATION " + pgx.Identifier{role}.Sanitize()
+		shared, err := db.hasAnotherRiver(ctx)
+		if shared {
+			return fmt.Errorf("another River uses this database, and each would delete the other's jobs; "+
+				"this role may not create a schema for Weir's, so have an administrator run: %s", remedy)
+		}
+		db.log.Warn("before this database gets another River, Weir's jobs need a schema, which the role may not create", "remedy", remedy)
+		return err
 	case !exists:
 		_, err = db.Writer.ExecContext(ctx, `CREATE SCHEMA `+schema)
 	}
 	db.JobSchema = schema
 	return err
+}
+
+// isWeirsJob knows Weir's jobs by their arguments: one field, "args", that holds JSON as a string.
+const isWeirsJob = `jsonb_typeof(args -> 'args') = 'string' AND args = jsonb_build_object('args', args -> 'args')
+	AND args ->> 'args' ~ '^(\{.*\}|\[.*\]|".*"|-?[0-9][0-9.e+-]*|true|false|null)$'`
+
+// hasAnotherRiver reports whether River's usual tables were there before Weir's, or hold another program's jobs.
+func (db *DB) hasAnotherRiver(ctx context.Context) (found bool, err error) {
+	var weirWasHere bool
+	err = db.Reader.QueryRowContext(ctx, `SELECT to_regclass('river_job') IS NOT NULL, to_regclass('weir_head') IS NOT NULL`).Scan(&found, &weirWasHere)
+	if found && weirWasHere {
+		err = db.Reader.QueryRowContext(ctx, `SELECT EXISTS (SELECT FROM river_job WHERE (`+isWeirsJob+`) IS NOT TRUE)`).Scan(&found)
+	}
+	return found && err == nil, err
 }
 
 // moveSharedJobs takes Weir's jobs out of the application's River tables. It runs at every start, because
@@ -88,12 +111,10 @@ func (db *DB) moveSharedJobs(ctx context.Context, tx *sql.Tx) error {
 	if _, err := tx.ExecContext(ctx, db.Dialect.SkipJobIDs, shared); err != nil {
 		return err
 	}
-	// Weir's jobs are known by their arguments: one field, "args", that holds JSON as a string.
 	// A job keeps its ID unless the new table has given that out.
 	const columns = `kind, queue, args, attempt, attempted_at, max_attempts, errors, created_at, scheduled_at, finalized_at`
 	_, err = tx.ExecContext(ctx, `WITH moved AS (
-			DELETE FROM river_job WHERE jsonb_typeof(args -> 'args') = 'string' AND args = jsonb_build_object('args', args -> 'args')
-				AND args ->> 'args' ~ '^(\{.*\}|\[.*\]|".*"|-?[0-9][0-9.e+-]*|true|false|null)$' RETURNING *)
+			DELETE FROM river_job WHERE `+isWeirsJob+` RETURNING *)
 		INSERT INTO `+db.Jobs()+` (id, state, `+columns+`)
 		SELECT CASE WHEN id > $1 THEN id ELSE nextval('`+db.Jobs()+`_id_seq') END, state::text::`+db.Jobs()+`_state, `+columns+`
 		FROM moved ORDER BY id`, taken)

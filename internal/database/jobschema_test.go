@@ -81,14 +81,43 @@ func TestANewSiteLeavesAnotherRiverAlone(t *testing.T) {
 	wantJobs(t, app, "river_job", "1:theirs:available")
 }
 
-func TestARoleThatCannotCreateSchemasStillHasJobs(t *testing.T) {
-	url := testenv.Postgres(t)
-	admin := openURL(t, url).App
-	role := "shop_" + strings.ToLower(url[strings.Index(url, "test_")+5:][:8])
+// withLimitedRole returns the URL of a role that has one schema and may create no other, and an administrator's pool.
+func withLimitedRole(t *testing.T) (url, role string, admin *sql.DB) {
+	url = testenv.Postgres(t)
+	admin = openURL(t, url).App
+	role = "shop_" + strings.ToLower(url[strings.Index(url, "test_")+5:][:8])
 	must(admin.Exec(fmt.Sprintf(`CREATE ROLE %[1]s LOGIN; CREATE SCHEMA AUTHORIZATION %[1]s`, role)))
-	url = strings.Replace(url, "weir@", role+"@", 1) + "&search_path=" + role
+	return strings.Replace(url, "weir@", role+"@", 1) + "&search_path=" + role, role, admin
+}
+
+func TestARoleThatCannotCreateSchemasJoinsNoOtherRiver(t *testing.T) {
+	for name, prepare := range map[string]func(t *testing.T, url string){
+		"that was there first": func(t *testing.T, url string) { withRiver(t, url) },
+		"that came later":      func(t *testing.T, url string) { insertJob(openURL(t, url).App, "river_job", "theirs", `{}`) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			url, role, admin := withLimitedRole(t)
+			prepare(t, url)
+			remedy := fmt.Sprintf(`CREATE SCHEMA %[1]s_weir_jobs AUTHORIZATION "%[1]s"`, role)
+			db, err := Open(t.Context(), url, "", slog.New(slog.DiscardHandler))
+			if err == nil {
+				_ = db.Close()
+			}
+			if err == nil || !strings.Contains(err.Error(), remedy) {
+				t.Fatalf("got %v", err)
+			}
+			must(admin.Exec(remedy))
+			db = openURL(t, url)
+			wantJobs(t, db.App, db.Jobs(), "")
+		})
+	}
+}
+
+func TestARoleThatCannotCreateSchemasStillHasJobs(t *testing.T) {
+	url, role, admin := withLimitedRole(t)
 	db := openURL(t, url)
 	insertJob(db.App, db.Jobs(), "early", `{"args": "7"}`)
+	wantJobs(t, db.App, openURL(t, url).Jobs(), "1:early:available")
 
 	must(admin.Exec(fmt.Sprintf(`CREATE SCHEMA %[1]s_weir_jobs AUTHORIZATION %[1]s`, role)))
 	db = openURL(t, url)
