@@ -12,8 +12,6 @@ import (
 
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/rivertype"
-
-	"github.com/weir/weir/internal/database"
 )
 
 // backupFormat grows with every migration, so that no version restores tables that it does not know.
@@ -86,7 +84,8 @@ func (s *Store) Backup(ctx context.Context, w io.Writer) (Summary, error) {
 			return err
 		}
 		for _, t := range backedUp {
-			if err := backUpTable(ctx, tx, out, t); err != nil {
+			write := func(row []any) error { return out.Encode(record{Table: t.name, Row: row}) }
+			if err := t.eachRow(ctx, tx, write, ""); err != nil {
 				return err
 			}
 		}
@@ -100,19 +99,6 @@ func (s *Store) Backup(ctx context.Context, w io.Writer) (Summary, error) {
 		return Summary{}, fmt.Errorf("store: backup: %w", err)
 	}
 	return head.Summary, nil
-}
-
-func backUpTable(ctx context.Context, tx *sql.Tx, out *json.Encoder, t table) error {
-	row := make([]any, len(t.columns))
-	for i := range row {
-		row[i] = new(any)
-	}
-	return database.Each(ctx, tx, func(rows *sql.Rows) error {
-		if err := rows.Scan(row...); err != nil {
-			return err
-		}
-		return out.Encode(record{Table: t.name, Row: row})
-	}, "SELECT "+strings.Join(t.columns, ", ")+" FROM "+t.name)
 }
 
 func (s *Store) backUpJobs(ctx context.Context, tx *sql.Tx, out *json.Encoder) error {

@@ -11,6 +11,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/riverdriver"
@@ -29,7 +30,7 @@ type RestoreOptions struct {
 
 // Restore makes the database hold what a backup holds, wholly or not at all. It renews the epoch,
 // so that nothing cached from before is trusted, and ends the admin listener's sessions. It leaves the application's
-// own tables alone.
+// own tables alone, and undoes neither a visitor's sign-out nor a rotation of the sessions' key.
 func (s *Store) Restore(ctx context.Context, r io.Reader, opts RestoreOptions) (Summary, error) {
 	in, head, err := openBackup(r)
 	if err == nil {
@@ -41,7 +42,8 @@ func (s *Store) Restore(ctx context.Context, r io.Reader, opts RestoreOptions) (
 			if err := head.checkColumns(tables); err != nil {
 				return err
 			}
-			if err := s.clear(ctx, tx, tables, opts.Replace); err != nil {
+			revoked, err := s.clear(ctx, tx, tables, opts.Replace, head.Time)
+			if err != nil {
 				return err
 			}
 			// Job IDs order webhook deliveries, so new ones must exceed all that the backup has seen.
@@ -49,6 +51,9 @@ func (s *Store) Restore(ctx context.Context, r io.Reader, opts RestoreOptions) (
 				return err
 			}
 			if err := s.restoreRecords(ctx, tx, in, head); err != nil {
+				return err
+			}
+			if err := s.revokeAgain(ctx, tx, revoked); err != nil {
 				return err
 			}
 			_, err = tx.ExecContext(ctx, `UPDATE weir_head SET epoch = $1,
@@ -99,27 +104,25 @@ func (h header) checkColumns(tables []table) error {
 	return nil
 }
 
-func (s *Store) clear(ctx context.Context, tx *sql.Tx, tables []table, replace bool) error {
+// clear empties the tables, and returns what they held that a backup of the given time must not undo.
+func (s *Store) clear(ctx context.Context, tx *sql.Tx, tables []table, replace bool, backedUp time.Time) (revoked revocations, err error) {
 	names := []string{s.db.Jobs(), "weir_sessions"}
 	for _, t := range tables {
 		names = append(names, t.name)
 	}
 	if lock := s.db.Dialect.Exclusive; lock != "" { // the head comes first, as it does in a commit
-		if err := database.Exec(ctx, tx, fmt.Sprintf(lock, "weir_head, "+strings.Join(names, ", "))); err != nil {
-			return err
-		}
+		err = database.Exec(ctx, tx, fmt.Sprintf(lock, "weir_head, "+strings.Join(names, ", ")))
 	}
-	if !replace {
-		if err := s.requireEmpty(ctx, tx, tables); err != nil {
-			return err
-		}
+	if err == nil && !replace {
+		err = s.requireEmpty(ctx, tx, tables)
 	}
-	for _, name := range names {
-		if err := database.Exec(ctx, tx, "DELETE FROM "+name); err != nil {
-			return err
-		}
+	if err == nil {
+		revoked, err = readRevocations(ctx, tx, backedUp)
 	}
-	return nil
+	for i := 0; err == nil && i < len(names); i++ {
+		err = database.Exec(ctx, tx, "DELETE FROM "+names[i])
+	}
+	return revoked, err
 }
 
 func (s *Store) requireEmpty(ctx context.Context, tx *sql.Tx, tables []table) error {

@@ -32,6 +32,21 @@ func (t table) insert() string {
 	return "INSERT INTO " + t.name + " (" + strings.Join(t.columns, ", ") + ") VALUES %s"
 }
 
+// eachRow passes on the rows that a WHERE clause selects, or with "" all of them.
+func (t table) eachRow(ctx context.Context, tx *sql.Tx, use func(row []any) error, where string, args ...any) error {
+	targets := make([]any, len(t.columns))
+	return database.Each(ctx, tx, func(rows *sql.Rows) error {
+		row := make([]any, len(t.columns))
+		for i := range row {
+			targets[i] = &row[i]
+		}
+		if err := rows.Scan(targets...); err != nil {
+			return err
+		}
+		return use(row)
+	}, "SELECT "+strings.Join(t.columns, ", ")+" FROM "+t.name+" "+where, args...)
+}
+
 // tables returns the tables that a backup holds, as the schema has them, and the names of the application's own.
 func (s *Store) tables(ctx context.Context, tx *sql.Tx) (backedUp []table, others []string, err error) {
 	names, err := database.Column[string](ctx, tx, s.db.Dialect.Tables)

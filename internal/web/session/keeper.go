@@ -29,6 +29,7 @@ type Keeper struct {
 	lifetime time.Duration
 	now      func() time.Time
 	keys     atomic.Pointer[keys]
+	newest   [32]byte // the key that was read last; only sync touches it
 	ended    endedSet
 	wake     chan struct{}
 }
@@ -96,6 +97,9 @@ func (k *Keeper) readKeys(ctx context.Context) error {
 	secrets, err := k.db.Secrets(ctx, secretName)
 	if err != nil {
 		return err
+	}
+	if k.newest != secrets[0].Value { // perhaps by a restore, which brings sessions that ended long ago
+		k.newest, k.ended.readAt = secrets[0].Value, time.Time{}
 	}
 	var read keys
 	for i, secret := range secrets {

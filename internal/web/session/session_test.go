@@ -1,6 +1,7 @@
 package session
 
 import (
+	"bytes"
 	"context"
 	"crypto/rand"
 	"log/slog"
@@ -142,6 +143,41 @@ func TestServersAgree(t *testing.T) {
 		must(0, Rotate(ctx, db, true))
 		if !b.at(0).Open(fresh).Empty() || b.Open(b.cookie(ann)).Empty() {
 			t.Error("revoking the keys did not start afresh")
+		}
+	})
+}
+
+func TestARestoreSignsNobodyBackIn(t *testing.T) {
+	storetest.Engines(t, func(t *testing.T, config store.Config) {
+		ctx, s := t.Context(), storetest.Open(t, config)
+		db := database.Of(s)
+		k := must(NewKeeper(ctx, db, lifetime)).at(-time.Hour)
+		before, after, live := k.cookie(ann), k.cookie(ann), k.cookie(ann)
+		k.End(k.Open(before))
+		k.at(-time.Hour)
+		var backup bytes.Buffer
+		must(s.Backup(ctx, &backup))
+		restore := func(into *store.Store) {
+			must(into.Restore(ctx, bytes.NewReader(backup.Bytes()), store.RestoreOptions{Replace: true}))
+		}
+
+		empty := storetest.Open(t, store.Config{Dir: t.TempDir()})
+		running := must(NewKeeper(ctx, database.Of(empty), lifetime))
+		if restore(empty); !running.at(0).Open(before).Empty() || running.Open(live).Empty() {
+			t.Error("a running server has not taken in the backup's sessions")
+		}
+
+		k.End(k.Open(after))
+		k.at(0)
+		restore(s)
+		if k := must(NewKeeper(ctx, db, lifetime)); !k.Open(before).Empty() || !k.Open(after).Empty() || k.Open(live).Empty() {
+			t.Error("a session that ended after the backup is back")
+		}
+
+		must(0, Rotate(ctx, db, true))
+		fresh := k.at(0).cookie(ann)
+		if restore(s); !k.at(0).Open(live).Empty() || k.Open(fresh).Empty() {
+			t.Error("a key that was revoked after the backup is back")
 		}
 	})
 }
