@@ -25,7 +25,7 @@ import (
 )
 
 var (
-	only       = flag.String("only", "", "`parts` to run: flood, calm, recovery, burst, changes, cost, refusals, visitors, passes, solvers, lanes, fleet")
+	only       = flag.String("only", "", "`parts` to run: flood, protocols, calm, recovery, burst, changes, cost, refusals, visitors, passes, solvers, lanes, fleet")
 	onlyPages  = flag.String("pages", "", "`pages` to run: view, loader, mixed, mixed-loader, query, pool, pool-8x16, pool-4x80, quick, reconnect, slow")
 	onlyStacks = flag.String("stacks", "", "`stacks` to flood: weir, middleware, none, semaphore, gosched, chi, failsafe, failsafe-default, fixed")
 	duration   = flag.Duration("duration", 2*time.Second, "measured time of a flood; other runs last a multiple of it")
@@ -33,6 +33,8 @@ var (
 	profile    = flag.String("profile", "", "make Weir's server write a CPU profile of its first three seconds to this `file`")
 	serve      = flag.String("serve", "", "be the server of this `stack`")
 	addr       = flag.String("addr", "127.0.0.1:7200", "where -serve listens")
+	tlsCert    = flag.String("tls-cert", "", "the certificate `file` of -serve weir")
+	tlsKey     = flag.String("tls-key", "", "its key `file`")
 	redisURL   = flag.String("redis", "", "the Redis `URL` of -serve fleet")
 )
 
@@ -40,7 +42,7 @@ var parts = []struct {
 	name string
 	run  func(testing.TB)
 }{
-	{"flood", flood}, {"calm", calm}, {"recovery", recovery}, {"burst", burst},
+	{"flood", flood}, {"protocols", protocols}, {"calm", calm}, {"recovery", recovery}, {"burst", burst},
 	{"changes", changes}, {"cost", cost}, {"refusals", refusals}, {"visitors", visitors},
 	{"passes", passes}, {"solvers", solvers}, {"lanes", lanes}, {"fleet", fleet},
 }

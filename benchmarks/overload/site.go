@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"html/template"
 	"io/fs"
+	"net/http"
 	"testing/fstest"
 	"time"
 
@@ -16,12 +17,13 @@ import (
 
 // listenSite serves the demo site and the page under test. The limiter has its defaults, but for
 // the slots of a page that sets them.
-func listenSite(p page) error {
+func listenSite(p page, listen func(*app.Site, context.Context) error) error {
 	files := demoFiles()
 	files["views/work.html"] = &fstest.MapFile{Data: []byte("{{work}}")}
 	files["views/plain.html"] = &fstest.MapFile{Data: []byte("Hello")}
 	site, err := app.New(app.Config{
 		Files: files, Addr: *addr, AdminAddr: "127.0.0.1:0", AdminToken: rand.Text(), Logger: quiet,
+		TLSCert: *tlsCert, TLSKey: *tlsKey,
 		Funcs:          template.FuncMap{"work": p.view},
 		TrustedProxies: []string{"127.0.0.1"},
 		Limiter:        render.LimiterConfig{Slots: p.slots},
@@ -42,7 +44,15 @@ func listenSite(p page) error {
 	})
 	site.Page("/stalled", "work", func(context.Context, *app.Request) (any, error) { select {} }, app.Lane("stalled"))
 	site.Page("/catalogue", "pages/catalogue", func(context.Context, *app.Request) (any, error) { return demo.Catalogue(), nil })
-	return site.Run(context.Background())
+	return listen(site, context.Background())
+}
+
+// mount serves a site from net/http.
+func mount(site *app.Site, ctx context.Context) error {
+	if err := site.Start(ctx); err != nil {
+		return err
+	}
+	return http.ListenAndServe(*addr, site.Handler())
 }
 
 func demoFiles() fstest.MapFS {

@@ -15,6 +15,7 @@ import (
 	"github.com/gofiber/fiber/v2"
 	"github.com/redis/go-redis/v9"
 
+	"github.com/weir/weir/app"
 	"github.com/weir/weir/app/throttle"
 	"github.com/weir/weir/benchmarks/internal/rig"
 	"github.com/weir/weir/render"
@@ -44,7 +45,9 @@ var quiet = slog.New(slog.DiscardHandler)
 func listen(stack string, p page) error {
 	switch stack {
 	case "weir":
-		return listenSite(p)
+		return listenSite(p, (*app.Site).Run)
+	case "mounted":
+		return listenSite(p, mount)
 	case "parts":
 		return listenParts()
 	case "middleware":

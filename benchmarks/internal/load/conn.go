@@ -2,6 +2,7 @@ package load
 
 import (
 	"bufio"
+	"crypto/tls"
 	"io"
 	"net"
 	"net/http"
@@ -13,6 +14,9 @@ import (
 
 // conn is a keep-alive connection that dials again after it was closed.
 type conn struct {
+	tls    *tls.Config
+	shared *multiplexed // if set, the conn is a stream of it, and has no socket
+
 	socket net.Conn
 	in     *bufio.Reader
 	header fasthttp.ResponseHeader
@@ -30,8 +34,17 @@ func (a answer) refused() bool {
 }
 
 func (c *conn) dial(addr string, deadline time.Time) (err error) {
-	dialer := net.Dialer{Deadline: deadline, KeepAlive: -1}
-	if c.socket, err = dialer.Dial("tcp", addr); err != nil {
+	dialer := &net.Dialer{Deadline: deadline, KeepAlive: -1}
+	switch {
+	case c.shared != nil:
+		_, err = c.shared.connect()
+		return err
+	case c.tls != nil:
+		c.socket, err = (&tls.Dialer{NetDialer: dialer, Config: c.tls}).Dial("tcp", addr)
+	default:
+		c.socket, err = dialer.Dial("tcp", addr)
+	}
+	if err != nil {
 		return err
 	}
 	if c.in == nil {
@@ -42,6 +55,9 @@ func (c *conn) dial(addr string, deadline time.Time) (err error) {
 }
 
 func (c *conn) roundTrip(addr string, request []byte, deadline time.Time) (got answer) {
+	if c.shared != nil {
+		return c.shared.roundTrip(request, deadline)
+	}
 	if c.socket == nil {
 		if err := c.dial(addr, deadline); err != nil {
 			return answer{err: err}
@@ -92,6 +108,9 @@ func (c *conn) reset() {
 }
 
 func (c *conn) close() {
+	if c.shared != nil {
+		c.shared.close()
+	}
 	if c.socket != nil {
 		c.socket.Close()
 		c.socket = nil

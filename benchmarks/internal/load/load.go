@@ -2,6 +2,7 @@ package load
 
 import (
 	"cmp"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -14,6 +15,10 @@ import (
 type Config struct {
 	// Addr is a loopback address and port.
 	Addr string
+	// TLS, if set, makes the connections speak it.
+	TLS *tls.Config
+	// Streams, with TLS, makes them speak HTTP/2, with up to so many requests open on each. Conns then counts streams.
+	Streams int
 	// Requests, made by [Get], are sent in turn.
 	Requests [][]byte
 	// Rate is the requests a second of an open loop. Zero means a closed loop.
@@ -48,6 +53,8 @@ func Get(path string, headers ...string) []byte {
 // maxConns keeps an open loop against a stuck server within the usual limit on open files.
 const maxConns = 12000
 
+const dialTimeout = 5 * time.Second
+
 // A call is one request on its way.
 type call struct {
 	request        []byte
@@ -79,7 +86,7 @@ func Run(cfg Config) (Result, error) {
 	defer r.close()
 	for range cfg.Conns {
 		c := r.newConn()
-		if err := c.dial(r.Addr, time.Now().Add(5*time.Second)); err != nil {
+		if err := c.dial(r.Addr, time.Now().Add(dialTimeout)); err != nil {
 			return Result{}, fmt.Errorf("load: %w", err)
 		}
 		r.idle = append(r.idle, c)
@@ -195,7 +202,12 @@ func (r *run) exchange(c *conn, made call) (refused bool) {
 }
 
 func (r *run) newConn() *conn {
-	c := &conn{}
+	c := &conn{tls: r.TLS}
+	if n := len(r.conns); r.Streams > 0 && n%r.Streams == 0 {
+		c.shared = newMultiplexed(r.Addr, r.TLS)
+	} else if n > 0 {
+		c.shared = r.conns[n-1].shared
+	}
 	r.conns = append(r.conns, c)
 	return c
 }

@@ -3,6 +3,7 @@ package load
 import (
 	"net/http"
 	"net/http/httptest"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -68,5 +69,27 @@ func TestOpenLoopKeepsItsRateAndSortsAnswers(t *testing.T) {
 func TestInvalidAddrIsAnError(t *testing.T) {
 	if _, err := Run(Config{Addr: "not an address", Requests: [][]byte{Get("/")}}); err == nil {
 		t.Fatal("no error")
+	}
+}
+
+func TestStreamsShareConnections(t *testing.T) {
+	var clients sync.Map
+	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		clients.Store(r.RemoteAddr, true)
+		_, _ = w.Write(make([]byte, r.ProtoMajor))
+	}))
+	server.EnableHTTP2 = true
+	server.StartTLS()
+	defer server.Close()
+	got, err := Run(Config{
+		Addr: server.Listener.Addr().String(), TLS: server.Client().Transport.(*http.Transport).TLSClientConfig,
+		Conns: 6, Streams: 3, Timeout: time.Minute, Requests: [][]byte{Get("/")},
+	})
+	connections := 0
+	for range clients.Range {
+		connections++
+	}
+	if err != nil || got.OK != 6 || got.Bytes != 6*2 || connections != 2 {
+		t.Fatalf("%v: %d answers of %d bytes on %d connections", err, got.OK, got.Bytes, connections)
 	}
 }
