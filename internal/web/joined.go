@@ -41,17 +41,13 @@ func JoinWrites(server *fasthttp.Server) {
 func (c *conn) Write(p []byte) (int, error) {
 	if held := c.held.Swap(nil); held != nil {
 		defer recycle(held)
-		before := held.Len()
-		c.pieces = [2][]byte{held.Bytes(), p}
-		c.unsent = c.pieces[:]
-		n, err := c.unsent.WriteTo(c.TCPConn)
-		c.pieces = [2][]byte{}
-		return max(int(n)-before, 0), err
+		n, err := c.send(held.Bytes(), p)
+		return max(n-held.Len(), 0), err
 	}
 	if from := c.holdFrom.Swap(0); from > 0 && len(p) >= int(from) {
 		held := sendBuffers.Get().(*bytes.Buffer)
 		defer c.held.Store(held)
 		return held.Write(p)
 	}
-	return c.TCPConn.Write(p)
+	return c.send(nil, p)
 }

@@ -23,7 +23,7 @@ func Linger(accepted net.Conn) {
 
 func (c *conn) Close() error {
 	if c.lingers.Swap(false) && c.CloseWrite() == nil && c.SetReadDeadline(time.Now().Add(lingerTime)) == nil {
-		_, _ = io.CopyN(io.Discard, c.TCPConn, lingerBytes) // it ends with an error unless the limit is reached
+		_, _ = io.CopyN(io.Discard, c, lingerBytes) // it ends with an error unless the limit is reached
 	}
 	return c.TCPConn.Close()
 }

@@ -43,8 +43,12 @@ type conn struct {
 
 	holdFrom atomic.Int32 // see JoinWrites
 	held     atomic.Pointer[bytes.Buffer]
-	pieces   [2][]byte // the room for unsent, which would cost each page two allocations
-	unsent   net.Buffers
+
+	reading, writing deadline
+
+	sending sync.Mutex
+	pieces  [2][]byte // the room for unsent, which would cost each page two allocations
+	unsent  net.Buffers
 }
 
 // ReadClosed reports whether the listener has shut the reading side. The limiter asks, because
