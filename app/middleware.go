@@ -19,6 +19,7 @@ type middleware struct {
 	guards *fiber.App
 	// prefixes has, by method, the fixed start of each route's path.
 	prefixes map[string][]string
+	workers  workers // see handleAside
 }
 
 // passage is one request's way through the user's middleware.
@@ -54,7 +55,7 @@ func (s *Site) startMiddleware() error {
 		return err
 	}
 	if len(routes) > 0 {
-		s.middleware = &middleware{guards: s.newGuards(mounted), prefixes: routePrefixes(routes)}
+		s.middleware = &middleware{guards: s.newGuards(mounted), prefixes: routePrefixes(routes), workers: workers{jobs: make(chan func())}}
 	}
 	for _, route := range routes {
 		notePassing := func(c *fiber.Ctx) error {

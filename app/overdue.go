@@ -29,7 +29,7 @@ func (v *visit) answeredEarly() bool { return v.passage != nil && v.passage.earl
 func (s *Site) handleAside(ctx *fasthttp.RequestCtx, v *visit) {
 	v.passage = passages.Get().(*passage)
 	early := &v.passage.early
-	go func() {
+	s.middleware.workers.run(func() {
 		defer func() {
 			if early.sent {
 				ctx.ResetUserValues() // closes what middleware has left, as fasthttp would
@@ -38,7 +38,7 @@ func (s *Site) handleAside(ctx *fasthttp.RequestCtx, v *visit) {
 			}
 		}()
 		s.handle(ctx, v)
-	}()
+	}, s.running.ctx.Done())
 	if response := <-early.ready; response != nil {
 		ctx.TimeoutErrorWithResponse(response)
 	}

@@ -58,12 +58,12 @@ func (d *destination) newRequest(s *Site, table *i18n.Table) *Request {
 
 // addVisitor copies in what is particular to the visitor, as the user's middleware has left it.
 func (s *Site) addVisitor(r *Request, c *fiber.Ctx, v *visit) {
-	var room [1536]byte
-	text := append(room[:0], c.Context().URI().QueryString()...)
+	text := append(v.scratch[:0], c.Context().URI().QueryString()...)
 	queryLength := len(text)
 	for name, value := range c.Request().Header.All() {
 		text = append(append(append(append(text, name...), ':'), value...), '\n')
 	}
+	v.scratch = text
 	all := string(text)
 	r.query, r.headers, r.client = all[:queryLength], all[queryLength:], s.throttle.ClientAddr(c)
 	r.session = s.copySession(c, v, r.table)

@@ -23,6 +23,8 @@ type visit struct {
 	id   uint64
 	key  [96]byte // room for a key of the page cache
 
+	scratch []byte // room in which to copy the request for loaders
+
 	// asked is the path and query as the client sent them, and pathLength the length of the path.
 	asked      []byte
 	pathLength int
@@ -76,7 +78,7 @@ func (v *visit) Close() error {
 	if v.passage != nil {
 		v.passage.recycle()
 	}
-	*v = visit{asked: v.asked[:0]}
+	*v = visit{asked: v.asked[:0], scratch: v.scratch}
 	visits.Put(v)
 	return nil
 }
