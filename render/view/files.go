@@ -1,6 +1,7 @@
 package view
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -40,6 +41,9 @@ func readFiles(funcs template.FuncMap, previous map[string]*file, folders ...fs.
 			}
 			if err != nil {
 				return err
+			}
+			if !bytes.ContainsRune(text, '\n') { // text/template counts only line feeds
+				text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
 			}
 			if old := previous[name]; old != nil && old.path == path && old.text == string(text) {
 				files[name] = old

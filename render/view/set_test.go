@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+	"testing/fstest"
 )
 
 func TestLayoutsAndPartials(t *testing.T) {
@@ -47,6 +48,13 @@ func TestMissingFolderHasNoViews(t *testing.T) {
 	set, err := Load(Config{Files: os.DirFS(filepath.Join(t.TempDir(), "views"))})
 	if err != nil || len(set.Views()) > 0 {
 		t.Fatal(set, err)
+	}
+}
+
+func TestErrorsCountLinesThatEndInCarriageReturns(t *testing.T) {
+	_, err := Load(Config{Files: fstest.MapFS{"page.html": {Data: []byte("<p>\r<p>\r{{nope}}\r")}}})
+	if err == nil || !strings.Contains(err.Error(), "page.html:3:") {
+		t.Errorf("got %v, want line 3", err)
 	}
 }
 
