@@ -149,7 +149,7 @@ func TestRoutesListsAndFeeds(t *testing.T) {
 	if want := []string{
 		"/about en:/about", "/blog en:/blog de:/tagebuch de-AT:/tagebuch", "/blog/2027/feed.xml en:/blog/2027/feed.xml",
 		"/blog/2027/new en:/blog/2027/new", "/blog/colophon en:/blog/colophon", "/blog/feed.xml en:/blog/feed.xml de:/tagebuch/feed.xml",
-		"/blog/old en:/blog/old de:/tagebuch/alt de-AT:/blog/old",
+		"/blog/old en:/blog/old de:/tagebuch/alt de-AT:/tagebuch/old",
 	}; !slices.Equal(got, want) {
 		t.Errorf("routes:\n%s", strings.Join(got, "\n"))
 	}

@@ -110,6 +110,11 @@ func New(files *Files, config Config) (*Set, error) {
 			s.Warnings = append(s.Warnings, Problem{File: byFolder[name][0].name, Text: whyNotServed(name)})
 		}
 	}
+	for _, route := range s.Routes {
+		for i, version := range route.Versions {
+			route.Versions[i].Slug = s.slugOf(route.Path, version.Locale)
+		}
+	}
 	s.buildLists()
 	s.addFeeds()
 	slices.SortFunc(s.Routes, func(a, b *Route) int { return strings.Compare(a.Path, b.Path) })
@@ -148,15 +153,25 @@ func (s *Set) addPage(f *file, locale string) error {
 		}
 		return nil // the locale has a version of its own
 	}
-	slug := declared
-	if strings.HasPrefix(f.slug, "/") {
-		slug = path.Clean(f.slug)
-	} else if f.slug != "" {
-		slug = path.Join(path.Dir(declared), f.slug)
-	}
 	page := &Page{set: s, file: f, locale: locale, path: declared, isIndex: isIndex}
-	s.add(declared, Version{Locale: locale, Slug: slug, View: cmp.Or(f.view, defaultView), File: f.name, Page: page})
+	s.add(declared, Version{Locale: locale, View: cmp.Or(f.view, defaultView), File: f.name, Page: page})
 	return nil
+}
+
+// slugOf returns the whole path of a page or a folder in a locale. It continues that of the folder above.
+func (s *Set) slugOf(declared, locale string) string {
+	var own string
+	if version := s.byPath[declared].In(locale); version != nil {
+		own = version.Page.file.slug
+	}
+	if strings.HasPrefix(own, "/") || declared == "/" {
+		return path.Join("/", own)
+	}
+	above := path.Dir(declared)
+	if above != "/" { // a home page's slug moves only the home page
+		above = s.slugOf(above, locale)
+	}
+	return path.Join(above, cmp.Or(own, path.Base(declared)))
 }
 
 func (s *Set) add(declared string, version Version) {
