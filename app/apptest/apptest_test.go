@@ -44,6 +44,24 @@ func TestAVisitorPostsAFormAndKeepsItsCookie(t *testing.T) {
 	}
 }
 
+func TestAVisitorUploadsAFile(t *testing.T) {
+	noted := &failures{TB: t}
+	site := apptest.Start(noted, app.Config{Files: files}, func(s *app.Site) {
+		s.Form("/photo", "name", func(_ context.Context, r *app.Request) (any, error) {
+			photo := r.Files("photo")[0]
+			return fmt.Sprint(r.Field("name"), " ", photo.Filename, " ", photo.Size), nil
+		})
+	})
+	response := site.Upload("/en/photo", url.Values{"name": {"O'Neill אדה"}}, apptest.File{Field: "photo", Name: "a.png", Content: []byte("123")})
+	const shown = "Hello, O'Neill אדה a.png 3"
+	if response.Decoded().Expect(http.StatusOK, shown); noted.text != "" {
+		t.Error(noted.text)
+	}
+	if response.Expect(http.StatusOK, shown); !strings.Contains(noted.text, "use Decoded") {
+		t.Errorf("failures: %s", noted.text)
+	}
+}
+
 // failures notes what would fail a test.
 type failures struct {
 	testing.TB

@@ -1,7 +1,9 @@
 package apptest
 
 import (
+	"html"
 	"io"
+	"mime/multipart"
 	"net/http"
 	"net/http/cookiejar"
 	"net/url"
@@ -39,6 +41,31 @@ func (v *Visitor) Get(path string, headers ...string) Response {
 func (v *Visitor) Post(path string, fields url.Values, headers ...string) Response {
 	v.t.Helper()
 	return v.Do(http.MethodPost, path, fields.Encode(), slices.Concat(headers, []string{"Content-Type", "application/x-www-form-urlencoded"})...)
+}
+
+// A File is what a visitor has chosen in an <input type="file">.
+type File struct {
+	Field   string // the name of the input
+	Name    string
+	Content []byte
+}
+
+// Upload sends a form with files.
+func (v *Visitor) Upload(path string, fields url.Values, files ...File) Response {
+	v.t.Helper()
+	var body strings.Builder
+	form := multipart.NewWriter(&body) // none of its writes can fail
+	for name, values := range fields {
+		for _, value := range values {
+			_ = form.WriteField(name, value)
+		}
+	}
+	for _, file := range files {
+		part, _ := form.CreateFormFile(file.Field, file.Name)
+		_, _ = part.Write(file.Content)
+	}
+	_ = form.Close()
+	return v.Do(http.MethodPost, path, body.String(), "Content-Type", form.FormDataContentType())
 }
 
 // Do sends any request. If that cannot be done, the test fails and the response has status 0.
@@ -94,10 +121,23 @@ func (r Response) Expect(status int, texts ...string) Response {
 		t.Errorf("%s: status %d, want %d\n%.600s", r.URL, r.Status, status, r.Body)
 	}
 	for _, text := range texts {
-		if !strings.Contains(r.Body, text) {
+		switch {
+		case strings.Contains(r.Body, text):
+		case strings.Contains(r.Decoded().Body, text):
+			t.Errorf("%s: the body has %q only with entities or invisible marks in it: use Decoded().Expect", r.URL, text)
+		default:
 			t.Errorf("%s: the body lacks %q\n%.2000s", r.URL, text, r.Body)
 		}
 	}
+	return r
+}
+
+var withoutIsolates = strings.NewReplacer("\u2066", "", "\u2067", "", "\u2068", "", "\u2069", "")
+
+// Decoded returns the response with its text as a visitor reads it: entities such as &#39; are decoded,
+// and the invisible marks around values in right-to-left text are removed. Tags stay.
+func (r Response) Decoded() Response {
+	r.Body = withoutIsolates.Replace(html.UnescapeString(r.Body))
 	return r
 }
 
