@@ -13,6 +13,7 @@ import (
 	"sync/atomic"
 
 	"github.com/weir/weir/internal/devmode"
+	"github.com/weir/weir/internal/web"
 )
 
 // devClaimed is set by the first site of a program that "weir dev" started. Any later one is left as it is.
@@ -52,6 +53,18 @@ func (s *Site) openDev(socket string) error {
 	server := s.fiber.Server()
 	server.Handler = s.dev.browsers.Wrap(public.Path, server.Handler)
 	return nil
+}
+
+// listen opens the public listener. Under "weir dev" it is borrowed, so that it stays open while the program restarts.
+func (s *Site) listen() (*web.Listener, error) {
+	if s.dev == nil {
+		return web.Listen(s.cfg.Addr, s.cfg.MaxConnections)
+	}
+	socket, err := devmode.Borrow(s.dev.conn, s.cfg.Addr)
+	if err != nil {
+		return nil, err
+	}
+	return web.Limit(socket, s.cfg.MaxConnections), nil
 }
 
 func (d *devLink) close() {

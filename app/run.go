@@ -24,7 +24,7 @@ func (s *Site) Run(ctx context.Context) error {
 	if err := s.openCertificates(); err != nil {
 		return errors.Join(err, s.Close())
 	}
-	public, err := web.Listen(s.cfg.Addr, s.cfg.MaxConnections)
+	public, err := s.listen()
 	if err != nil {
 		return errors.Join(fmt.Errorf("addr: %w", err), s.Close())
 	}

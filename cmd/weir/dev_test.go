@@ -4,8 +4,11 @@ import (
 	"bufio"
 	"context"
 	"errors"
+	"fmt"
 	"html/template"
+	"io"
 	"log"
+	"net"
 	"net/http"
 	"os"
 	"os/signal"
@@ -137,6 +140,10 @@ func runAsProgram() {
 	if _, err := os.Stat("crash"); err == nil {
 		log.Fatal("no database")
 	}
+	for _, err := os.Stat("wait"); err == nil; _, err = os.Stat("wait") {
+		log.Print("migrating")
+		time.Sleep(20 * time.Millisecond)
+	}
 	site, err := app.New(app.Config{Files: fstest.MapFS{}, Funcs: template.FuncMap{"pid": os.Getpid}})
 	if err != nil {
 		log.Fatal(err)
@@ -188,6 +195,21 @@ func TestDevRunsAGoProject(t *testing.T) {
 		t.Errorf("the old program must serve while the new one does not compile: %q", page)
 	}
 	listen(t, s)(compileError)
+
+	writeFiles(t, dir, map[string]string{"wait": ""})
+	loads := strings.Count(s.String(), "loaded in")
+	replace(t, dir, "main.go", "package main\n\n")
+	testenv.Eventually(t, "the restart", func() bool { return strings.Contains(s.String(), "migrating") })
+	early, err := net.Dial("tcp", s.addr)
+	if err := errors.Join(err, os.Remove(filepath.Join(dir, "wait"))); err != nil {
+		t.Fatal("while the program restarts:", err)
+	}
+	defer early.Close()
+	fmt.Fprint(early, "GET /en/ HTTP/1.0\r\nHost: localhost\r\n\r\n")
+	if answer, err := io.ReadAll(early); !strings.Contains(string(answer), "two") {
+		t.Errorf("a request that came during the restart got %q, %v", answer, err)
+	}
+	testenv.Eventually(t, "the report", func() bool { return strings.Count(s.String(), "loaded in") > loads })
 
 	writeFiles(t, dir, map[string]string{"crash": ""})
 	if page := save("main.go", "package main", "not loaded"); !strings.Contains(page, "no database") {

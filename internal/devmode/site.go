@@ -27,6 +27,9 @@ type Site interface {
 
 // A Report is what only the running site knows.
 type Report struct {
+	// Borrow, if set, is all that the report says: the program waits for [Lend] to send a listener at that address.
+	Borrow string
+
 	Error           string // why the files did not load
 	Warnings        []Problem
 	Addr, AdminAddr string

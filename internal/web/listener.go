@@ -66,8 +66,13 @@ func Listen(addr string, limit int) (*Listener, error) {
 	if err != nil {
 		return nil, err
 	}
+	return Limit(ln, limit), nil
+}
+
+// Limit is [Listen] for a TCP socket that is open already.
+func Limit(ln net.Listener, limit int) *Listener {
 	files := openFileLimit()
-	return &Listener{Listener: ln, limit: min(limit, max(files-reservedFiles, files/2))}, nil
+	return &Listener{Listener: ln, limit: min(limit, max(files-reservedFiles, files/2))}
 }
 
 // Accept waits out errors such as a lack of files, on which fasthttp would stop serving.

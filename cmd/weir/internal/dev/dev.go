@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"time"
 
 	"github.com/weir/weir/app"
@@ -48,10 +49,11 @@ func Serve(ctx context.Context, config Config) error {
 		return err
 	}
 	defer files.Close()
-	front, err := listen(config.Addr)
+	listener, err := net.Listen("tcp", config.Addr)
 	if err != nil {
 		return err
 	}
+	front := newFront(listener)
 	if config.Addr = front.addr; config.Listening != nil {
 		config.Listening(front.addr)
 	}

@@ -24,11 +24,7 @@ type front struct {
 	stopped     chan struct{}
 }
 
-func listen(addr string) (*front, error) {
-	listener, err := net.Listen("tcp", addr)
-	if err != nil {
-		return nil, err
-	}
+func newFront(listener net.Listener) *front {
 	f := &front{addr: listener.Addr().String(), browsers: devmode.NewBrowsers(), stopped: make(chan struct{})}
 	f.placeholder = web.Handler(&fasthttp.Server{
 		Handler:      f.browsers.Wrap("", f.browsers.Placeholder),
@@ -39,7 +35,7 @@ func listen(addr string) (*front, error) {
 		defer close(f.stopped)
 		_ = f.server.Serve(listener) // it ends with close
 	}()
-	return f, nil
+	return f
 }
 
 func (f *front) ServeHTTP(w http.ResponseWriter, r *http.Request) {

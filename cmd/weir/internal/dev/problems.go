@@ -20,7 +20,7 @@ const (
 )
 
 // routine are the warnings that every site has while it is being written. They are left to "weir check".
-var routine = []string{"missing", "unused"}
+var routine = []string{"missing", "missing-builtin", "unused"}
 
 // problemsOf checks the files, and adds what the site has reported.
 func (c *Config) problemsOf(ctx context.Context, result *outcome) []devmode.Problem {

@@ -3,6 +3,7 @@ package dev
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net"
@@ -34,8 +35,9 @@ type process struct {
 	reports *json.Decoder
 }
 
-// startProcess returns once the program's site answers, or the program has stopped.
-func startProcess(ctx context.Context, command *exec.Cmd, socket string, progress io.Writer) (*process, devmode.Report, error) {
+// startProcess returns once the program's site answers, or the program has stopped. lend opens the
+// listener that the program may ask for.
+func startProcess(ctx context.Context, command *exec.Cmd, socket string, progress io.Writer, lend func(addr string) (net.Listener, error)) (*process, devmode.Report, error) {
 	listener, err := net.Listen("unix", socket)
 	if err != nil {
 		return nil, devmode.Report{}, err
@@ -63,6 +65,13 @@ func startProcess(ctx context.Context, command *exec.Cmd, socket string, progres
 	}
 	p.reports = json.NewDecoder(p.conn)
 	report, err := p.await(ctx)
+	if err == nil && report.Borrow != "" {
+		public, refusal := lend(report.Borrow)
+		if err := devmode.Lend(p.conn, public, refusal); err != nil {
+			return nil, report, errors.Join(err, p.whyStopped())
+		}
+		report, err = p.await(ctx)
+	}
 	if err != nil {
 		return nil, report, err
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"go/build"
+	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -61,8 +62,8 @@ func moduleRoot(dir string) string {
 	}
 }
 
-// A programRunner builds and runs a Program. The program listens at the site's address itself; the
-// front holds that only while no program runs.
+// A programRunner builds and runs a Program. The program accepts connections itself; the front
+// does so only while no program runs.
 type programRunner struct {
 	Config
 	front  *front
@@ -73,6 +74,26 @@ type programRunner struct {
 	broken  []devmode.Problem // why the code does not build
 	restart bool              // the process lacks the latest binary or settings
 	process *process
+
+	// lent is the listener of a program that uses Site.Run. It outlasts a restart, so that no connection is refused.
+	lent     net.Listener
+	lentAddr string // as the program asked for it
+}
+
+func (r *programRunner) lend(addr string) (_ net.Listener, err error) {
+	if r.lent == nil || addr != r.lentAddr && addr != r.lent.Addr().String() {
+		r.closeLent()
+		r.lent, err = net.Listen("tcp", addr)
+		r.lentAddr = addr
+	}
+	return r.lent, err
+}
+
+func (r *programRunner) closeLent() {
+	if r.lent != nil {
+		r.lent.Close()
+		r.lent = nil
+	}
 }
 
 func (r *programRunner) update(ctx context.Context, changed change) (result outcome) {
@@ -98,8 +119,10 @@ func (r *programRunner) update(ctx context.Context, changed change) (result outc
 		result.Error = badSettings.Error()
 	}
 	if r.process == nil && r.front == nil {
-		if r.front, err = listen(r.Addr); err != nil {
+		if listener, err := r.lend(r.Addr); err != nil {
 			fmt.Fprintln(r.Progress, err)
+		} else {
+			r.front, r.lent = newFront(listener), nil
 		}
 	}
 	return result
@@ -154,8 +177,11 @@ func (r *programRunner) start(ctx context.Context) (report devmode.Report, err e
 	r.stopProcess()
 	r.front.close()
 	r.front = nil
-	if r.process, report, err = startProcess(ctx, command, filepath.Join(r.temp, "socket"), r.Progress); err != nil {
+	if r.process, report, err = startProcess(ctx, command, filepath.Join(r.temp, "socket"), r.Progress, r.lend); err != nil {
 		return report, err
+	}
+	if report.Addr == "" {
+		r.closeLent() // the program has a server of its own
 	}
 	if addr := cmp.Or(report.Addr, r.Addr); addr != r.Addr {
 		r.Addr = addr
@@ -191,6 +217,7 @@ func (r *programRunner) stopProcess() {
 func (r *programRunner) stop() {
 	r.stopProcess()
 	r.front.close()
+	r.closeLent()
 	if err := os.RemoveAll(r.temp); err != nil {
 		fmt.Fprintln(r.Progress, err)
 	}
