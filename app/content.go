@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/weir/weir/internal/release"
@@ -28,7 +29,7 @@ func (s *Site) bindContent(live *liveRelease, source *release.Page, d *declaredP
 			p.unlisted, p.get.info.ContentType = true, atomType
 		}
 		if d.post != nil {
-			p.post = s.newHandler(live, live.Views.View(d.post.view), d.post.load, d.postLane)
+			p.post = s.newHandler(live, cmp.Or(live.Views.View(d.post.view), p.get.view), d.post.load, d.postLane)
 			if p.post.view == p.get.view {
 				p.post.data = p.get.data
 			}

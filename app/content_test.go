@@ -97,3 +97,18 @@ func TestMarkdownInDevelopmentAndWithHTML(t *testing.T) {
 	site.Get("/en-XA/blog/hello").Expect(http.StatusOK, "<i>")
 	site.Get("/en-XA/latest").Expect(http.StatusOK, "Hello")
 }
+
+func TestMarkdownPagesContinueTheSlugOfTheirFolder(t *testing.T) {
+	site := apptest.Start(t, app.Config{Files: shop(
+		"views/content.html", "{{.URL}}",
+		"content/de/news/index.md", "---\nslug: aktuelles\n---",
+		"content/de/news/2027/bridge.md", "---\nslug: bruecke\n---",
+		"content/de/news/fair.md", "---\nslug: /markt\n---",
+		"content/en/news/2027/bridge.md", "",
+	)})
+	for asked, own := range map[string]string{
+		"/de/news/2027/bridge": "/de/aktuelles/2027/bruecke", "/de/news/fair": "/de/markt", "/en/news/2027/bridge": "/en/news/2027/bridge",
+	} {
+		site.Get(asked).Follow().Expect(http.StatusOK, own)
+	}
+}

@@ -40,7 +40,11 @@ const (
 )
 
 // Input starts to check a posted field. Space around its text is dropped, and line breaks become "\n".
+// It panics in a request that has posted no form.
 func (r *Request) Input(name string) *Input {
+	if r.form == nil {
+		panic("app: Input is for the handler of a Form; read the query of a GET with Query")
+	}
 	text := strings.TrimSpace(strings.ReplaceAll(r.Field(name), "\r\n", "\n"))
 	in := &Input{request: r, name: name, text: text, min: math.Inf(-1), max: math.Inf(1)}
 	// No browser sends such text, and PostgreSQL cannot store it.
@@ -49,9 +53,6 @@ func (r *Request) Input(name string) *Input {
 
 // rejected reports whether the field has an error already.
 func (in *Input) rejected() bool {
-	if in.request.form == nil {
-		return false
-	}
 	_, rejected := in.request.form.Errors[in.name]
 	return rejected
 }

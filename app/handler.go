@@ -88,7 +88,7 @@ func (s *Site) checkViews(r *release.Release, declared declarations) error {
 		d := cmp.Or(declared[p.Path], &declaredPath{})
 		for _, name := range d.blocks {
 			_, err := p.View.Block(name)
-			if errors.Is(err, view.ErrNoBlock) && d.post != nil {
+			if errors.Is(err, view.ErrNoBlock) && d.post != nil && d.post.view != "" {
 				_, err = r.Views.View(d.post.view).Block(name)
 			}
 			if err != nil {

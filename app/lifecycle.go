@@ -85,7 +85,7 @@ func (s *Site) start(ctx context.Context, listen func()) error {
 func (s *Site) logStart() {
 	var attrs []any
 	if s.addr != "" {
-		attrs = append(attrs, "url", scheme(s.certificates != nil)+s.addr)
+		attrs = append(attrs, "url", scheme(s.certificates != nil)+s.addr+s.release.Load().Origins[0].Base)
 	}
 	if s.adminAddr != "" {
 		attrs = append(attrs, "admin", s.AdminURL())

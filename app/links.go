@@ -5,6 +5,7 @@ import (
 	"net"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/gofiber/fiber/v2"
 	"github.com/weir/weir/internal/web/address"
@@ -63,7 +64,9 @@ func (r *Request) Alternates(byLocale map[string][]string) {
 
 // AbsoluteURL is [Request.URL] with the scheme and host, as a mail or another site needs it.
 // They come from public-url or domains; without those it is only a path.
-func (r *Request) AbsoluteURL(path string) string { return r.release.AbsoluteURL(r.Locale(), path) }
+func (r *Request) AbsoluteURL(path string) string {
+	return r.release.AbsoluteURL(r.table.Locale(), path)
+}
 
 // AbsoluteURL returns the address of a declared path in a locale, with the scheme and host that
 // public-url or domains give. A locale that the site does not offer stands for the nearest one.
@@ -71,6 +74,27 @@ func (r *Request) AbsoluteURL(path string) string { return r.release.AbsoluteURL
 func (s *Site) AbsoluteURL(locale, path string) string {
 	live := s.release.Load()
 	return live.AbsoluteURL(live.Messages.Table(locale).Locale(), path)
+}
+
+// URL is [Request.URL] for a request that your own Fiber handler has received. It gives the address of
+// a declared path in the visitor's language, below any base path.
+func (s *Site) URL(c *fiber.Ctx, path string) string {
+	v := visitOf(c)
+	l := s.localeOf(c, v)
+	if l.Origin != v.at {
+		return v.release.AbsoluteURL(l.Tag, path)
+	}
+	return string(v.release.AppendURL(nil, l.Tag, path))
+}
+
+// ReturnURL makes an address that the visitor supplied, such as that in ?next=, safe to redirect to.
+// It returns the address if that is a path on this host, and otherwise the [Request.URL] of fallback.
+func (r *Request) ReturnURL(address, fallback string) string {
+	// Browsers read a backslash as a slash, and skip tabs and line breaks.
+	if !strings.HasPrefix(address, "/") || strings.HasPrefix(address, "//") || strings.ContainsAny(address, "\\\t\r\n") {
+		return r.URL(fallback)
+	}
+	return address
 }
 
 // itemLinks is what a loader has told of its page's addresses. It is kept with the loader's data.
@@ -93,7 +117,7 @@ func (h *handler) notingLinks(load Loader) Loader {
 		if r.links.alternates == nil || r.form != nil {
 			return data, nil
 		}
-		l := r.release.Locale(r.Locale())
+		l := r.release.Locale(r.table.Locale())
 		item := address.Item{Page: r.page.Page.Page, Params: r.params, Alternates: r.links.alternates}
 		params, exists := item.In(l)
 		if !exists {

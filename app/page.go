@@ -50,6 +50,9 @@ func (s *Site) Page(path, view string, load Loader, options ...Option) {
 // submit usually returns a [Redirect]. Otherwise the view is rendered with the input kept, and with
 // status 422 if submit called [Request.Reject]; when submit returns no data, the page's loader gives the dot.
 // Unless a page is declared at the same path, GET shows the view.
+//
+// An empty view stands for that of the page at the same path. If there is none, as for a button that
+// signs out, submit has to redirect, a GET is refused, and no sitemap lists the path.
 func (s *Site) Form(path, view string, submit Loader, options ...Option) {
 	s.declare(&declaration{path: path, post: &action{view, submit}, options: options})
 }

@@ -88,7 +88,7 @@ func (s *Site) previewPaths(ctx context.Context, tag string) (paths []string) {
 	l := live.Locale(tag)
 	for _, p := range live.pages {
 		switch {
-		case l == nil || !p.ExistsIn(l):
+		case l == nil || !p.ExistsIn(l) || p.Viewless:
 		case p.Pattern.Fixed():
 			paths = append(paths, live.PreviewPath(l, p.Page.Page, nil))
 		case p.sitemap != nil:

@@ -22,7 +22,8 @@ type redirection struct {
 func (r *redirection) Error() string { return "redirect to " + r.location }
 
 // Redirect returns the error with which a loader sends the visitor elsewhere: 302, or 303 after a form.
-// [Request.URL] gives the location of one of the site's pages.
+// The location is sent as it is: [Request.URL] and [Site.URL] give that of one of the site's pages, and
+// [Request.ReturnURL] checks one that the visitor supplied.
 func Redirect(location string) error { return &redirection{location: location} }
 
 // RedirectPermanently is like [Redirect], with status 301.

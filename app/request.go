@@ -148,8 +148,9 @@ func (r *Request) Local(key any) any { return r.locals[key] }
 // ClientAddr returns the visitor's address, looking past Config.TrustedProxies.
 func (r *Request) ClientAddr() netip.Addr { return r.client }
 
-// Locale returns the page's locale, such as "pt-BR".
-func (r *Request) Locale() string { return r.table.Locale() }
+// Locale returns the page's locale, such as "pt-BR". For the pseudo-locale of development, which
+// no database has rows for, it returns the default locale.
+func (r *Request) Locale() string { return r.release.ContentLocale(r.table.Locale()) }
 
 // T translates a message, with arguments as pairs of name and value.
 func (r *Request) T(key string, args ...any) string {
@@ -160,4 +161,6 @@ func (r *Request) T(key string, args ...any) string {
 }
 
 // URL returns the address of a declared path in the page's locale, as the view function url does.
-func (r *Request) URL(path string) string { return string(r.release.AppendURL(nil, r.Locale(), path)) }
+func (r *Request) URL(path string) string {
+	return string(r.release.AppendURL(nil, r.table.Locale(), path))
+}

@@ -2,10 +2,13 @@ package app
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"maps"
+	"net/http"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/weir/weir/internal/release"
@@ -91,6 +94,41 @@ func (ds declarations) pages() (pages []release.Declaration) {
 	return pages
 }
 
+// loaders returns what answers a GET and a form at the path. Either may be nil.
+func (p *declaredPath) loaders(viewless bool) (load, submit Loader) {
+	if p.get != nil {
+		load = p.get.load
+	}
+	if p.post != nil {
+		submit = p.post.load
+	}
+	switch {
+	case !viewless:
+		return load, submit
+	case p.get != nil:
+		return mustRedirect(load), mustRedirect(submit)
+	}
+	return func(_ context.Context, r *Request) (any, error) {
+		r.SetHeader("Allow", strings.Join(p.formMethods(), ", "))
+		return nil, Status(http.StatusMethodNotAllowed)
+	}, mustRedirect(submit)
+}
+
+// mustRedirect wraps the loader of a path that has no view to show.
+func mustRedirect(load Loader) Loader {
+	return func(ctx context.Context, r *Request) (_ any, err error) {
+		if load != nil {
+			_, err = load(ctx, r)
+		}
+		if err == nil && r.Rejected() {
+			err = Status(http.StatusUnprocessableEntity)
+		}
+		return nil, cmp.Or(err, errNoView)
+	}
+}
+
+var errNoView = errors.New("it was declared without a view, so it must return a Redirect or another error")
+
 // bindPages gives each page of a release its handlers.
 func (s *Site) bindPages(live *liveRelease, declared declarations) {
 	s.mu.Lock()
@@ -103,15 +141,15 @@ func (s *Site) bindPages(live *liveRelease, declared declarations) {
 			continue
 		}
 		p := &page{Page: source, options: d.options, meter: s.meterFor(source.Path)}
-		var load Loader
-		if d.get != nil {
-			load = d.get.load
-		}
-		p.get = s.newHandler(live, source.View, load, d.getLane)
+		load, submit := d.loaders(source.Viewless)
+		p.get, p.unlisted = s.newHandler(live, source.View, load, d.getLane), p.unlisted || source.Viewless
 		if d.post != nil {
-			p.post = s.newHandler(live, live.Views.View(d.post.view), d.post.load, cmp.Or(d.postLane, d.getLane))
+			p.post = s.newHandler(live, cmp.Or(live.Views.View(d.post.view), source.View), submit, cmp.Or(d.postLane, d.getLane))
 		}
-		p.keptFor = p.cacheLifetime()
+		if p.keptFor = p.cacheLifetime(); p.keptFor == 0 && load == nil && d.post != nil {
+			// Only a loader's page keeps its query in the switcher, and a form needs that for the likes of ?next=.
+			p.get.load = p.get.notingLinks(func(context.Context, *Request) (any, error) { return p.get.data, nil })
+		}
 		live.pages = append(live.pages, p)
 	}
 	live.memoizeLinks()

@@ -111,7 +111,7 @@ func (r *Request) loadCachedShared(ctx context.Context, l *sharedLoader) (any, e
 	s := r.site
 	isCurrent := func(kept *result) bool { return kept.current(r.release, r.table) }
 	var room [64]byte
-	e := s.sharedData.Lookup(utils.UnsafeString(l.appendID(room[:0], r.Locale())), isCurrent)
+	e := s.sharedData.Lookup(utils.UnsafeString(l.appendID(room[:0], r.table.Locale())), isCurrent)
 	if e == nil {
 		var err error
 		if e, err = r.fillShared(ctx, l, isCurrent); err != nil {
@@ -148,14 +148,14 @@ func (r *Request) fillShared(ctx context.Context, l *sharedLoader, isCurrent fun
 		page, err := build(nil)
 		return &sharedEntry{Page: page}, errors.Join(err, answer)
 	}
-	key := pagecache.Key{ID: string(l.appendID(nil, r.Locale())), Version: r.release.version(r.table)}
+	key := pagecache.Key{ID: string(l.appendID(nil, r.table.Locale())), Version: r.release.version(r.table)}
 	e, source, err := s.sharedData.Fill(key, isCurrent, build)
 	switch {
 	case source == pagecache.Stale && !e.Value.purged():
 		s.logFailure(l.name, r.ID(), "shared data "+l.name, err)
 		return e, nil
 	case err == nil && source == pagecache.Built:
-		r.release.locales[r.release.Locale(r.Locale()).Index].forgetErrorPages()
+		r.release.locales[r.release.Locale(r.table.Locale()).Index].forgetErrorPages()
 	}
 	return e, errors.Join(err, answer)
 }

@@ -64,7 +64,7 @@ func (all lines) Total() (total Cents) {
 func (s *shop) lines(ctx context.Context, r *app.Request) (all lines, _ error) {
 	quantities := cartOf(r).Quantities
 	for _, id := range slices.Sorted(maps.Keys(quantities)) {
-		found, err := s.products(ctx, `id = $1 AND locale IN ($2, 'en') ORDER BY locale = $2 DESC`, id, language(r))
+		found, err := s.products(ctx, `id = $1 AND locale IN ($2, 'en') ORDER BY locale = $2 DESC`, id, r.Locale())
 		if err != nil {
 			return nil, err
 		}

@@ -29,12 +29,6 @@ type Product struct {
 	Name, Slug   string
 }
 
-// language names the page's products. The pseudo-locale of "weir dev", en-XA, gets the English ones.
-func language(r *app.Request) string {
-	base, _, _ := strings.Cut(r.Locale(), "-")
-	return base
-}
-
 const fromProducts = ` FROM products JOIN product_names ON product = id WHERE `
 
 func (s *shop) products(ctx context.Context, where string, args ...any) ([]Product, error) {
@@ -49,7 +43,7 @@ func (s *shop) menu(ctx context.Context, _ *app.Request) (any, error) {
 }
 
 func (s *shop) home(ctx context.Context, r *app.Request) (any, error) {
-	return s.products(ctx, `locale = $1 ORDER BY id LIMIT 8`, language(r))
+	return s.products(ctx, `locale = $1 ORDER BY id LIMIT 8`, r.Locale())
 }
 
 func (s *shop) product(ctx context.Context, r *app.Request) (any, error) {
@@ -58,11 +52,11 @@ func (s *shop) product(ctx context.Context, r *app.Request) (any, error) {
 
 // findProduct also says where the product is in other languages, for hreflang and the switcher.
 func (s *shop) findProduct(ctx context.Context, r *app.Request) (*Product, error) {
-	versions, err := s.products(ctx, `id = (SELECT product FROM product_names WHERE locale = $1 AND slug = $2)`, language(r), r.Param("slug"))
+	versions, err := s.products(ctx, `id = (SELECT product FROM product_names WHERE locale = $1 AND slug = $2)`, r.Locale(), r.Param("slug"))
 	if err != nil {
 		return nil, err
 	}
-	own := slices.IndexFunc(versions, func(p Product) bool { return p.Locale == language(r) })
+	own := slices.IndexFunc(versions, func(p Product) bool { return p.Locale == r.Locale() })
 	if own < 0 {
 		return nil, app.ErrNotFound
 	}
@@ -122,7 +116,7 @@ func (s *shop) search(ctx context.Context, r *app.Request) (any, error) {
 	if found.Kind != "" && !slices.ContainsFunc(kinds, func(kind term) bool { return kind[0] == found.Kind }) {
 		return nil, app.ErrNotFound
 	}
-	where, args := `locale = $1 AND $2 IN ('', kind)`, []any{language(r), found.Kind}
+	where, args := `locale = $1 AND $2 IN ('', kind)`, []any{r.Locale(), found.Kind}
 	words := strings.Fields(found.Query)
 	for _, word := range words[:min(len(words), maxWords)] {
 		args = append(args, "%"+likeEscaper.Replace(slugOf(word))+"%")

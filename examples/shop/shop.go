@@ -70,7 +70,7 @@ func Register(ctx context.Context, site *app.Site, config Config) (err error) {
 	// Hashing a password is slow on purpose, so it gets a lane in which it cannot hold up the pages.
 	site.Form("/sign-up", "sign-up", s.signUp, app.Lane("passwords"), app.Unlisted())
 	site.Form("/sign-in", "sign-in", s.signIn, app.Lane("passwords"), app.Unlisted())
-	site.Form("/sign-out", "sign-out", signOut, app.Unlisted())
+	site.Form("/sign-out", "", signOut)
 
 	if s.confirmation, err = jobs.Define(site.Jobs(), "confirmation", s.sendConfirmation, jobs.Options{Queue: "mail"}); err != nil {
 		return err

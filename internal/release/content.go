@@ -61,11 +61,11 @@ func (d Declaration) over(inFolder Declaration) Declaration {
 
 // Version returns what a Markdown page or its feed shows in a locale, or nil.
 func (r *Release) Version(p *Page, l *address.Locale) *content.Version {
-	return p.Content.In(r.contentLocale(l.Tag))
+	return p.Content.In(r.ContentLocale(l.Tag))
 }
 
-// contentLocale gives the pseudo-locale the pages of the default.
-func (r *routes) contentLocale(tag string) string {
+// ContentLocale returns the locale whose articles and data a locale shows: itself, or the default for the pseudo-locale.
+func (r *routes) ContentLocale(tag string) string {
 	if l := r.Locale(tag); l != nil && l.Pseudo {
 		return r.Locales[0].Tag
 	}
@@ -74,7 +74,7 @@ func (r *routes) contentLocale(tag string) string {
 
 // ListPages implements view.PageLister.
 func (r *routes) ListPages(locale, folder string, limit int) any {
-	list := r.content.List(r.contentLocale(locale), folder)
+	list := r.content.List(r.ContentLocale(locale), folder)
 	if limit >= 0 {
 		return list[:min(limit, len(list))]
 	}

@@ -18,6 +18,9 @@ import (
 
 const pagesFolder = "pages/"
 
+// standIn is the View of a page that has none. Every site has it, and it is never rendered for that page.
+const standIn = "errors/4xx"
+
 // A Declaration asks for a page. One from Go code takes the place of the folder's page with the same path.
 type Declaration struct {
 	address.Declaration
@@ -33,6 +36,8 @@ type Page struct {
 	View *view.View
 	// Content is set in place of View for a Markdown page or a feed.
 	Content *content.Route
+	// Viewless says that nothing names a view for the page, so its Go code has to redirect.
+	Viewless bool
 
 	gaps *gaps
 }
@@ -84,12 +89,12 @@ func (r *Release) route(declared []Declaration) []Problem {
 			config.Pages, pages = append(config.Pages, d.Declaration), append(pages, &Page{Content: d.content})
 			continue
 		}
-		v := r.Views.View(cmp.Or(d.View, d.FormView))
+		v := r.Views.View(cmp.Or(d.View, d.FormView, standIn))
 		if byView[v] == nil {
 			byView[v] = &gaps{view: v}
 			all = append(all, byView[v])
 		}
-		config.Pages, pages = append(config.Pages, d.Declaration), append(pages, &Page{View: v, gaps: byView[v]})
+		config.Pages, pages = append(config.Pages, d.Declaration), append(pages, &Page{View: v, Viewless: d.View == "" && d.FormView == "", gaps: byView[v]})
 	}
 	addresses, faults := address.New(config)
 	for i, p := range pages {
