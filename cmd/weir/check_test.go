@@ -44,7 +44,7 @@ func TestCheckOfALargeSiteFitsAScreen(t *testing.T) {
 		site["locales/"+locale+".json"] = "{" + strings.Join(messages, ",\n") + "}"
 	}
 	dir := writeFiles(t, t.TempDir(), site)
-	out := weir(t, "", "check", dir).want(t, exitFailed, "name it de.json", "[view-message]", "780 missing", "ta 60%", "41 errors, 918 warnings").out
+	out := weir(t, "", "check", dir).want(t, exitFailed, "name it de.json", "[view-message]", "780 missing", "ta 60%", "41 errors, 942 warnings").out
 	if lines := strings.Count(out, "\n"); lines > 23 {
 		t.Errorf("%d lines:\n%s", lines, out)
 	}

@@ -180,6 +180,14 @@ func TestExportReplacesOnlyTheLocalesOwnCatalog(t *testing.T) {
 	weir(t, "", "export", "de", filepath.Join(other, "locales/de.json"), "-C", ".").want(t, 0)
 }
 
+func TestExportNamesTheCatalogThatWouldHideIt(t *testing.T) {
+	t.Chdir(writeFiles(t, smallSite(t), map[string]string{"locales/fr.yaml": "hello: Salut"}))
+	weir(t, "", "export", "fr", "locales/fr.json").want(t, 0, "Delete locales/fr.yaml,")
+	if text := readFile(t, "locales/fr.json"); strings.Contains(text, "@@export") {
+		t.Errorf("a new catalog has the record for imports: %s", text)
+	}
+}
+
 func TestTheDemosTextReplacesNoCatalog(t *testing.T) {
 	file := filepath.Join(smallSite(t), "locales/de.json")
 	t.Chdir(t.TempDir())

@@ -58,7 +58,7 @@ func (c *devCmd) Run(ctx context.Context, con *console) error {
 		Dir: source.dir, Addr: settings.Addr, Progress: con.err,
 		Settings: func() (app.Config, error) { return c.resolve(source, log) },
 		Listening: func(addr string) {
-			fmt.Fprintf(con.out, "\nWeir is watching %s\n\n  Site           http://%[2]s/\n  Pseudo-locale  http://%[2]s/en-XA/\n\n", c.Dir, addr)
+			fmt.Fprintf(con.out, "\nWeir is watching %s\n\n  Site           http://%[2]s/\n  Pseudo-locale  http://%[2]s/en-XA/\n\n", c.Dir, addr+basePath(settings))
 		},
 	}
 	if c.Main == "" {

@@ -41,12 +41,45 @@ func (c *exportCmd) Run(ctx context.Context, con *console) error {
 		if err := c.checkTarget(catalog, fileType); err != nil {
 			return err
 		}
-		site, _ := siteOfFile(c.File)
+		site, name := siteOfFile(c.File)
 		options := i18n.ExportOptions{Locale: c.Locale, Format: fileType.Name, EditedOnly: c.Edited, Plain: c.Plain || site != ""}
-		return con.save(c.File, 0o644, func(w io.Writer) error {
+		err := con.save(c.File, 0o644, func(w io.Writer) error {
 			return exchange.Export(ctx, catalog.Editor, w, options)
 		})
+		if err == nil && strings.HasPrefix(name, "locales/") {
+			c.nameOtherCatalogs(con, catalog)
+		}
+		return err
 	})
+}
+
+// nameOtherCatalogs tells of the locale's files in other formats, whose texts may hide the exported ones.
+func (c *exportCmd) nameOtherCatalogs(con *console, catalog *i18n.Catalog) {
+	site, own := siteOfFile(c.File)
+	others := slices.DeleteFunc(catalogsOf(site, catalog, c.Locale), func(name string) bool { return name == own })
+	if len(others) > 0 && !c.Edited {
+		fmt.Fprintf(con.err, "%s now has every message of %s. Delete %s, or the old texts may still show.\n", own, c.Locale, strings.Join(others, " and "))
+	}
+}
+
+// isNamedFor reports whether a part of a file's path is the locale.
+func isNamedFor(name string, catalog *i18n.Catalog, locale string) bool {
+	locale, _ = catalog.Offered(locale)
+	return slices.ContainsFunc(strings.FieldsFunc(name, func(r rune) bool { return r == '/' || r == '.' }), func(part string) bool {
+		named, offered := catalog.Offered(part)
+		return offered && named == locale
+	})
+}
+
+// catalogsOf lists the files of a locale in a site's folder.
+func catalogsOf(site string, catalog *i18n.Catalog, locale string) (names []string) {
+	_ = fs.WalkDir(os.DirFS(site), "locales", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() && isNamedFor(name, catalog, locale) {
+			names = append(names, name)
+		}
+		return nil
+	})
+	return names
 }
 
 // checkTarget lets an export replace one of a site's files only if that loses nothing: the file must be
@@ -54,27 +87,15 @@ func (c *exportCmd) Run(ctx context.Context, con *console) error {
 func (c *exportCmd) checkTarget(catalog *i18n.Catalog, fileType exchange.Type) error {
 	locale, offered := catalog.Offered(c.Locale)
 	site, name := siteOfFile(c.File)
-	if !offered || site == "" {
+	if _, err := os.Stat(c.File); err != nil || !offered || site == "" {
 		return nil
 	}
-	ofLocale := func(name string) bool {
-		return slices.ContainsFunc(strings.FieldsFunc(name, func(r rune) bool { return r == '/' || r == '.' }), func(part string) bool {
-			named, _ := catalog.Offered(part)
-			return named == locale
-		})
-	}
-	catalogs := 0
-	_ = fs.WalkDir(os.DirFS(site), "locales", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() && ofLocale(name) && filepath.Ext(name) == filepath.Ext(c.File) {
-			catalogs++
-		}
-		return nil
-	})
+	catalogs := len(slices.DeleteFunc(catalogsOf(site, catalog, locale), func(name string) bool { return filepath.Ext(name) != filepath.Ext(c.File) }))
 	var reason string
 	switch own, _ := exchange.TypeFor(name); {
 	case c.Site == "" && !sameFile(site, c.source.dir):
 		reason = "it belongs to another site than the one being exported; to export that site, add --site " + site
-	case !ofLocale(name):
+	case !isNamedFor(name, catalog, locale):
 		reason = "it is one of the site's files, and not the catalog of " + locale
 	case own != fileType:
 		reason = fmt.Sprintf("it is not a %s file", fileType.Name)

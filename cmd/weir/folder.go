@@ -54,12 +54,12 @@ func projectSite(dir string) string {
 // siteParts are the names in a site's folder that Weir reads.
 var siteParts = []string{"locales", "views", "data", "content", "static", "weir.yaml"}
 
-// siteOfFile returns the folder of the site that reads an existing file, and the file's name in it.
+// siteOfFile returns the folder of the site that reads a file, or would, and the file's name in it.
 // Both are empty if no site does.
 func siteOfFile(file string) (dir, name string) {
 	target, err := filepath.EvalSymlinks(file)
 	if err != nil {
-		return "", ""
+		target = file // it is yet to be written
 	}
 	for _, path := range []string{file, target} {
 		path, _ = filepath.Abs(path)

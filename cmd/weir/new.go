@@ -9,7 +9,8 @@ import (
 
 type newCmd struct {
 	Dir    string `arg:"" help:"The folder to write. No file in it is overwritten."`
-	Go     bool   `help:"Add a Go program with a loader, shared data and tests."`
+	Blank  bool   `help:"Write one page in one language, in place of the demo."`
+	Go     bool   `help:"Add a Go program with a loader and tests."`
 	Module string `placeholder:"PATH" help:"The module's path, with --go. Default: the folder's name."`
 }
 
@@ -21,7 +22,7 @@ func (c *newCmd) Validate() error {
 }
 
 func (c *newCmd) Run(con *console) error {
-	err := scaffold.Write(c.Dir, scaffold.Config{Go: c.Go, Module: c.Module, Version: moduleVersion()})
+	err := scaffold.Write(c.Dir, scaffold.Config{Blank: c.Blank, Go: c.Go, Module: c.Module, Version: moduleVersion()})
 	if err != nil {
 		return err
 	}
@@ -29,6 +30,10 @@ func (c *newCmd) Run(con *console) error {
 	if c.Go {
 		next = "go mod tidy\n  weir dev"
 	}
-	_, err = fmt.Fprintf(con.out, "Wrote a site in five languages. To see it:\n\n  cd %s\n  %s\n", c.Dir, next)
+	what := "a site in five languages"
+	if c.Blank {
+		what = "a blank site"
+	}
+	_, err = fmt.Fprintf(con.out, "Wrote %s. To see it:\n\n  cd %s\n  %s\n", what, c.Dir, next)
 	return err
 }

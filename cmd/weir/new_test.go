@@ -17,6 +17,17 @@ func TestNewWritesASiteThatNeedsNoGo(t *testing.T) {
 	}
 }
 
+func TestNewWritesABlankSite(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	weir(t, "", "new", dir, "--blank", "--go").want(t, 0, "blank site")
+	weir(t, "", "check", dir).want(t, 0, "2/2", "0 errors, 0 warnings")
+	start(t, "serve", dir).shows(t, "/en/", "<h1>Hello</h1>")
+	if !strings.Contains(readFile(t, dir, "pages.go"), "func declare(") {
+		t.Error("the program declares nothing")
+	}
+}
+
 func TestNewOverwritesNothing(t *testing.T) {
 	dir := writeFiles(t, t.TempDir(), map[string]string{"weir.yaml": "mine"})
 	weir(t, "", "new", dir).want(t, exitFailed, "weir.yaml exists")

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"net/url"
 	"strings"
 
 	"github.com/weir/weir/app"
@@ -55,17 +56,26 @@ func (c *serveCmd) Run(ctx context.Context, con *console) error {
 		return err
 	case <-site.Ready():
 	}
-	url := "http://" + site.Addr()
+	home := "http://" + site.Addr() + basePath(config)
 	if config.ACME {
-		url = config.PublicURL
+		home = strings.TrimSuffix(config.PublicURL, "/")
 	} else if config.TLSCert != "" {
-		url = "https://" + site.Addr()
+		home = "https://" + site.Addr() + basePath(config)
 	}
 	admin := "off"
 	if site.AdminURL() != "" {
 		admin = site.AdminURL() + "/"
 	}
 	fmt.Fprintf(con.out, "\nWeir is serving %s\n\n  Site     %s/\n  Admin    %s\n  Locales  %s\n\n",
-		cmp.Or(source.dir, `the demo ("weir new DIR" starts your own site)`), url, admin, strings.Join(site.Catalog().Locales(), ", "))
+		cmp.Or(source.dir, `the demo ("weir new DIR" starts your own site)`), home, admin, strings.Join(site.Catalog().Locales(), ", "))
 	return <-stopped
+}
+
+// basePath returns the path of public-url, without a final slash. The site reports one that does not parse.
+func basePath(config app.Config) string {
+	public, err := url.Parse(config.PublicURL)
+	if err != nil {
+		return ""
+	}
+	return strings.TrimSuffix(public.EscapedPath(), "/")
 }

@@ -127,6 +127,15 @@ func TestServeInASiteServesThatSite(t *testing.T) {
 	}
 }
 
+func TestThePrintedAddressHasTheBasePath(t *testing.T) {
+	for _, command := range []string{"serve", "dev"} {
+		s := start(t, command, smallSite(t), "--public-url", "https://example.com/town/")
+		if !strings.Contains(s.String(), "  http://"+s.addr+"/town/\n") {
+			t.Errorf("%s prints:\n%s", command, s)
+		}
+	}
+}
+
 func TestFlagBeatsVariableBeatsFile(t *testing.T) {
 	dir := writeFiles(t, smallSite(t), map[string]string{
 		"weir.yaml":              "public-url: https://file.example\nbare-default: true\ndata-dir: state",

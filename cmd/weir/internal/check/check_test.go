@@ -41,6 +41,7 @@ func TestFindings(t *testing.T) {
 	}{
 		{"clean", files{en: `{"a": "A"}`, pl: `{"a": "Ą"}`, index: `{{t "a"}}`}, nil},
 		{"missing", files{en: `{"a": "A", "b": "B"}`, pl: `{"a": "Ą"}`, index: `{{t "a"}}{{t "b"}}`}, []string{pl + ":0 warning missing"}},
+		{"no built-in messages", files{en: `{"a": "A"}`, "locales/cy.json": `{"a": "Â"}`, index: `{{t "a"}}`}, []string{"locales/cy.json:0 warning missing-builtin"}},
 		{"inherited", files{en: `{"a": "A"}`, "locales/de.json": `{"a": "Ä"}`, "locales/de-AT.json": `{}`, index: `{{t "a"}}`}, nil},
 		{"unused", files{en: "{\n\"a\": \"A\",\n\"b\": \"B\"}", index: `{{t "a"}} "b"`}, []string{en + ":3 warning unused"}},
 		{"used through data, Go and an action", files{

@@ -25,6 +25,11 @@ func (c *checker) checkCoverage(ctx context.Context) {
 		return
 	}
 	defer catalog.Close()
+	builtin, err := format.Read(c.CatalogConfig().Builtin, format.Options{})
+	if err != nil {
+		c.add(ProblemsOf(err)...)
+		return
+	}
 	for _, l := range catalog.Coverage(ctx) {
 		coverage := Coverage{Locale: l.Locale, Total: l.Total, Translated: l.Translated, Missing: l.Missing, Invalid: l.Invalid, Percent: 100}
 		if l.Total > 0 {
@@ -32,8 +37,27 @@ func (c *checker) checkCoverage(ctx context.Context) {
 		}
 		c.coverage = append(c.coverage, coverage)
 		c.listMissing(ctx, catalog, l.Locale)
+		c.checkBuiltin(l.Locale, builtin)
 	}
 }
+
+// checkBuiltin tells of a language that Weir's own error pages and form errors are not translated into.
+func (c *checker) checkBuiltin(locale string, builtin *format.Catalogs) {
+	language := func(tag string) string { return strings.Split(tag, "-")[0] }
+	table, absent := c.Messages.Table(locale), 0
+	for entry := range builtin.Entries("en") {
+		m, _ := table.Peek("", entry.Key)
+		if m != nil && language(m.Locale()) != language(locale) && (m.Locale() == "en" || m.Locale() == c.Messages.Default()) {
+			absent++
+		}
+	}
+	if absent > 0 {
+		c.add(release.MessageProblem(locale, format.Entry{File: c.fileOf(locale)}, Warning, "missing-builtin", fmt.Sprintf(
+			"%d of Weir's own messages, for error pages and forms, are not translated into %s; add them from %s", absent, locale, builtinMessages)))
+	}
+}
+
+const builtinMessages = "https://github.com/weir/weir/blob/main/views/errors/locales/en.json"
 
 func (c *checker) listMissing(ctx context.Context, catalog *i18n.Catalog, locale string) {
 	file := c.fileOf(locale)

@@ -1,2 +1,2 @@
-// Package scaffold writes a new site: the demo's folder and, on request, a Go program that serves it.
+// Package scaffold writes a new site: the demo's folder or a blank one and, on request, a Go program that serves it.
 package scaffold

@@ -29,6 +29,7 @@ func Example() {
 	// main_test.go
 	// static
 	// teas.go
+	// teas_test.go
 	// views
 	// weir.yaml
 }

@@ -15,10 +15,11 @@ import (
 	"github.com/weir/weir/views"
 )
 
-// program holds the files that Config.Go adds. Each name ends in .txt, so that Go's tools leave them alone.
+// starters holds the blank site, and the files that Config.Go adds to either site or to one of them.
+// The names of those end in .txt, so that Go's tools leave them alone.
 //
-//go:embed program
-var program embed.FS
+//go:embed starters
+var starters embed.FS
 
 // With Config.Go, the header shows the program's shared data after its banner.
 const (
@@ -33,8 +34,9 @@ var (
 	notModulePath = regexp.MustCompile(`[^-\w.~/]+`)
 )
 
-// Config says what to write besides the site's folder.
+// Config says what to write.
 type Config struct {
+	Blank   bool   // one page in one language, in place of the demo
 	Go      bool   // add a Go program with its tests, and go.mod
 	Module  string // default: the folder's name
 	Version string // of Weir, for go.mod; without one "go mod tidy" picks the latest
@@ -42,19 +44,9 @@ type Config struct {
 
 // Write creates a site in dir. If any of its files exists already, it writes nothing.
 func Write(dir string, config Config) error {
-	files := map[string][]byte{}
-	err := addFiles(files, views.Demo, ".", "")
+	files, err := config.files(dir)
 	if err != nil {
 		return err
-	}
-	if config.Go {
-		if err := addFiles(files, program, "program", ".txt"); err != nil {
-			return err
-		}
-		files[headerFile] = bytes.Replace(files[headerFile], []byte(banner), []byte(banner+offer), 1)
-		if files["go.mod"], err = config.goMod(dir); err != nil {
-			return err
-		}
 	}
 	for name := range files {
 		if _, err := os.Lstat(filepath.Join(dir, name)); !errors.Is(err, fs.ErrNotExist) {
@@ -71,6 +63,23 @@ func Write(dir string, config Config) error {
 		}
 	}
 	return ignoreData(dir)
+}
+
+func (c Config) files(dir string) (_ map[string][]byte, err error) {
+	files, program := map[string][]byte{}, "starters/demo-go"
+	if c.Blank {
+		program, err = "starters/blank-go", addFiles(files, starters, "starters/blank", "")
+	} else {
+		err = addFiles(files, views.Demo, ".", "")
+	}
+	if err != nil || !c.Go {
+		return files, err
+	}
+	if header, ok := files[headerFile]; ok {
+		files[headerFile] = bytes.Replace(header, []byte(banner), []byte(banner+offer), 1)
+	}
+	files["go.mod"], err = c.goMod(dir)
+	return files, errors.Join(err, addFiles(files, starters, "starters/go", ".txt"), addFiles(files, starters, program, ".txt"))
 }
 
 // addFiles reads the files below root, under their names without root and suffix.

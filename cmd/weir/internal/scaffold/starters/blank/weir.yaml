@@ -1,0 +1,2 @@
+# Every setting is optional. "weir serve --help" lists them.
+default-locale: en
