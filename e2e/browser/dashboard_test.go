@@ -15,6 +15,7 @@ func reading(field string) string {
 }
 
 func TestDashboardMovesUnderAFlood(t *testing.T) {
+	t.Parallel()
 	s := newServer(t, "")
 	b := s.signIn(ownerToken)
 	b.goTo("dashboard")
@@ -37,6 +38,7 @@ func TestDashboardMovesUnderAFlood(t *testing.T) {
 }
 
 func TestRetryAndDropDeadLetters(t *testing.T) {
+	t.Parallel()
 	s := newServer(t, "")
 	s.killJob("mailbox full")
 	s.killJob("no such address")
@@ -58,6 +60,7 @@ func TestRetryAndDropDeadLetters(t *testing.T) {
 }
 
 func TestInvalidateAndPurge(t *testing.T) {
+	t.Parallel()
 	s := newServer(t, "")
 	b := s.signIn(ownerToken)
 	b.goTo("dashboard")

@@ -8,6 +8,7 @@ import (
 )
 
 func TestTheDemoFitsASmallPhoneWithLargeText(t *testing.T) {
+	t.Parallel()
 	s := newServer(t, "")
 	b := newTab(t)
 	b.do(chromedp.EmulateViewport(320, 640))

@@ -15,6 +15,7 @@ import (
 )
 
 func TestFixAPolishPluralOnTwoServers(t *testing.T) {
+	t.Parallel()
 	a, second := newPair(t)
 	const fixed = "ostatnie puszki"
 	if page := second.Get("/pl/catalogue").Body; !strings.Contains(page, "Zostały") {
@@ -46,6 +47,7 @@ func TestFixAPolishPluralOnTwoServers(t *testing.T) {
 }
 
 func TestTranslateAMissingPlural(t *testing.T) {
+	t.Parallel()
 	s := newServer(t, "")
 	b := s.signIn(ownerToken)
 	b.goTo("messages?locale=fr&key=card.stock")
@@ -62,6 +64,7 @@ func TestTranslateAMissingPlural(t *testing.T) {
 }
 
 func TestALinkOpensAMessageBeyondTheFirstPage(t *testing.T) {
+	t.Parallel()
 	b := newServer(t, "").signIn(ownerToken)
 	b.goTo("messages?locale=de&key=faq.gift.a")
 	b.sees(".panel h2", "faq.gift.a")
@@ -71,6 +74,7 @@ func TestALinkOpensAMessageBeyondTheFirstPage(t *testing.T) {
 }
 
 func TestBrokenMessageIsRefused(t *testing.T) {
+	t.Parallel()
 	s := newServer(t, "")
 	b := s.signIn(ownerToken)
 	b.expectError("422")
@@ -93,6 +97,7 @@ func TestBrokenMessageIsRefused(t *testing.T) {
 }
 
 func TestConflictAndUndo(t *testing.T) {
+	t.Parallel()
 	s := newServer(t, "")
 	b := s.signIn(ownerToken)
 	b.expectError("412")
@@ -126,6 +131,7 @@ func TestConflictAndUndo(t *testing.T) {
 }
 
 func TestKeyboardAlone(t *testing.T) {
+	t.Parallel()
 	s := newServer(t, "")
 	b := newTab(t)
 	b.open("http://" + s.AdminAddr() + "/#/messages?locale=fr&status=missing")
@@ -175,6 +181,7 @@ func (b *tab) tabBackTo(text string) {
 }
 
 func TestExportAFile(t *testing.T) {
+	t.Parallel()
 	s := newServer(t, "")
 	s.edit("german-team", "de", "nav.pricing", "Was es kostet")
 	b, dir := s.signIn(ownerToken), t.TempDir()
@@ -196,6 +203,7 @@ func (b *tab) upload(path string) {
 }
 
 func TestMarkupShowsAsText(t *testing.T) {
+	t.Parallel()
 	const markup = `"><img src=x onerror=alert(1)>`
 	s := newServer(t, "")
 	s.edit(markup, "de", markup, markup)
@@ -225,6 +233,7 @@ func TestMarkupShowsAsText(t *testing.T) {
 }
 
 func TestRevokingSignsOut(t *testing.T) {
+	t.Parallel()
 	s := newServer(t, "")
 	owner, scraper := s.signIn(ownerToken), s.signIn(s.token("wallboard", "metrics"))
 	scraper.expectError("401")

@@ -6,6 +6,7 @@ import (
 )
 
 func TestImportAFile(t *testing.T) {
+	t.Parallel()
 	s := newServer(t, "")
 	s.edit("german-team", "de", "nav.pricing", "Was es kostet")
 	b := s.signIn(ownerToken)
@@ -35,6 +36,7 @@ func TestImportAFile(t *testing.T) {
 }
 
 func TestAnImportReplacesOnlyTheTextThatItShowed(t *testing.T) {
+	t.Parallel()
 	s := newServer(t, "")
 	s.edit("german-team", "de", "nav.pricing", "Was es kostet")
 	b := s.signIn(ownerToken)

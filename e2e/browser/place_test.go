@@ -20,6 +20,7 @@ func (b *tab) clickPreview(x, y float64) {
 }
 
 func TestEditArabicInPlace(t *testing.T) {
+	t.Parallel()
 	s := newServer(t, "")
 	b := s.signIn(s.token("arabic-team", "editor", "ar"))
 	b.goTo("place?path=/ar/poster")
@@ -52,6 +53,7 @@ func TestEditArabicInPlace(t *testing.T) {
 }
 
 func TestTheSitesScriptsHaveNoRights(t *testing.T) {
+	t.Parallel()
 	s := newServer(t, "")
 	b := s.signIn(ownerToken)
 	b.expectError("CORS policy")

@@ -149,6 +149,7 @@ func (b *tab) stateIs(state string) {
 
 // TestADeployment shares one deployment and one tab of each browser among all that needs them, since starting those is most of the cost.
 func TestADeployment(t *testing.T) {
+	t.Parallel()
 	d := newDeployment(t)
 	t.Run("Chromium", func(t *testing.T) {
 		b := newTab(t)

@@ -8,6 +8,7 @@ import (
 )
 
 func TestSplicedGzipLoads(t *testing.T) {
+	t.Parallel()
 	s := newServer(t, "")
 	b := newTab(t)
 	b.open("http://" + s.Addr() + "/en/catalogue")
@@ -20,6 +21,7 @@ func TestSplicedGzipLoads(t *testing.T) {
 }
 
 func TestBusyPageRetriesByItself(t *testing.T) {
+	t.Parallel()
 	s := newServer(t, "")
 	b := newTab(t)
 	b.expectError("503")

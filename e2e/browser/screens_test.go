@@ -32,6 +32,7 @@ var looks = []look{
 
 // TestEveryScreen has axe-core check each screen, and checks that none is wider than its window.
 func TestEveryScreen(t *testing.T) {
+	t.Parallel()
 	axe, err := os.ReadFile(filepath.Join("..", "node_modules", "axe-core", "axe.min.js"))
 	if err != nil {
 		testenv.Program(t, "axe-core (run npm ci in e2e)") // skips, or fails in CI

@@ -16,6 +16,7 @@ import (
 
 // The shop's policy lets only scripts with the nonce run, and a blocked one would fail the test on the console.
 func TestShopFromSearchToOrder(t *testing.T) {
+	t.Parallel()
 	testenv.Program(t, "chromium")
 	sent := make(chan shop.Mail, 1)
 	site := sitetest.Start(t, app.Config{Files: shop.Files}, func(site *app.Site) {

@@ -94,6 +94,7 @@ func wantServed(ctx context.Context, t *testing.T, origin string, seen <-chan re
 }
 
 func TestFirstVisitRetriesWithBackoffAndStaysAFirstVisit(t *testing.T) {
+	t.Parallel()
 	origin, seen := serve(t)
 	ctx := browser(t)
 	if err := chromedp.Do(ctx, chromedp.Navigate(origin+"/shop?q=tea#top")); err != nil {
@@ -106,6 +107,7 @@ func TestFirstVisitRetriesWithBackoffAndStaysAFirstVisit(t *testing.T) {
 }
 
 func TestNavigationKeepsItsClassWhenRetriedByHand(t *testing.T) {
+	t.Parallel()
 	origin, seen := serve(t)
 	ctx := browser(t)
 	// The first busy page gets no timer, so that only the click can retry it.

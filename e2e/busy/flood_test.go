@@ -189,6 +189,7 @@ func (s *shop) awaitStats(t *testing.T, want string) {
 }
 
 func TestRefusedFormIsSentOnceWithWhatWasTyped(t *testing.T) {
+	t.Parallel()
 	ctx := browser(t)
 	runFirst(ctx, t, patient)
 	s, release := fullShop(t)
@@ -203,6 +204,7 @@ func TestRefusedFormIsSentOnceWithWhatWasTyped(t *testing.T) {
 }
 
 func TestWithoutCookiesThePageRetriesAndThenOffersAButton(t *testing.T) {
+	t.Parallel()
 	ctx := browser(t)
 	s, release := fullShop(t)
 	runFirst(ctx, t, `Object.defineProperty(document, "cookie", {get: () => "", set() {}});
@@ -227,6 +229,7 @@ func TestWithoutCookiesThePageRetriesAndThenOffersAButton(t *testing.T) {
 }
 
 func TestWithoutScriptsThePageRetriesToo(t *testing.T) {
+	t.Parallel()
 	ctx := browser(t)
 	s, release := fullShop(t)
 	if _, err := chromedp.Call(ctx, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true}); err != nil {
