@@ -14,15 +14,24 @@ run: ## Serve the demo
 build: ## Build bin/weir
 	go build -o bin/weir ./cmd/weir
 
-# Most of a first run is compiling. So the tests, the programs that they build and the linters all share one
-# build, without debug information. SQLite's translated C is left out of the race detector, which makes it slow.
-# No other package may be: its copies of generic code, such as sync.Map's, would hide real synchronization.
+# Most of a first run is compiling. So the tests, the programs that they build and the linter all share one
+# build, without debug information, and the compiler collects garbage less often.
+#
+# Large libraries in which tests spend little time are not optimized. For go-redis this matters most: with
+# inlining, its 3,000 wrapper methods take two seconds in every package that can reach its Client.
+#
+# SQLite's translated C is left out of the race detector, which makes it slow. No other package may be:
+# its copies of generic code, such as sync.Map's, would hide real synchronization.
+UNOPTIMIZED := $(addprefix github.com/,redis jackc riverqueue prometheus xuri miekg chromedp) google.golang.org
 test lint: export GOFLAGS := $(shell go env GOFLAGS) -race -ldflags=-w -gcflags=all=-dwarf=false \
+	'-toolexec=env GOGC=400' \
+	$(UNOPTIMIZED:%='-gcflags=%/...=-dwarf=false -N -l') \
+	'-gcflags=modernc.org/...=-dwarf=false -d=checkptr=0' \
 	'-gcflags=modernc.org/sqlite/lib=-dwarf=false -race=false -d=checkptr=0'
 test: export GORACE := atexit_sleep_ms=0
 
 test: ## Run every test with the race detector; many wait for a server or a browser, so the modules run side by side
-	@go list -export ./... >/dev/null
+	@go list -export ./app/... >/dev/null
 	@$(MAKE) --no-print-directory -j 2 test-e2e test-root
 
 test-root:
@@ -33,11 +42,14 @@ test-e2e:
 	cd e2e && go test -vet off -p 2 $(ARGS) ./...
 	cd benchmarks && go test -vet off $(ARGS) ./...
 
+# In one workspace, the libraries that the modules share are analysed once. The linter includes go vet.
+lint: export GOWORK := $(CURDIR)/bin/go.work
 lint: $(LINTER) ## Type-check and lint all code, tests too
-	@set -e; for module in $(MODULES); do (cd $$module && go vet -tags chaos ./... && $(LINTER) run --build-tags chaos); done
+	@mkdir -p bin && rm -f $(GOWORK) && go work init $(abspath $(MODULES))
+	GOGC=200 $(LINTER) run --build-tags chaos $(MODULES:%=./%/...)
 
 $(CURDIR)/bin/golangci-lint:
-	GOFLAGS= GOBIN=$(CURDIR)/bin go install $(GOLANGCI)
+	GOFLAGS= GOWORK=off GOBIN=$(CURDIR)/bin go install $(GOLANGCI)
 
 chaos: ## Run the long fault tests, with real processes
 	cd e2e && go test -tags chaos -count 1 -parallel 16 -timeout 10m -v ./chaos
