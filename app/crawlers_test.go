@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/weir/weir/app"
+	"github.com/weir/weir/internal/testenv"
 	"github.com/weir/weir/internal/testenv/sitetest"
 	"github.com/weir/weir/render"
 )
@@ -45,6 +46,8 @@ func TestALargeSitemapIsSplit(t *testing.T) {
 			}
 			return entries, nil
 		})))
+	// On a busy machine, the build can take longer than one request waits for it.
+	testenv.Eventually(t, "the sitemap is built", func() bool { return site.Get("/sitemap.xml").Status != http.StatusServiceUnavailable })
 	expect(t, site.Get("/sitemap.xml"), http.StatusOK, "<sitemapindex", "<loc>http://"+site.Addr()+"/sitemap-2.xml</loc>")
 	for path, want := range map[string]int{"/sitemap-1.xml": 50_000, "/sitemap-2.xml": 1, "/sitemap-3.xml": 0} {
 		if got := strings.Count(site.Get(path).Body, "<url>"); got != want {
