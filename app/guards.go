@@ -72,3 +72,29 @@ func (s *Site) passGuards(c *fiber.Ctx) error {
 	defer guards.ReleaseCtx(other)
 	return other.RestartRouting()
 }
+
+// findFeedGuards returns a test for whether some handler of the user's runs before a page and not before a
+// feed. It may be a guard, and the feed would give away the page's whole text. Without such handlers it returns nil.
+func (s *Site) findFeedGuards() func(page, feed string) bool {
+	s.fiber.Handler() // takes in the routes of mounted apps
+	routes := slices.DeleteFunc(slices.Concat(s.fiber.Stack()...), func(route *fiber.Route) bool {
+		return route.Method != fiber.MethodGet || route.Path == "/"
+	})
+	if len(routes) == 0 {
+		return nil
+	}
+	mounted := s.mountedMiddleware(routes)
+	runsBefore := func(route *fiber.Route, path string) bool {
+		switch prefix := strings.TrimSuffix(route.Path, "/"); {
+		case !slices.Contains(mounted, route):
+			return fiber.RoutePatternMatch(path, route.Path)
+		case len(route.Params) > 0:
+			return fiber.RoutePatternMatch(path+"/", prefix+"/*")
+		default:
+			return strings.HasPrefix(strings.ToLower(path), strings.ToLower(prefix))
+		}
+	}
+	return func(page, feed string) bool {
+		return slices.ContainsFunc(routes, func(route *fiber.Route) bool { return runsBefore(route, page) && !runsBefore(route, feed) })
+	}
+}

@@ -3,6 +3,7 @@ package app_test
 import (
 	"context"
 	"net/http"
+	"strings"
 	"testing"
 
 	"github.com/gofiber/fiber/v2"
@@ -77,4 +78,36 @@ func TestAGuardOnAMethodHoldsForAFormThatNamesIt(t *testing.T) {
 	send(formType, "text=a&%5Fmethod=DELETE").Expect(http.StatusMethodNotAllowed)
 	send(formType, "text=_method%3DDELETE").Expect(http.StatusOK, "POST _method=DELETE")
 	send(multipartType, part(`"_method"; filename="a"`, "DELETE")+"--b--\r\n").Expect(http.StatusOK, "POST")
+}
+
+func TestAFeedHoldsNoPageFromBehindAnotherGuard(t *testing.T) {
+	t.Parallel()
+	const secret = "---\ndate: 2027-04-01\n---\nsecret"
+	files := journal("content/en/members/plan.md", secret, "content/en/blog/paid/plan.md", secret, "content/en/blog/7/inner/plan.md", secret,
+		"content/en/blog/single.md", secret)
+	site := apptest.Start(t, app.Config{Files: files}, func(s *app.Site) {
+		guard := func(c *fiber.Ctx) error {
+			if c.Get("X-Key") == "" {
+				return fiber.ErrUnauthorized
+			}
+			return c.Next()
+		}
+		s.Fiber().Use(func(c *fiber.Ctx) error { return c.Next() })
+		s.Fiber().Use([]string{"/Members", "/blog/:n/inner"}, guard)
+		s.Fiber().Get("/blog/single", guard)
+		paid := fiber.New()
+		paid.Use(guard)
+		s.Fiber().Mount("/blog/paid", paid)
+	})
+	for range 2 {
+		if feed := site.Get("/en/blog/feed.xml").Expect(http.StatusOK, "Hello"); strings.Contains(feed.Body, "secret") {
+			t.Errorf("the blog's feed is %s", feed.Body)
+		}
+		site.Get("/en/feed.xml").Expect(http.StatusNotFound)
+		site.Get("/en/members/feed.xml").Expect(http.StatusUnauthorized)
+		site.Get("/en/members/feed.xml", "X-Key", "1").Expect(http.StatusOK, "secret")
+		if err := site.Reload(t.Context()); err != nil {
+			t.Fatal(err)
+		}
+	}
 }

@@ -41,7 +41,7 @@ func (s *Site) reload(context.Context) error {
 		return err
 	}
 	config := s.folderConfig()
-	config.Pages = declared.pages()
+	config.Pages, config.Guarded = declared.pages(), s.guarded
 	r, err := release.Load(config, s.release.Load().Release)
 	if err == nil {
 		err = s.checkViews(r, declared)
@@ -74,7 +74,8 @@ func (s *Site) publishFirst() error {
 	s.reloading.Lock()
 	defer s.reloading.Unlock()
 	declared, err := s.declared()
-	r, refused := s.release.Load().Declare(declared.pages())
+	s.guarded = s.findFeedGuards()
+	r, refused := s.release.Load().Declare(declared.pages(), s.guarded)
 	if err := errors.Join(err, refused); err != nil {
 		return err
 	}

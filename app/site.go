@@ -74,7 +74,8 @@ type Site struct {
 	unrouted *meter // for requests that are not for a page
 	notFound atomic.Uint64
 
-	reloading sync.Mutex // serializes changes of release
+	reloading sync.Mutex                   // serializes changes of release
+	guarded   func(page, feed string) bool // for each release; nil until the site starts
 
 	mu           sync.Mutex
 	declarations []*declaration

@@ -17,6 +17,7 @@ const contentFolder = "content"
 func (r *Release) declareContent(byPath map[string]Declaration) (_ *content.Set, problems []Problem) {
 	set, err := content.New(r.markdown, content.Config{
 		Locales: slices.Concat(r.Messages.Locales(), r.Messages.Unpublished()), Drafts: r.config.Dev, RawHTML: r.Settings.MarkdownHTML,
+		Guarded: r.config.Guarded,
 	})
 	problems = problemsOf("", "broken-site", err)
 	missing := map[string]bool{} // views, each of which is reported once

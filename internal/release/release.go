@@ -29,6 +29,8 @@ type Config struct {
 	Funcs    template.FuncMap
 	// Pages are those that Go code declares.
 	Pages []Declaration
+	// Guarded, if set, keeps Markdown pages out of feeds: see [content.Config].
+	Guarded func(page, feed string) bool
 	// Store, if set, has the languages that were added or unpublished in the editor.
 	Store  i18n.Store
 	Logger *slog.Logger

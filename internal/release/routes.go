@@ -52,13 +52,13 @@ type routes struct {
 	routeWarnings []Problem
 }
 
-// Declare returns the release with other pages of Go code, without reading the folder again.
-func (r *Release) Declare(pages []Declaration) (*Release, error) {
-	if len(pages)+len(r.config.Pages) == 0 {
+// Declare returns the release with other values of Config.Pages and Config.Guarded, without reading the folder again.
+func (r *Release) Declare(pages []Declaration, guarded func(page, feed string) bool) (*Release, error) {
+	if len(pages)+len(r.config.Pages) == 0 && guarded == nil {
 		return r, nil
 	}
 	next := *r
-	next.Number, next.config.Pages, next.routes = numbers.Add(1), pages, routes{}
+	next.Number, next.config.Pages, next.config.Guarded, next.routes = numbers.Add(1), pages, guarded, routes{}
 	next.Views = r.Views.For(&next.routes)
 	next.warnings = sync.OnceValue(next.findWarnings)
 	return &next, refusal(next.route(pages))

@@ -69,20 +69,29 @@ func (s *Set) addFeeds() {
 		return slices.Index(s.config.Locales, a.locale) - slices.Index(s.config.Locales, b.locale)
 	}
 	for _, key := range slices.SortedFunc(maps.Keys(s.lists), byLocale) {
-		list := s.lists[key]
-		dated := 0
-		for dated < min(len(list), feedLength) && !list[dated].file.date.IsZero() {
-			dated++
-		}
 		declared := path.Join(key.folder, feedName)
-		if dated == 0 || s.byPath[declared].In(key.locale) != nil {
+		list := s.feedPages(s.lists[key], declared)
+		if len(list) == 0 || s.byPath[declared].In(key.locale) != nil {
 			continue
 		}
 		version := Version{Locale: key.locale, Slug: declared, View: feedView, File: list[0].file.name}
-		version.Feed = &Feed{Folder: key.folder, Pages: list[:dated]}
+		version.Feed = &Feed{Folder: key.folder, Pages: list}
 		if index := s.index(key); index != nil {
 			version.Slug, version.Feed.Index = path.Join(index.Slug, feedName), index.Page
 		}
 		s.add(declared, version)
 	}
+}
+
+// feedPages returns the newest pages of a list that have a date, and that every reader of the feed may see.
+func (s *Set) feedPages(list []*Page, feed string) (pages []*Page) {
+	for _, p := range list {
+		if len(pages) == feedLength || p.file.date.IsZero() {
+			break
+		}
+		if s.config.Guarded == nil || !s.config.Guarded(p.path, feed) {
+			pages = append(pages, p)
+		}
+	}
+	return pages
 }

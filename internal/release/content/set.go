@@ -24,6 +24,8 @@ type Config struct {
 	Locales []string
 	Drafts  bool // serve the pages that are marked as drafts
 	RawHTML bool // pass HTML in a page through, rather than show it as text
+	// Guarded, if set, reports whether a reader of a feed may be one who must not see a page. Both are declared paths.
+	Guarded func(page, feed string) bool
 }
 
 // Site gives the addresses that pages link to.
