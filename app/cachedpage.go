@@ -64,6 +64,11 @@ func (w *rendering) cachedPage(expires time.Time) (page pagecache.Page[*cachedPa
 	}
 	page.Value, page.Expires = p, expires
 	page.Tags = slices.Concat(userTags(w.page.tags, p.reply.tags), w.pathTags())
+	for _, params := range p.reply.links.alternates { // the same page, under its slug in another locale
+		if tag := w.page.itemTag(params); !slices.Contains(page.Tags, tag) {
+			page.Tags = append(page.Tags, tag)
+		}
+	}
 	return page
 }
 

@@ -51,9 +51,12 @@ func userTags(some, more []string) (all []string) {
 
 func (p *page) routeTag() string { return "=" + p.Path }
 
+// itemTag names a page in every locale.
+func (p *page) itemTag(params []string) string { return string(p.Pattern.Append([]byte("@"), params)) }
+
 // pathTags names the destination's route, its page in every locale, and its page in its own locale.
 func (d *destination) pathTags() []string {
-	everywhere := string(d.page.Pattern.Append([]byte("@"), d.params))
+	everywhere := d.page.itemTag(d.params)
 	if d.locale == nil {
 		return []string{d.page.routeTag(), everywhere}
 	}

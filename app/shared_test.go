@@ -238,3 +238,21 @@ func TestADeletedRowLeavesNoStaleCopy(t *testing.T) {
 		site.Get("/en/shared").Expect(step.status)
 	}
 }
+
+func TestAPurgeByPathFindsAnItemUnderEachOfItsSlugs(t *testing.T) {
+	t.Parallel()
+	slugs := map[string][]string{"en": {"green-tea"}, "de": {"gruener-tee"}}
+	var price atomic.Int64
+	site := apptest.Start(t, app.Config{Files: shop()}, echo("/posts/:slug", func(r *app.Request) (any, error) {
+		r.Alternates(slugs)
+		return price.Load(), nil
+	}, app.Cache(time.Hour)))
+	for _, step := range []struct{ purged, english, german string }{
+		{"/other", "1", "1"}, {"/posts/green-tea", "2", "2"}, {"/posts/gruener-tee", "3", "3"}, {"/en/posts/green-tea", "4", "3"},
+	} {
+		price.Add(1)
+		purge(t, site, nil, step.purged)
+		site.Get("/en/posts/green-tea").Expect(http.StatusOK, step.english)
+		site.Get("/de/posts/gruener-tee").Expect(http.StatusOK, step.german)
+	}
+}
