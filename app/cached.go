@@ -140,10 +140,12 @@ func (q *cacheRequest) fill(key pagecache.Key) (*pageEntry, error) {
 		return q.v.work.cachedPage(expires), nil
 	}
 	e, source, err := q.site.pages.Fill(key, q.isCurrent, build)
-	_, refused := errors.AsType[*render.Refusal](err)
-	if refused && !built && source != pagecache.Stale {
-		// Another request was refused, perhaps for its own low priority or because its client left.
+	refusal, refused := errors.AsType[*render.Refusal](err)
+	// Another request's refusal may be due to its low priority, which is worth one more try. That its
+	// client has left says nothing of this one, and happens for each click on a slow link.
+	for first := true; refused && !built && source != pagecache.Stale && (first || refusal.Cause == render.ClientLeft); first = false {
 		e, source, err = q.site.pages.Fill(key, q.isCurrent, build)
+		refusal, refused = errors.AsType[*render.Refusal](err)
 	}
 	if source != pagecache.Stale || e.Value.purged() {
 		return e, err

@@ -128,6 +128,8 @@ func (l *sharedLoader) appendID(id []byte, locale string) []byte {
 	return append(append(append(id, locale...), ' '), l.name...)
 }
 
+var errOutOfTime = errors.New("the request that was loading it has ended")
+
 func (r *Request) fillShared(ctx context.Context, l *sharedLoader, isCurrent func(*result) bool) (*sharedEntry, error) {
 	s := r.site
 	var answer error // which no stale copy may hide
@@ -138,6 +140,9 @@ func (r *Request) fillShared(ctx context.Context, l *sharedLoader, isCurrent fun
 		if isAnswer(err) {
 			answer = err
 			return page, nil
+		}
+		if err != nil && ctx.Err() != nil {
+			return page, fmt.Errorf("%w: %w", errOutOfTime, err)
 		}
 		if page.Value = own.result(data); own.shareable() && !s.cfg.Dev && !r.preview {
 			page.Expires, page.Tags = time.Now().Add(l.lifetime), userTags(l.tags, own.tags)
@@ -150,6 +155,9 @@ func (r *Request) fillShared(ctx context.Context, l *sharedLoader, isCurrent fun
 	}
 	key := pagecache.Key{ID: string(l.appendID(nil, r.table.Locale())), Version: r.release.version(r.table)}
 	e, source, err := s.sharedData.Fill(key, isCurrent, build)
+	for source == pagecache.Shared && errors.Is(err, errOutOfTime) && ctx.Err() == nil { // but this request has time left
+		e, source, err = s.sharedData.Fill(key, isCurrent, build)
+	}
 	switch {
 	case source == pagecache.Stale && !e.Value.purged():
 		s.logFailure(l.name, r.ID(), "shared data "+l.name, err)
