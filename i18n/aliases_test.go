@@ -1,10 +1,14 @@
 package i18n_test
 
 import (
+	"bytes"
+	"encoding/json"
+	"strings"
 	"testing"
 	"testing/fstest"
 
 	"github.com/weir/weir/i18n"
+	"github.com/weir/weir/i18n/format"
 )
 
 func filesOf(texts ...string) fstest.MapFS {
@@ -98,4 +102,22 @@ func TestALocaleThatNamesACalendarUsesItInInheritedMessages(t *testing.T) {
 	equal(t, "th", c.Table("th").T("on", "d", "2027-03-08"), "8 มี.ค. 2570")
 	equal(t, "opted out", c.Table("th-u-ca-gregory").T("on", "d", "2027-03-08"), "8 มี.ค. 2027")
 	equal(t, "negotiated", c.Negotiate("th-TH"), "th")
+}
+
+func TestAnExportCarriesTheNotesAndStillImports(t *testing.T) {
+	c := open(t, i18n.Config{Files: filesOf(
+		"en.arb", `{"open": "Open", "@open": {"description": "A <verb>\nSource: the menu"}, "shut": "Shut"}`, "de.arb", `{"open": "Öffnen"}`)})
+	for codec, note := range map[format.Codec]string{format.PO: "#. A <verb>\n", format.XLF: "<note>A &lt;verb&gt;", format.CSV: "A <verb>"} {
+		var file bytes.Buffer
+		is(t, "Export", c.Export(t.Context(), &file, i18n.ExportOptions{Locale: "de", Format: string(codec)}), nil)
+		equal(t, string(codec)+" has the note", strings.Contains(file.String(), note), true)
+		back, err := format.Import(&file, codec, format.ImportOptions{Locale: "de"})
+		is(t, "Import", err, nil)
+		equal(t, "the unit", back.Units[0].Source+" "+back.Units[0].Text, "Open Öffnen")
+	}
+}
+
+func TestBytesOfANamedTypeAreText(t *testing.T) {
+	c := open(t, i18n.Config{Files: filesOf("en.json", `{"got": "Got {v}"}`)})
+	equal(t, "raw JSON", c.Table("en").T("got", "v", json.RawMessage(`[1]`)), "Got [1]")
 }

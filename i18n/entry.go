@@ -87,7 +87,7 @@ func (t *Table) entry(id int, n name) Entry {
 		Locale: t.locale, Context: n.context, Key: n.key,
 		Text: t.ownText(id), Source: text(t.sourceMessage(id)), File: text(own.file(id)),
 		Statuses: []Status{}, Problem: t.problem(id), SourceHash: digest(t.sourceMessage(id)),
-		Note: cmp.Or(t.layers[t.source].notes[id], own.notes[id]),
+		Note: t.note(id),
 	}
 	for _, status := range []Status{Missing, Edited, Outdated, Invalid, Merged, Conflict} {
 		if t.is(id, status) {
@@ -156,4 +156,8 @@ func (t *Table) problem(id int) string {
 		return problems[i].Error()
 	}
 	return ""
+}
+
+func (t *Table) note(id int) string {
+	return cmp.Or(t.layers[t.source].notes[id], t.layers[0].notes[id])
 }

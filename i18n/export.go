@@ -35,7 +35,7 @@ func (ed *Editor) Export(ctx context.Context, w io.Writer, options ExportOptions
 		if !t.listed(id) || options.EditedOnly && !t.is(id, Edited) {
 			continue
 		}
-		unit := format.Unit{Context: n.context, Key: n.key, Source: text(t.sourceMessage(id)), Text: t.exportedText(id)}
+		unit := format.Unit{Context: n.context, Key: n.key, Source: text(t.sourceMessage(id)), Note: t.note(id), Text: t.exportedText(id)}
 		if !options.Plain {
 			unit.Baseline = format.Baseline{Text: hashTranslation(n, unit.Text), Source: hashMessage(t.sourceMessage(id))}
 		}

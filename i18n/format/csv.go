@@ -36,13 +36,20 @@ func unguard(cell string) string {
 
 func writeCSV(doc Document) ([]byte, error) {
 	rows := [][]string{{"key", "context", "source", "translation", "locale", "revision", "baseline"}}
+	hasNotes := slices.ContainsFunc(doc.Units, func(u Unit) bool { return u.Note != "" })
+	if hasNotes {
+		rows[0] = append(rows[0], "note")
+	}
 	for _, u := range doc.Units {
 		row := []string{u.Key, u.Context, strings.ToValidUTF8(u.Source, "\ufffd"), u.Text, doc.Locale}
 		for i, cell := range row {
 			// Reading drops one carriage return before each line feed.
 			row[i] = strings.ReplaceAll(guard(cell), "\r\n", "\r\r\n")
 		}
-		rows = append(rows, append(row, strconv.FormatInt(doc.Revision, 10), u.Baseline.String()))
+		if row = append(row, strconv.FormatInt(doc.Revision, 10), u.Baseline.String()); hasNotes {
+			row = append(row, guard(strings.ToValidUTF8(u.Note, "\ufffd")))
+		}
+		rows = append(rows, row)
 	}
 	b := bytes.NewBufferString("\ufeff") // without it, Excel does not read UTF-8
 	err := csv.NewWriter(b).WriteAll(rows)

@@ -65,6 +65,8 @@ type Unit struct {
 	Context, Key string
 	// Source is the default locale's text, for translators to read.
 	Source string
+	// Note is the catalog's note for translators. Export writes it, except in JSON, and Import leaves it out.
+	Note string
 	// Text is empty if the message is not translated.
 	Text     string
 	Baseline Baseline

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/xml"
 	"fmt"
+	"iter"
 	"strings"
 )
 
@@ -17,8 +18,14 @@ func writePO(doc Document) ([]byte, error) {
 	writePOField(&b, "msgstr", header)
 	for _, u := range doc.Units {
 		b.WriteByte('\n')
-		for line := range strings.Lines(strings.ToValidUTF8(u.Source, "\ufffd")) {
-			b.WriteString(notePrefix + strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\r", " ") + "\n")
+		for line := range commentLines(u.Note) {
+			if line = "#. " + line; strings.HasPrefix(line+" ", notePrefix) || strings.HasPrefix(line, baselinePrefix) {
+				line = "#. " + line[len("#."):] // a second space tells it from those
+			}
+			b.WriteString(line + "\n")
+		}
+		for line := range commentLines(u.Source) {
+			b.WriteString(notePrefix + line + "\n")
 		}
 		if baseline := u.Baseline.String(); baseline != "" {
 			b.WriteString(baselinePrefix + baseline + "\n")
@@ -30,6 +37,17 @@ func writePO(doc Document) ([]byte, error) {
 		writePOField(&b, "msgstr", u.Text)
 	}
 	return b.Bytes(), nil
+}
+
+// commentLines splits text into lines that a comment can hold.
+func commentLines(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for line := range strings.Lines(strings.ToValidUTF8(text, "\ufffd")) {
+			if !yield(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\r", " ")) {
+				return
+			}
+		}
+	}
 }
 
 var poEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`, "\t", `\t`, "\x00", `\000`)
@@ -65,6 +83,11 @@ func writeXLIFF(doc Document) ([]byte, error) {
 		}
 		if u.Context != "" {
 			fmt.Fprintf(&b, "        <context-group><context context-type=\"%s\">%s</context></context-group>\n", contextType, xmlText(u.Context))
+		}
+		if u.Note != "" {
+			b.WriteString("        <note>")
+			_ = xml.EscapeText(&b, []byte(u.Note)) // a buffer takes all
+			b.WriteString("</note>\n")
 		}
 		b.WriteString("      </trans-unit>\n")
 	}

@@ -108,8 +108,6 @@ func reflected(v any) Value {
 		return String(v.Error())
 	case fmt.Stringer:
 		return String(v.String())
-	case []byte:
-		return String(string(v))
 	}
 	switch kind := r.Kind(); {
 	case r.CanInt():
@@ -126,6 +124,8 @@ func reflected(v any) Value {
 		return boolValue(r.Bool())
 	case kind == reflect.Pointer:
 		return Of(r.Elem().Interface())
+	case kind == reflect.Slice && r.Type().Elem() == reflect.TypeFor[byte]():
+		return String(string(r.Bytes()))
 	case kind == reflect.Slice || kind == reflect.Array:
 		items := make([]string, r.Len())
 		for i := range items {

@@ -27,8 +27,8 @@ const (
 	headerSearch = 50
 )
 
-// columnWidths are those of key, context, source, translation, locale, revision and baseline.
-var columnWidths = []float64{32, 12, 60, 60, 8, 8, 10}
+// columnWidths are those of key, context, source, translation, locale, revision, baseline and note.
+var columnWidths = []float64{32, 12, 60, 60, 8, 8, 10, 40}
 
 // writeWorkbook writes the rows of an exported CSV file as cells of text.
 func writeWorkbook(w io.Writer, table []byte) error {
@@ -74,7 +74,7 @@ func layOut(book *excelize.File) (sheet *excelize.StreamWriter, header int, colu
 	}
 	header = style(excelize.Font{Bold: true}, false)
 	text, bookkeeping := style(excelize.Font{}, true), style(excelize.Font{Color: "767676"}, false)
-	columns = []int{text, text, text, text, bookkeeping, bookkeeping, bookkeeping}
+	columns = []int{text, text, text, text, bookkeeping, bookkeeping, bookkeeping, text}
 	if err = cmp.Or(err, book.SetSheetName(book.GetSheetName(0), sheetName)); err != nil {
 		return nil, 0, nil, err
 	}
