@@ -167,8 +167,15 @@ func (c *Catalog) Negotiate(acceptLanguage string) string { return c.files().Neg
 
 // Table returns the current table of a locale. One that is not offered gets the table of its
 // nearest parent that is, or the default's. The pointer stays the same until something that it draws on changes.
-func (c *Catalog) Table(locale string) *Table {
-	return c.current.Load().Table(context.Background(), locale)
+func (c *Catalog) Table(locale string) *Table { return c.table(context.Background(), locale) }
+
+// table is Table with a context, which can end the brief wait for a load, and whose
+// [cache.Tally] counts that load's Redis commands.
+func (c *Catalog) table(ctx context.Context, locale string) *Table {
+	if c.host.Read != nil {
+		c.host.Read()
+	}
+	return c.current.Load().Table(ctx, locale)
 }
 
 // Servers asks every server in the Redis namespace for its revision and its last reload error.

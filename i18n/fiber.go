@@ -23,7 +23,7 @@ func (c *Catalog) Middleware() fiber.Handler {
 			ctx.Vary(fiber.HeaderAcceptLanguage)
 		}
 		ctx.Set(fiber.HeaderContentLanguage, locale)
-		ctx.Locals(tableKey{}, c.current.Load().Table(ctx.UserContext(), locale))
+		ctx.Locals(tableKey{}, c.table(ctx.UserContext(), locale))
 		return ctx.Next()
 	}
 }

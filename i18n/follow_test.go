@@ -42,7 +42,7 @@ func TestServersShareLoadsAndEdits(t *testing.T) {
 
 	var tally cache.Tally
 	for range 1000 {
-		b.Tables().Table(cache.WithTally(t.Context(), &tally), "de").T("trial")
+		b.TableContext(cache.WithTally(t.Context(), &tally), "de").T("trial")
 	}
 	equal(t, "commands when warm", tally.Commands(), 0)
 	equal(t, "queries when warm", db.snapshots.Load()+db.logReads.Load(), 0)
