@@ -116,7 +116,7 @@ func CutChoice(query string) (rest string, found bool) {
 // It reuses the memory of what dst has held before, so that a sitemap of millions makes no garbage.
 func (m *Map) Alternates(dst []Alternate, item *Item, local string) []Alternate {
 	for _, l := range m.Public {
-		if params, advertised := item.advertisedIn(l); advertised && !l.Pseudo {
+		if params, advertised := item.advertisedIn(l); advertised {
 			dst = slices.Grow(dst, 1)[:len(dst)+1]
 			a := &dst[len(dst)-1]
 			text := append(append(a.URL[:0], cmp.Or(l.Origin.URL, local)...), l.Prefix...)

@@ -196,6 +196,16 @@ func faultySite(t *testing.T) *httptest.Server {
 	return server
 }
 
+func TestASiteInDevelopmentCrawlsClean(t *testing.T) {
+	config := files{en: `{"a": "A"}`, pl: `{"a": "Ą"}`, index: `<link rel="canonical" href="{{canonical}}">{{alternates}}{{t "a"}}`}.config()
+	config.Dev, config.PublicURL = true, "http://example.com"
+	site := apptest.Start(t, config)
+	report, err := Crawl(t.Context(), site.AbsoluteURL("en", "/"), CrawlOptions{Transport: site.Client.Transport})
+	if err != nil || len(report.Problems) > 0 {
+		t.Errorf("report %+v, error %v", report, err)
+	}
+}
+
 func TestACrawlFindsEachFault(t *testing.T) {
 	report, err := Crawl(t.Context(), faultySite(t).URL, CrawlOptions{})
 	if err != nil {
