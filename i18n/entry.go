@@ -22,6 +22,8 @@ const (
 	Conflict Status = "conflict" // the file's text has changed to something else since the edit
 )
 
+var allStatuses = [...]Status{Missing, Edited, Outdated, Invalid, Merged, Conflict}
+
 // An Entry is the state of one message in one locale. Its texts are in ICU syntax.
 type Entry struct {
 	Locale   string   `json:"locale"`
@@ -89,7 +91,7 @@ func (t *Table) entry(id int, n name) Entry {
 		Statuses: []Status{}, Problem: t.problem(id), SourceHash: digest(t.sourceMessage(id)),
 		Note: t.note(id),
 	}
-	for _, status := range []Status{Missing, Edited, Outdated, Invalid, Merged, Conflict} {
+	for _, status := range allStatuses {
 		if t.is(id, status) {
 			entry.Statuses = append(entry.Statuses, status)
 		}

@@ -22,6 +22,10 @@ func (n name) String() string {
 	return n.context + contextSeparator + n.key
 }
 
+func (n name) compare(other name) int {
+	return cmp.Or(cmp.Compare(n.key, other.key), cmp.Compare(n.context, other.context))
+}
+
 // An index numbers the names of all locales, so that each locale is a slice rather than a map.
 // It is immutable, and a name keeps its number in the index's successors.
 type index struct {
@@ -84,7 +88,7 @@ func (b *indexer) addAll(names iter.Seq[name]) {
 			fresh = append(fresh, n)
 		}
 	}
-	slices.SortFunc(fresh, func(a, b name) int { return cmp.Or(cmp.Compare(a.key, b.key), cmp.Compare(a.context, b.context)) })
+	slices.SortFunc(fresh, name.compare)
 	for _, n := range fresh {
 		b.add(n)
 	}
@@ -106,6 +110,13 @@ type overlay []*[chunkSize]*edit
 func (o overlay) at(id int) *edit {
 	if i := uint(id) / chunkSize; i < uint(len(o)) && o[i] != nil {
 		return o[i][uint(id)%chunkSize]
+	}
+	return nil
+}
+
+func (o overlay) chunk(i int) *[chunkSize]*edit {
+	if i < len(o) {
+		return o[i]
 	}
 	return nil
 }

@@ -2,6 +2,7 @@ package i18n
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/weir/weir/i18n/format"
 	"github.com/weir/weir/i18n/message"
@@ -107,6 +108,14 @@ func (l *layer) inFiles(id int) bool {
 	}
 	_, broken := l.broken[id]
 	return broken
+}
+
+// sameChunk reports whether two layers of the same files show and have edited the same in one chunk of numbers.
+func (l *layer) sameChunk(other *layer, i int) bool {
+	shown := func(l *layer) []*message.Message {
+		return l.shown[min(i*chunkSize, len(l.shown)):min((i+1)*chunkSize, len(l.shown))]
+	}
+	return l == other || l.edits.chunk(i) == other.edits.chunk(i) && slices.Equal(shown(l), shown(other))
 }
 
 func (l *layer) with(changes map[int]*edit) *layer {

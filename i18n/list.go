@@ -3,8 +3,7 @@ package i18n
 import (
 	"context"
 	"fmt"
-
-	"github.com/weir/weir/internal/provenance"
+	"slices"
 )
 
 // A Query selects messages. Zero fields select everything.
@@ -22,19 +21,6 @@ type Query struct {
 type Listing struct {
 	Entries []Entry `json:"messages"`
 	Total   int     `json:"total"`
-}
-
-// Coverage counts a locale's messages by status. Translated are those that are not missing.
-type Coverage struct {
-	Locale     string `json:"locale"`
-	Total      int    `json:"total"`
-	Translated int    `json:"translated"`
-	Missing    int    `json:"missing"`
-	Edited     int    `json:"edited"`
-	Outdated   int    `json:"outdated"`
-	Invalid    int    `json:"invalid"`
-	Merged     int    `json:"merged"`
-	Conflict   int    `json:"conflict"`
 }
 
 func pageSize(limit int) int {
@@ -81,90 +67,48 @@ func (ed *Editor) ListWith(ctx context.Context, q Query, drafts []Draft) (Listin
 	listing, search := Listing{Entries: []Entry{}}, newSearch(q.Search)
 	for _, t := range tables {
 		texts, unknown := t.draftTexts(drafts)
-		consider := func(id int, n name) {
-			draft, drafted := texts[n]
-			wanted := drafted || !q.OnlyDrafts && (t.listed(id) || q.Key != "" && t.knows(id))
-			if !wanted || !t.matches(id, n, &q) || search != "" && !t.finds(search, id, n) && !search.in(draft) {
-				return
-			}
-			if listing.Total++; listing.Total > q.Offset && len(listing.Entries) < q.Limit {
-				listing.Entries = append(listing.Entries, t.entry(id, n))
+		has := t.is
+		if q.Status != "" && q.Key == "" {
+			has = ed.statusesOf(t).is
+		}
+		consider := func(id int, n name, draft *string) {
+			switch {
+			case draft == nil && (q.OnlyDrafts || !t.listed(id) && (q.Key == "" || !t.knows(id))):
+			case q.Key != "" && n.key != q.Key, q.Context != "" && n.context != q.Context, q.Status != "" && !has(id, q.Status):
+			case len(search.wanted) == 0 || t.finds(search, id, n) || draft != nil && search.in(*draft):
+				if listing.Total++; listing.Total > q.Offset && len(listing.Entries) < q.Limit {
+					listing.Entries = append(listing.Entries, t.entry(id, n))
+				}
 			}
 		}
 		for id, n := range t.index.names {
-			consider(id, n)
+			consider(id, n, texts[id])
 		}
-		for _, n := range unknown {
-			consider(-1, n)
+		for _, d := range unknown {
+			consider(-1, d.name(), &d.Text)
 		}
 	}
 	ed.addPreviousSources(ctx, listing.Entries)
 	return listing, nil
 }
 
-// draftTexts returns the drafts of the table's locale, and those of their names that it has no number for.
-func (t *Table) draftTexts(drafts []Draft) (texts map[name]string, unknown []name) {
-	texts = map[name]string{}
-	for _, d := range drafts {
+// draftTexts returns the texts of the drafts of the table's locale by number, and in alphabetical order the drafts that have no number.
+func (t *Table) draftTexts(drafts []Draft) (texts []*string, unknown []Draft) {
+	texts = make([]*string, len(t.index.names))
+	for i, d := range drafts {
 		if d.Locale != t.locale {
 			continue
 		}
-		if texts[d.name()] = d.Text; t.index.id(d.name()) < 0 {
-			unknown = append(unknown, d.name())
+		if id := t.index.id(d.name()); id >= 0 {
+			texts[id] = &drafts[i].Text
+		} else {
+			unknown = append(unknown, d)
 		}
 	}
+	slices.SortFunc(unknown, func(a, b Draft) int { return a.name().compare(b.name()) })
 	return texts, unknown
 }
 
-func (t *Table) matches(id int, n name, q *Query) bool {
-	return (q.Key == "" || n.key == q.Key) && (q.Context == "" || n.context == q.Context) && (q.Status == "" || t.is(id, q.Status))
-}
-
-func (t *Table) finds(s search, id int, n name) bool {
-	return s.in(n.key) || s.in(n.context) || s.in(t.ownText(id)) || s.in(text(t.sourceMessage(id)))
-}
-
-// tableCoverage remembers a count until its table or its origins are replaced.
-type tableCoverage struct {
-	table   *Table
-	origins *provenance.Index
-	Coverage
-}
-
-// Coverage returns the counts of every locale, the unpublished ones last, of the last good tables if edits cannot be read.
-func (ed *Editor) Coverage(ctx context.Context) []Coverage {
-	_, _ = ed.latestTables(ctx, "")
-	var all []Coverage
-	current := ed.catalog.current.Load()
-	locales, origins := current.locales, ed.origins.read(ctx, current.files.editable.names...)
-	for i := range locales {
-		t, known := locales[i].table.Load(), locales[i].coverage.Load()
-		if known == nil || known.table != t || known.origins != origins[t.locale] {
-			known = &tableCoverage{t, origins[t.locale], t.knowing(origins[t.locale]).coverage()}
-			locales[i].coverage.Store(known)
-		}
-		all = append(all, known.Coverage)
-	}
-	return all
-}
-
-func (t *Table) coverage() Coverage {
-	c := Coverage{Locale: t.locale}
-	counters := []struct {
-		status Status
-		count  *int
-	}{{Missing, &c.Missing}, {Edited, &c.Edited}, {Outdated, &c.Outdated}, {Invalid, &c.Invalid}, {Merged, &c.Merged}, {Conflict, &c.Conflict}}
-	for id := range t.index.names {
-		if !t.listed(id) {
-			continue
-		}
-		c.Total++
-		for _, counter := range counters {
-			if t.is(id, counter.status) {
-				*counter.count++
-			}
-		}
-	}
-	c.Translated = c.Total - c.Missing
-	return c
+func (t *Table) finds(s *search, id int, n name) bool {
+	return s.in(t.ownText(id)) || s.in(text(t.sourceMessage(id))) || s.in(n.key) || s.in(n.context)
 }

@@ -1,49 +1,83 @@
 package i18n
 
 import (
+	"bytes"
 	"regexp"
 	"strings"
+	"sync/atomic"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 )
 
-var (
-	lineBreakTag = regexp.MustCompile(`<br\s*/?>`)
-	anyTag       = regexp.MustCompile(`</?[\pL\d][^<>]*>`)
-)
+var anyTag = regexp.MustCompile(`</?[\pL\d][^<>]*>`)
 
-// A search is text to find as a reader sees it. It is empty if it finds everything.
-type search string
+// A search finds text as a reader sees it. It is not safe for concurrent use.
+type search struct {
+	wanted []byte // folded; empty if it finds everything
+	folded []byte // room for the text in hand
+}
 
-func newSearch(typed string) search { return search(plain(typed)) }
+func newSearch(typed string) *search { return &search{wanted: appendFolded(nil, typed)} }
 
 // in reports whether a message holds the text, read with its tags or across them.
-func (s search) in(message string) bool {
-	if strings.Contains(plain(message), string(s)) {
-		return true
-	}
-	return strings.Contains(message, "<") && strings.Contains(plain(anyTag.ReplaceAllString(lineBreakTag.ReplaceAllString(message, " "), "")), string(s))
+func (s *search) in(message string) bool {
+	return s.inText(message) || strings.Contains(message, "<") && s.inText(anyTag.ReplaceAllStringFunc(message, textOfTag))
 }
 
-// plain evens out what people type differently from how a text is set: case, spaces, accents and
+func (s *search) inText(text string) bool {
+	s.folded = appendFolded(s.folded[:0], text)
+	return bytes.Contains(s.folded, s.wanted)
+}
+
+func textOfTag(tag string) string {
+	if strings.TrimRight(tag, " \t\n/>") == "<br" {
+		return " "
+	}
+	return ""
+}
+
+// appendFolded evens out what people type differently from how a text is set: case, spaces, accents and
 // vowel marks, invisible characters, and the shapes of quotes and dashes.
-func plain(text string) string {
-	var b strings.Builder
-	b.Grow(len(text))
-	last := ' '
-	for _, r := range norm.NFKD.String(text) {
-		// ICU doubles an apostrophe to keep it.
-		if r = plainRune(r); r >= 0 && (r != last || r != ' ' && r != '\'') {
-			b.WriteRune(r)
-			last = r
+func appendFolded(folded []byte, text string) []byte {
+	last, start, block := byte(' '), rune(-blockSize), (*foldedBlock)(nil)
+	for _, r := range text {
+		if uint32(r-start) >= blockSize {
+			start, block = r&^(blockSize-1), foldedBlockOf(r)
+		}
+		for _, c := range []byte(block[r&(blockSize-1)]) {
+			// ICU doubles an apostrophe to keep it.
+			if c != last || c != ' ' && c != '\'' {
+				folded, last = append(folded, c), c
+			}
 		}
 	}
-	return strings.TrimSuffix(b.String(), " ")
+	return bytes.TrimSuffix(folded, []byte(" "))
 }
 
-// plainRune returns -1 for a character to leave out.
-func plainRune(r rune) rune {
+// A foldedBlock has the folded forms of consecutive characters. Looking one up is several times as fast as working it out.
+type foldedBlock [blockSize]string
+
+const blockSize = 256
+
+// foldedBlocks are made on first use, since a site's languages need few of them.
+var foldedBlocks [(utf8.MaxRune + 1) / blockSize]atomic.Pointer[foldedBlock]
+
+func foldedBlockOf(r rune) *foldedBlock {
+	block := foldedBlocks[r/blockSize].Load()
+	if block == nil {
+		block = new(foldedBlock)
+		for i := range block {
+			block[i] = strings.Map(foldRune, norm.NFKD.String(string(r&^(blockSize-1)+rune(i))))
+		}
+		foldedBlocks[r/blockSize].Store(block)
+	}
+	return block
+}
+
+// foldRune returns -1 for a character to leave out.
+func foldRune(r rune) rune {
 	const tatweel = 'ـ'
 	switch {
 	case unicode.IsSpace(r):

@@ -27,7 +27,7 @@ type Tables struct {
 type liveLocale struct {
 	edits    []*localeEdits // of the offered locales in its chain, its own first
 	table    atomic.Pointer[Table]
-	coverage atomic.Pointer[tableCoverage]
+	statuses atomic.Pointer[tableStatuses] // the last that the editor worked out
 }
 
 // editChanges has, by locale, the messages whose edit is new, or nil for one that is gone.
