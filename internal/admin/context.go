@@ -32,6 +32,8 @@ type survey struct {
 	pages func() map[messageName][]string // renders on the first call, which the others wait for
 }
 
+type messageName struct{ locale, context, key string }
+
 func (s *server) sendContext(c *fiber.Ctx) error {
 	p := params{c: c}
 	tag, context, key := p.required("locale"), p.text("context"), p.required("key")

@@ -10,19 +10,10 @@ import (
 
 	"github.com/weir/weir/i18n"
 	"github.com/weir/weir/internal/admin/drafts"
+	"github.com/weir/weir/internal/database"
 )
 
 var filters = []i18n.Status{"", i18n.Missing, i18n.Edited, i18n.Outdated, i18n.Invalid, i18n.Merged, i18n.Conflict, statusDraft, statusReturned}
-
-type messageName struct{ locale, context, key string }
-
-func indexDrafts(all []drafts.Draft) map[messageName]drafts.Draft {
-	byName := make(map[messageName]drafts.Draft, len(all))
-	for _, d := range all {
-		byName[messageName{d.Locale, d.Context, d.Key}] = d
-	}
-	return byName
-}
 
 func (s *server) listMessages(c *fiber.Ctx) error { return s.sendListing(c, "") }
 
@@ -45,17 +36,24 @@ func (s *server) sendListing(c *fiber.Ctx, status i18n.Status) (err error) {
 		}
 	}
 	ctx := c.UserContext()
-	stored, err := s.draftsFor(ctx, &query)
+	filter := drafts.Filter{Locale: query.Locale, Key: query.Key, Waiting: query.Status == statusDraft, Returned: query.Status == statusReturned}
+	if query.OnlyDrafts = filter.Waiting || filter.Returned; query.OnlyDrafts {
+		query.Status = ""
+	}
+	var outlines []i18n.Draft
+	// While the database is down, messages can still be read without their drafts.
+	if database.Storable(query.Key) && (query.OnlyDrafts || !s.Log.ReadsFail()) {
+		if outlines, err = s.drafts.Outlines(ctx, filter, query.Search != ""); err != nil {
+			return err
+		}
+	}
+	listing, err := s.Catalog.ListWith(ctx, query, outlines)
 	if err != nil {
 		return err
 	}
-	listing, err := s.Catalog.ListWith(ctx, query, editsOf(stored))
+	messages, err := s.describeAll(ctx, listing.Entries, len(outlines) > 0)
 	if err != nil {
 		return err
-	}
-	byName, messages := indexDrafts(stored), make([]messageInfo, len(listing.Entries))
-	for i, entry := range listing.Entries {
-		messages[i] = s.describe(ctx, entry, byName[messageName{entry.Locale, entry.Context, entry.Key}])
 	}
 	if query.Key != "" && listing.Total == 1 && len(messages) == 1 {
 		setVersion(c, messages[0].Entry)
@@ -63,16 +61,20 @@ func (s *server) sendListing(c *fiber.Ctx, status i18n.Status) (err error) {
 	return c.JSON(fiber.Map{"messages": messages, "total": listing.Total})
 }
 
-// draftsFor returns the drafts that a query may list, and turns a status of drafts into what the catalog understands.
-// While the database is down, messages can still be read without their drafts.
-func (s *server) draftsFor(ctx context.Context, query *i18n.Query) ([]drafts.Draft, error) {
-	status := query.Status
-	if query.OnlyDrafts = status == statusDraft || status == statusReturned; !query.OnlyDrafts && s.Log.ReadsFail() {
-		return nil, nil
+func (s *server) describeAll(ctx context.Context, entries []i18n.Entry, withDrafts bool) (messages []messageInfo, err error) {
+	names := make([]drafts.Name, len(entries))
+	for i, entry := range entries {
+		names[i] = drafts.Name{Locale: entry.Locale, Context: entry.Context, Key: entry.Key}
 	}
-	stored, err := s.drafts.List(ctx, query.Locale)
-	if query.OnlyDrafts {
-		query.Status, stored = "", slices.DeleteFunc(stored, func(d drafts.Draft) bool { return statusOf(d) != status })
+	var byName map[drafts.Name]drafts.Draft
+	if withDrafts {
+		if byName, err = s.drafts.Find(ctx, names); err != nil {
+			return nil, err
+		}
 	}
-	return stored, err
+	messages = make([]messageInfo, len(entries))
+	for i, entry := range entries {
+		messages[i] = s.describe(ctx, entry, byName[names[i]])
+	}
+	return messages, nil
 }

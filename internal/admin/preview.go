@@ -88,14 +88,14 @@ func (s *server) previewPage(c *fiber.Ctx) error {
 
 func (s *server) previewTable(c *fiber.Ctx, tag string, withDrafts bool) (*i18n.Table, error) {
 	locale, err := s.offered(c, tag)
-	var shown []drafts.Draft
+	var shown []i18n.Draft
 	if err == nil && withDrafts {
-		shown, err = s.drafts.List(c.UserContext(), locale)
+		shown, err = s.drafts.Outlines(c.UserContext(), drafts.Filter{Locale: locale}, true)
 	}
 	if err != nil {
 		return nil, err
 	}
-	return s.Catalog.Preview(c.UserContext(), locale, editsOf(shown))
+	return s.Catalog.Preview(c.UserContext(), locale, shown)
 }
 
 // markTable puts invisible marks around every message, for web/agent.js to find. The first spells

@@ -48,13 +48,17 @@ func (s *server) resolve(c *fiber.Ctx, sel selection) (chosen []drafts.Draft, no
 	if len(sel.Drafts) == 0 {
 		return nil, nil, refuse(http.StatusUnprocessableEntity, "The body needs the keys of the drafts.")
 	}
-	stored, err := s.drafts.List(c.UserContext(), locale)
+	names := make([]drafts.Name, len(sel.Drafts))
+	for i, wanted := range sel.Drafts {
+		names[i] = drafts.Name{Locale: locale, Context: wanted.Context, Key: wanted.Key}
+	}
+	byName, err := s.drafts.Find(c.UserContext(), names)
 	if err != nil {
 		return nil, nil, err
 	}
-	byName, taken := indexDrafts(stored), map[messageName]bool{}
-	for _, wanted := range sel.Drafts {
-		name := messageName{locale, wanted.Context, wanted.Key}
+	taken := map[drafts.Name]bool{}
+	for i, wanted := range sel.Drafts {
+		name := names[i]
 		switch d, found := byName[name]; {
 		case !found:
 			noDraft = append(noDraft, wanted.Key)

@@ -44,7 +44,9 @@ func (d Draft) Edit() i18n.Draft {
 	return edit
 }
 
-func (d Draft) id() string { return database.Digest(d.Locale, d.Context, d.Key) }
+func (d Draft) name() Name { return Name{d.Locale, d.Context, d.Key} }
+
+func (n Name) id() string { return database.Digest(n.Locale, n.Context, n.Key) }
 
 const (
 	columns = `locale, context, key, text, base, source, author, machine, version, returned_by, comment`
@@ -56,7 +58,7 @@ const (
 
 // row is the values for upsert.
 func (d Draft) row() []any {
-	return []any{d.id(), d.Locale, d.Context, d.Key, d.Text, d.Base, d.SourceHash, d.Author, database.Flag(d.Machine), time.Now().UnixMicro(), "", ""}
+	return []any{d.name().id(), d.Locale, d.Context, d.Key, d.Text, d.Base, d.SourceHash, d.Author, database.Flag(d.Machine), time.Now().UnixMicro(), "", ""}
 }
 
 // A Store is a site's drafts. It is safe for concurrent use.
@@ -64,52 +66,6 @@ type Store struct{ db *database.DB }
 
 // New returns the store in db.
 func New(db *database.DB) *Store { return &Store{db} }
-
-// List returns a locale's drafts, or with "" those of all locales.
-func (s *Store) List(ctx context.Context, locale string) ([]Draft, error) {
-	if locale == "" {
-		return s.query(ctx, `ORDER BY id`)
-	}
-	return s.query(ctx, `WHERE locale = $1 ORDER BY id`, locale)
-}
-
-// Get returns a message's draft, whose Version is 0 if there is none.
-func (s *Store) Get(ctx context.Context, locale, context, key string) (Draft, error) {
-	found, err := s.query(ctx, `WHERE id = $1`, Draft{Locale: locale, Context: context, Key: key}.id())
-	if len(found) == 0 {
-		return Draft{}, err
-	}
-	return found[0], err
-}
-
-func (s *Store) query(ctx context.Context, clause string, args ...any) (found []Draft, err error) {
-	err = database.Each(ctx, s.db.Reader, func(rows *sql.Rows) error {
-		var d Draft
-		err := rows.Scan(&d.Locale, &d.Context, &d.Key, &d.Text, &d.Base, &d.SourceHash, &d.Author, &d.Machine, &d.Version, &d.ReturnedBy, &d.Comment)
-		found = append(found, d)
-		return err
-	}, `SELECT `+columns+` FROM weir_drafts `+clause, args...)
-	return found, err
-}
-
-// Count is how many of a locale's drafts wait for review, and how many were returned.
-type Count struct {
-	Waiting  int `json:"draft"`
-	Returned int `json:"returned"`
-}
-
-// Counts returns the counts by locale.
-func (s *Store) Counts(ctx context.Context) (map[string]Count, error) {
-	counts := map[string]Count{}
-	err := database.Each(ctx, s.db.Reader, func(rows *sql.Rows) error {
-		var locale string
-		var all, returned int
-		err := rows.Scan(&locale, &all, &returned)
-		counts[locale] = Count{all - returned, returned}
-		return err
-	}, `SELECT locale, count(*), count(nullif(returned_by, '')) FROM weir_drafts GROUP BY locale`)
-	return counts, err
-}
 
 // Put makes d its message's draft, waiting for review. Unless ifVersion is nil, a draft that is there
 // must have that version, or Put fails with [ErrStale]. Putting what is there already changes nothing.
@@ -125,7 +81,7 @@ func (s *Store) Put(ctx context.Context, d Draft, ifVersion *int64) error {
 		}
 		// Whether or not that wrote, it locked the row, which now tells.
 		var stands bool
-		err := tx.QueryRowContext(ctx, `SELECT text = $2 AND returned_by = '' FROM weir_drafts WHERE id = $1`, d.id(), d.Text).Scan(&stands)
+		err := tx.QueryRowContext(ctx, `SELECT text = $2 AND returned_by = '' FROM weir_drafts WHERE id = $1`, d.name().id(), d.Text).Scan(&stands)
 		if err == nil && !stands {
 			return ErrStale
 		}
@@ -156,7 +112,7 @@ func (s *Store) Return(ctx context.Context, drafts []Draft, reviewer, comment st
 func (s *Store) forEach(ctx context.Context, drafts []Draft, statement string, args ...any) error {
 	return s.db.Write(ctx, func(tx *sql.Tx) error {
 		for _, d := range drafts {
-			if _, err := tx.ExecContext(ctx, statement, append([]any{d.id(), d.Version}, args...)...); err != nil {
+			if _, err := tx.ExecContext(ctx, statement, append([]any{d.name().id(), d.Version}, args...)...); err != nil {
 				return err
 			}
 		}
