@@ -138,7 +138,7 @@ func (v *validator) compareArguments() {
 		if _, ok := findArg(v.message, want.Name); ok || !v.source.shows(want.Name) {
 			continue
 		}
-		if regexp.MustCompile(`'[^']*\{\s*` + regexp.QuoteMeta(want.Name) + `\s*[,}]`).MatchString(v.icu) {
+		if strings.Contains(v.icu, "'") && regexp.MustCompile(`'[^']*\{\s*` + regexp.QuoteMeta(want.Name) + `\s*[,}]`).MatchString(v.icu) {
 			v.quoted(want.Name)
 		} else {
 			v.report(Warning, "missing-argument", want.Name, "", "the argument {%s} of the source message is not used", want.Name)
@@ -161,6 +161,9 @@ var elision = regexp.MustCompile(`\pL'\{\s*(` + namePattern + `)\s*[,}]`)
 
 // quotedArguments finds l'{thing}, where ICU takes the apostrophe for the start of quoting.
 func (v *validator) quotedArguments() {
+	if !strings.Contains(v.icu, "'{") {
+		return // the expression would be most of the time that a validation takes
+	}
 	for _, m := range elision.FindAllStringSubmatch(v.icu, maxArgs) {
 		if v.hasText("{" + m[1]) {
 			v.quoted(m[1])
