@@ -38,6 +38,17 @@ func (n *node) child(key string) *node {
 	return &absent
 }
 
+// texts counts the texts in and below n.
+func (n *node) texts() (count int) {
+	if n.isText() {
+		return 1
+	}
+	for i := range n.children {
+		count += n.children[i].texts()
+	}
+	return count
+}
+
 // absent is never written to.
 var absent node
 
@@ -48,7 +59,7 @@ func (p *part) flatten(n *node, prefix string, whole func(key string, n *node) b
 		return errorAt(int(n.line), "the keys above this one are longer than %d bytes together", maxPrefix)
 	}
 	if p.records == nil {
-		p.records = make([]record, 0, len(n.children))
+		p.records = make([]record, 0, n.texts())
 	}
 	for i := range n.children {
 		child := &n.children[i]
