@@ -14,6 +14,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/yuin/goldmark/ast"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -31,7 +32,9 @@ type file struct {
 	body     []byte
 	bodyLine int // the number of the body's first line
 
+	// Each of these parses the body on its first call.
 	references func() []reference
+	summary    func() string
 }
 
 // frontMatter is what a file says of itself.
@@ -107,8 +110,23 @@ func parseFile(name string, stored, room []byte) (*file, error) {
 		f.title, f.body = cutTitle(f.body)
 	}
 	f.bodyLine = lineAt(text, len(text)-len(f.body))
-	f.references = sync.OnceValue(f.findReferences)
+	f.references, f.summary = sync.OnceValue(f.findReferences), sync.OnceValue(f.findSummary)
 	return f, nil
+}
+
+func (f *file) findSummary() string {
+	if f.description != "" {
+		return f.description
+	}
+	for node := parse(f.body).FirstChild(); node != nil; node = node.NextSibling() {
+		if node.Kind() != ast.KindParagraph {
+			continue
+		}
+		if words := plainText(node, f.body); words != "" {
+			return words
+		}
+	}
+	return ""
 }
 
 // maxPerLine bounds the links in a line and the depth of its quotes and lists. goldmark's time grows with the square of each.

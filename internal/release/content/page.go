@@ -22,20 +22,7 @@ type Page struct {
 func (p *Page) Title() string { return cmp.Or(p.file.title, path.Base(p.path)) }
 
 // Description is that of the front matter, else the text of the first paragraph.
-func (p *Page) Description() string {
-	if p.file.description != "" {
-		return p.file.description
-	}
-	for node := parse(p.file.body).FirstChild(); node != nil; node = node.NextSibling() {
-		if node.Kind() != ast.KindParagraph {
-			continue
-		}
-		if words := plainText(node, p.file.body); words != "" {
-			return words
-		}
-	}
-	return ""
-}
+func (p *Page) Description() string { return p.file.summary() }
 
 // Author is that of the front matter.
 func (p *Page) Author() string { return p.file.author }
