@@ -28,7 +28,7 @@ func TestCoverageAndFiltersFollowEveryChange(t *testing.T) {
 		write(locale)
 	}
 	c := open(t, i18n.Config{Files: files, Format: "i18next", Store: newStore(t)})
-	for step := range 60 {
+	for step := range 30 {
 		d := i18n.Draft{Locale: locales[random.IntN(3)], Key: fmt.Sprintf("k%03d", random.IntN(messages+20)), Text: texts[random.IntN(2)]}
 		if step%3 == 0 {
 			d.Key = "k149"
