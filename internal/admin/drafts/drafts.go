@@ -5,6 +5,8 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/weir/weir/i18n"
@@ -100,19 +102,24 @@ func (s *Store) PutAll(ctx context.Context, drafts []Draft) error {
 
 // Delete removes those of the drafts that still have their version.
 func (s *Store) Delete(ctx context.Context, drafts ...Draft) error {
-	return s.forEach(ctx, drafts, `DELETE FROM weir_drafts WHERE id = $1 AND version = $2`)
+	return s.change(ctx, drafts, `DELETE FROM weir_drafts`)
 }
 
 // Return sends back those of the drafts that still have their version.
 func (s *Store) Return(ctx context.Context, drafts []Draft, reviewer, comment string) error {
-	const statement = `UPDATE weir_drafts SET returned_by = $3, comment = $4, version = version + 1 WHERE id = $1 AND version = $2`
-	return s.forEach(ctx, drafts, statement, reviewer, comment)
+	return s.change(ctx, drafts, `UPDATE weir_drafts SET returned_by = $1, comment = $2, version = version + 1`, reviewer, comment)
 }
 
-func (s *Store) forEach(ctx context.Context, drafts []Draft, statement string, args ...any) error {
+// change runs a statement on those of the drafts that still have their version, on all or none.
+func (s *Store) change(ctx context.Context, drafts []Draft, statement string, shared ...any) error {
 	return s.db.Write(ctx, func(tx *sql.Tx) error {
-		for _, d := range drafts {
-			if _, err := tx.ExecContext(ctx, statement, append([]any{d.name().id(), d.Version}, args...)...); err != nil {
+		for some := range slices.Chunk(drafts, draftsPerStatement) {
+			conditions, args := make([]string, len(some)), slices.Clone(shared)
+			for i, d := range some {
+				args = append(args, d.name().id(), d.Version)
+				conditions[i] = fmt.Sprintf(`id = $%d AND version = $%d`, len(args)-1, len(args))
+			}
+			if _, err := tx.ExecContext(ctx, statement+` WHERE `+strings.Join(conditions, ` OR `), args...); err != nil {
 				return err
 			}
 		}

@@ -58,13 +58,13 @@ func (s *Store) Outlines(ctx context.Context, f Filter, withText bool) (found []
 // A Name identifies a message.
 type Name struct{ Locale, Context, Key string }
 
-// namesPerQuery is far below the parameters that either database takes in a statement.
-const namesPerQuery = 100
+// draftsPerStatement trades round trips against the time to bind parameters, which in SQLite grows with their square.
+const draftsPerStatement = 50
 
 // Find returns the drafts of those of the messages that have one.
 func (s *Store) Find(ctx context.Context, names []Name) (map[Name]Draft, error) {
 	byName := make(map[Name]Draft, len(names))
-	for some := range slices.Chunk(names, namesPerQuery) {
+	for some := range slices.Chunk(names, draftsPerStatement) {
 		marks, ids := make([]string, len(some)), make([]any, len(some))
 		for i, n := range some {
 			marks[i], ids[i] = "$"+strconv.Itoa(i+1), n.id()
