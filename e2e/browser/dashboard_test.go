@@ -1,6 +1,9 @@
 package browser
 
 import (
+	"errors"
+	"os"
+	"path/filepath"
 	"slices"
 	"testing"
 	"time"
@@ -57,6 +60,23 @@ func TestRetryAndDropDeadLetters(t *testing.T) {
 	if sent := s.sent.Load(); sent != 1 {
 		t.Errorf("%d jobs ran", sent)
 	}
+}
+
+func TestAPeersFailedReloadShowsAtTheTop(t *testing.T) {
+	s := newServer(t, testenv.Redis(t).URL)
+	config, dir := s.config, t.TempDir()
+	if err := os.CopyFS(dir, config.Files); err != nil {
+		t.Fatal(err)
+	}
+	config.Files = os.DirFS(dir)
+	serve(t, config)
+	if err := errors.Join(os.WriteFile(filepath.Join(dir, "locales", "de.json"), []byte("{\n,"), 0o600), s.Catalog().Invalidate(t.Context(), "")); err != nil {
+		t.Fatal(err)
+	}
+	b := s.signIn(ownerToken)
+	b.goTo("dashboard")
+	b.sees(".failure", "reload failed on one server")
+	b.sees("[aria-label=Servers] td", "locales/de.json:2")
 }
 
 func TestInvalidateAndPurge(t *testing.T) {

@@ -19,6 +19,7 @@ const line = (field, label, tone) => ({ field, label, tone });
 export default function dashboard(root, _, signal) {
   const admin = session.user.role === 'admin';
   const health = h('span.badges');
+  const reloads = h('div.failure', { role: 'status' });
   const failure = h('div.failure', { role: 'alert' });
   const tiles = h('dl.tiles');
   const charts = [
@@ -39,10 +40,10 @@ export default function dashboard(root, _, signal) {
 
   fill(root,
     heading('Dashboard', health, admin && [button('Invalidate…', invalidateDialog, 'plain.invalidate'), button('Purge…', purgeDialog, 'plain.purge')]),
-    failure, tiles, h('div.charts', charts),
+    failure, reloads, tiles, h('div.charts', charts),
     h('div.pairs',
-      h('div.stack', card('Lanes', lanes), card('Who gets in', classes, effort), card('Servers', servers), card('Job queues', queues), dead),
-      h('div.stack', card('Busiest routes', routes), card('Most-missed keys', missed))));
+      h('div.stack', card('Lanes', lanes), card('Who gets in', classes, effort), card('Job queues', queues), dead),
+      h('div.stack', card('Servers', servers), card('Busiest routes', routes), card('Most-missed keys', missed))));
 
   let samples = [];
   let previous;
@@ -65,6 +66,10 @@ export default function dashboard(root, _, signal) {
   async function readServers() {
     const answer = await api('GET', '/servers', { signal, timeout });
     servers.update(answer.servers.map((server) => serverRow(server, answer.revision)));
+    const failed = answer.servers.filter((server) => server.reload_error).length;
+    const warning = failed ? `The last reload failed on ${failed === 1 ? 'one server' : `${failed} servers`}, where the old files go on serving. The cause is under Servers.` : '';
+    // A screen reader repeats whatever is filled in anew.
+    if (reloads.textContent !== warning) fill(reloads, warning && notice('error', warning));
   }
 
   async function readStats() {
