@@ -138,7 +138,7 @@ func (v *validator) compareArguments() {
 		if _, ok := findArg(v.message, want.Name); ok || !v.source.shows(want.Name) {
 			continue
 		}
-		if strings.Contains(v.icu, "'") && regexp.MustCompile(`'[^']*\{\s*` + regexp.QuoteMeta(want.Name) + `\s*[,}]`).MatchString(v.icu) {
+		if strings.Contains(v.icu, "'") && regexp.MustCompile(`'[^']*\{\s*`+regexp.QuoteMeta(want.Name)+`\s*[,}]`).MatchString(v.icu) {
 			v.quoted(want.Name)
 		} else {
 			v.report(Warning, "missing-argument", want.Name, "", "the argument {%s} of the source message is not used", want.Name)
