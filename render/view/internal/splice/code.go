@@ -15,42 +15,36 @@ const (
 	distanceSymbols = 30
 )
 
-// lengthSymbol returns the symbol and extra bits of a match's length.
-func lengthSymbol(length int) (int, word) {
-	if length == maxMatch {
-		return literalSymbols - 1, 0
-	}
-	n := uint(length - minMatch)
-	extra := uint(bits.Len(n|4)) - 3
-	return int(endOfBlock + 1 + 4*extra + n>>extra), newWord(uint64(n&(1<<extra-1)), extra)
+// A lengthCode is the symbol and extra bits of a match's length.
+type lengthCode struct {
+	symbol int
+	extra  word
 }
 
-// A distanceClass is a distance's symbol, and 63 less the number of its extra bits.
-type distanceClass struct{ symbol, shift uint8 }
-
-// distanceClasses has the first 256 distances one by one, and all of them in steps of 128.
-var distanceClasses = func() (classes [512]distanceClass) {
-	for i := range classes {
-		n := i
-		if i >= 256 {
-			n = (i - 256) << 7
-		}
-		extra := bits.Len(uint(n|2)) - 2
-		classes[i] = distanceClass{uint8(2*extra + n>>extra), uint8(63 - extra)}
+// lengthCodes are by length less minMatch.
+var lengthCodes = func() (codes [256]lengthCode) {
+	for n := range uint(len(codes)) {
+		extra := uint(bits.Len(n|4)) - 3
+		codes[n] = lengthCode{int(endOfBlock + 1 + 4*extra + n>>extra), newWord(uint64(n&(1<<extra-1)), extra)}
 	}
-	return classes
+	codes[maxMatch-minMatch] = lengthCode{symbol: literalSymbols - 1}
+	return codes
 }()
 
-func classOf(distance int) distanceClass {
-	far := (256 - distance) >> 63 // a mask, since a branch here could not be predicted
-	return distanceClasses[((distance-1)>>(far&7)+far&256)&511]
+// distanceClass returns a distance's symbol, but 30 for symbol 0. The symbol is a logarithm with one bit
+// after the point, which the top of a float holds as well.
+func distanceClass(distance int) uint32 { return math.Float32bits(float32(2*distance-1)) >> 22 & 31 }
+
+func distanceSymbol(distance int) uint32 { return distanceClass(distance) % distanceSymbols }
+
+// A histogram counts the symbols of a block.
+type histogram struct {
+	literals  [literalSymbols]uint32 // bytes, then lengths
+	distances [distanceSymbols]uint32
 }
 
-// A histogram counts what a block holds.
-type histogram struct {
-	literals  [literalSymbols]uint32 // bytes, and the length symbols after foldLengths
-	lengths   [256]uint32            // by length less minMatch
-	distances [32]uint32
+func (c *histogram) addLength(length int, times uint32) {
+	c.literals[lengthCodes[uint8(min(length, maxMatch)-minMatch)].symbol] += times
 }
 
 // add counts the matches, and the literals around them, between two positions.
@@ -60,22 +54,12 @@ func (c *histogram) add(text buffer, matches []match, at, end int) {
 			c.literals[text.load8(at)]++
 		}
 		parts := uint32(m.stop-at+maxMatch-1) / maxMatch
-		c.lengths[uint8(min(m.stop-at, maxMatch)-minMatch)] += parts
-		c.distances[classOf(m.distance).symbol] += parts
+		c.addLength(m.stop-at, parts)
+		c.distances[distanceSymbol(m.distance)] += parts
 		at = m.stop
 	}
 	for ; at < end; at++ {
 		c.literals[text.load8(at)]++
-	}
-}
-
-func (c *histogram) foldLengths() {
-	for i, n := range &c.lengths {
-		if n > 0 {
-			symbol, _ := lengthSymbol(i + minMatch)
-			c.literals[symbol] += n
-			c.lengths[i] = 0
-		}
 	}
 }
 
@@ -86,7 +70,7 @@ func (c *histogram) expectFartherMatches(done, size int) {
 	for _, n := range c.distances {
 		total += n
 	}
-	first, last := classOf(min(done/2+1, window)).symbol, classOf(min(size, window)).symbol
+	first, last := distanceSymbol(min(done/2+1, window)), distanceSymbol(min(size, window))
 	for symbol := first; symbol <= last && done < window; symbol++ {
 		c.distances[symbol] += total/12 + 1
 	}
@@ -96,22 +80,24 @@ func (c *histogram) expectFartherMatches(done, size int) {
 type code struct {
 	literals  [literalSymbols]word
 	lengths   [256]word // with their extra bits
-	distances [32]word
-	spaced    [32]word // the same, with zeros for their extra bits
+	distances [distanceSymbols]word
 	header    []word
+
+	// By class: a distance's code with zeros for its extra bits, and the factor that moves those there.
+	spaced, factors [32]word
 }
 
 // fit makes c suit the histogram.
 func (c *code) fit(counts *histogram) {
-	counts.foldLengths()
 	fitAlphabet(c.literals[:], counts.literals[:])
-	fitAlphabet(c.distances[:distanceSymbols], counts.distances[:])
-	for i := range c.lengths {
-		symbol, extra := lengthSymbol(i + minMatch)
-		c.lengths[i] = c.literals[symbol].then(extra)
+	fitAlphabet(c.distances[:], counts.distances[:])
+	for i, length := range &lengthCodes {
+		c.lengths[i] = c.literals[length.symbol].then(length.extra)
 	}
-	for symbol := range distanceSymbols {
-		c.spaced[symbol] = c.distances[symbol].then(newWord(0, uint(max(symbol/2-1, 0))))
+	for class := range c.spaced {
+		symbol := class % distanceSymbols
+		extra := uint(max(symbol/2-1, 0))
+		c.spaced[class], c.factors[class] = c.distances[symbol].then(newWord(0, extra)), 1<<(64-extra)
 	}
 	c.describe()
 }
@@ -132,7 +118,6 @@ func fitAlphabet(codes []word, counts []uint32) {
 
 // waste estimates how many bits a fitted code would have saved on the histogram.
 func (c *code) waste(counts *histogram) float64 {
-	counts.foldLengths()
 	return wasted(c.literals[:], counts.literals[:]) + wasted(c.distances[:], counts.distances[:])
 }
 
@@ -210,8 +195,11 @@ func (c *code) extendHeader(w word) {
 	}
 }
 
+// length returns the bits of a match's length.
+func (c *code) length(length int) word { return c.lengths[uint8(length-minMatch)] }
+
 // distance returns the bits of a match's distance.
 func (c *code) distance(distance int) word {
-	class := classOf(distance)
-	return c.spaced[class.symbol&31] | word(distance-1)<<1<<(class.shift&63)
+	class := distanceClass(distance)
+	return c.spaced[class] | word(distance-1)*c.factors[class]
 }

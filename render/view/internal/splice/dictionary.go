@@ -1,6 +1,9 @@
 package splice
 
-import "sync"
+import (
+	"slices"
+	"sync"
+)
 
 // A Dictionary is the static text of one kind of page. Add every run before
 // compressing the first page; from then on it is safe for concurrent use.
@@ -9,21 +12,25 @@ type Dictionary struct {
 	runs    []*Run
 	prepare sync.Once
 	code    code
+	bits    []byte // of every step
 }
 
 // A Run is a piece of static text.
 type Run struct {
 	text   string
-	head   [32]byte // the start of text, for a copy of fixed size
+	head   [2][16]byte // the start of text, in parts that Go copies without a call
 	id     int32
 	until  int32 // the runs from this id on cannot count on this one being in the page; 0 if all can
 	looped bool
 	steps  []step
 }
 
+const headSize = 2 * 16
+
 // A step is some of a run's bits, followed by a match into an earlier run if length is not 0.
 type step struct {
-	bits   word
+	from   int32 // the byte of the dictionary's bits at which they start
+	size   int32 // how many they are
 	at     int32 // where the match starts in this run
 	source int32 // the other run
 	offset int32 // where the match starts there
@@ -33,7 +40,8 @@ type step struct {
 // Add registers a run. Runs compress best when added in the order in which pages show them.
 func (d *Dictionary) Add(text string) *Run {
 	run := &Run{text: text, id: int32(len(d.runs))}
-	copy(run.head[:], text)
+	n := copy(run.head[0][:], text)
+	copy(run.head[1][:], text[n:])
 	d.runs = append(d.runs, run)
 	return run
 }
@@ -72,15 +80,17 @@ func (d *Dictionary) encode() {
 				counts.literals[t.literal]++
 				continue
 			}
-			counts.lengths[t.length-minMatch]++
-			counts.distances[classOf(int(t.distance)).symbol]++
+			counts.addLength(int(t.length), 1)
+			counts.distances[distanceSymbol(int(t.distance))]++
 		}
 	}
 	d.expectDynamicText(&counts, total)
 	d.code.fit(&counts)
+	d.bits = make([]byte, 0, total*(maxWord/8+1)+slack)
 	for i, run := range d.runs {
 		run.steps = d.steps(run, tokens[i])
 	}
+	d.bits = slices.Clone(d.bits[:len(d.bits)+slack])
 }
 
 // expectDynamicText adds a guess at the text between runs to a histogram of that many static tokens.
@@ -92,7 +102,7 @@ func (d *Dictionary) expectDynamicText(counts *histogram, tokens int) {
 		}
 		looped++
 		for length := len(run.text); length < len(run.text)+4; length++ {
-			counts.lengths[min(length, maxMatch)-minMatch] += 4
+			counts.addLength(length, 4)
 		}
 	}
 	unit := uint32(1 + tokens/3000 + (looped+2)/3)
@@ -103,41 +113,41 @@ func (d *Dictionary) expectDynamicText(counts *histogram, tokens int) {
 		counts.literals[b] += (unit + 1) / 2
 	}
 	for length := 4; length <= maxMatch; length += 1 + length/8 {
-		counts.lengths[length-minMatch] += unit
+		counts.addLength(length, unit)
 	}
 	for symbol := 10; symbol < 26; symbol++ {
 		counts.distances[symbol] += 2 * unit
 	}
 }
 
-func (d *Dictionary) steps(run *Run, tokens []token) []step {
-	var steps []step
-	var pending word
-	at := int32(0)
+// steps adds a run's tokens to the bits, which must have room for them.
+func (d *Dictionary) steps(run *Run, tokens []token) (steps []step) {
+	room := func() buffer { return bufferOf(d.bits[len(d.bits):cap(d.bits)]) }
+	c, at := cursor{out: room()}, int32(0)
+	finish := func(s step) {
+		size := c.bitsSince(room())
+		s.from, s.size = int32(len(d.bits)), int32(size)
+		steps, d.bits = append(steps, s), d.bits[:len(d.bits)+(size+7)/8]
+		c = cursor{out: room()}
+	}
 	for _, t := range tokens {
-		var next word
 		switch {
 		case t.length == 0:
-			next = d.code.literals[t.literal]
+			c = c.add(d.code.literals[t.literal]).flush()
 		case t.source == run.id:
-			next = d.code.lengths[t.length-minMatch].then(d.code.distance(int(t.distance)))
+			c = c.add(d.code.length(int(t.length))).add(d.code.distance(int(t.distance))).flush()
 		default:
-			steps = append(steps, step{pending, at, t.source, t.offset, int32(t.length)})
-			pending = 0
+			finish(step{at: at, source: t.source, offset: t.offset, length: int32(t.length)})
 		}
-		if pending.size()+next.size() > maxWord {
-			steps = append(steps, step{bits: pending})
-			pending = 0
-		}
-		pending = pending.then(next)
 		at += int32(max(t.length, 1))
 	}
-	return append(steps, step{bits: pending})
+	finish(step{})
+	return steps
 }
 
 // Size estimates the bytes that d holds once it has compressed a page.
 func (d *Dictionary) Size() int {
-	const code, perRun, perByte = 5 << 10, 128, 4 // a byte of text takes about three more as steps
+	const code, perRun, perByte = 6 << 10, 128, 2 // a byte of text takes up to one more as bits and steps
 	size := code
 	for _, run := range d.runs {
 		size += perRun + perByte*len(run.text)

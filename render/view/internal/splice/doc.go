@@ -7,11 +7,12 @@
 //   - for a run's first appearance, a copy of its bits, with the distance of
 //     each match into another run filled in;
 //   - for a later appearance, as in a loop, one match against the one before;
-//   - for the dynamic text between runs, a quick greedy search.
+//   - for the dynamic text between runs, a quick search, which looks up many
+//     positions at once and then takes the matches among them greedily.
 //
 // The first use goes through tokenize.go and dictionary.go. Each page then goes
 // through encoder.go, which has search.go find the matches in a batch of dynamic
-// text, and writes them with the codes of code.go and the bit stream of bits.go.
+// text, and write.go write them with the codes of code.go and the bit stream of bits.go.
 //
 // Where dynamic text fits the prepared code badly, the page goes on in a new
 // block with a code fitted to that text. Nothing learnt from one page carries

@@ -12,8 +12,8 @@ const (
 	sample, firstGap, lastGap = 1024, 16 << 10, 64 << 10
 	// A new code must promise to save this many bits: its header, the way back, and its time.
 	worthwhile = 8 * 640
-	// slack is the capacity that a page needs past its end, for loads of whole words.
-	slack = 8
+	// slack is the capacity that a page needs past its end, for loads of whole words at and just after it.
+	slack = 16
 	// maxPooled bounds the buffer that an idle encoder keeps.
 	maxPooled = 16 << 20
 )
@@ -21,16 +21,16 @@ const (
 // An encoder deflates one page at a time.
 type encoder struct {
 	matcher
-	clean  bool // the matcher knows nothing of an earlier page
-	size   int
-	done   int   // how much of text is written
-	latest []int // where each run last appeared
+	clean      bool // the matcher knows nothing of an earlier page
+	dictionary *Dictionary
+	size       int
+	done       int   // how much of text is written
+	latest     []int // where each run last appeared
 
-	out      []byte
-	cursor   cursor
-	code     *code
-	prepared *code
-	fitted   code
+	out    []byte
+	cursor cursor
+	code   *code
+	fitted code
 
 	counts   histogram // of the sample
 	sampled  int       // how much text that is
@@ -41,7 +41,7 @@ type encoder struct {
 var encoders = sync.Pool{New: func() any { return new(encoder) }}
 
 func (e *encoder) release() {
-	e.text, e.code, e.prepared = bufferOf(nil), nil, nil
+	e.text, e.code, e.dictionary = bufferOf(nil), nil, nil
 	if len(e.out) <= maxPooled {
 		encoders.Put(e)
 	}
@@ -50,24 +50,36 @@ func (e *encoder) release() {
 // deflate returns the compressed text, which is valid until release.
 func (e *encoder) deflate(d *Dictionary, text []byte, marks []mark) []byte {
 	e.start(d, text)
-	repeats := 0 // marks[repeats:i] wait to be written with the dynamic text around them
-	for i := range marks {
-		m := &marks[i]
-		if distance := m.at - e.latest[m.id]; distance <= window {
-			m.distance = uint16(distance)
-		} else {
-			e.dynamic(marks[repeats:i], m.at)
-			e.static(d.runs[m.id])
-			repeats = i + 1
+	for {
+		n := e.countRepeats(marks)
+		if n == len(marks) {
+			break
 		}
-		e.latest[m.id] = m.at
+		first := marks[n]
+		e.dynamic(marks[:n], first.at)
+		e.static(d.runs[first.id])
+		e.latest[first.id], marks = first.at, marks[n+1:]
 	}
-	e.dynamic(marks[repeats:], len(text))
+	e.dynamic(marks, len(text))
 
 	// Any block may turn out to be followed by another, so an empty one ends the stream.
 	const emptyLastBlock = 0b011
 	e.put(e.code.literals[endOfBlock].then(newWord(emptyLastBlock, 3+7)))
-	return e.out[:e.cursor.at+int(e.cursor.size+7)/8]
+	return e.out[:(e.cursor.bitsSince(bufferOf(e.out))+7)/8]
+}
+
+// countRepeats counts the marks up to the first whose run has not appeared within the window, and sets their distances.
+func (e *encoder) countRepeats(marks []mark) int {
+	latest := e.latest
+	for i := range marks {
+		m := &marks[i]
+		last := &latest[m.id]
+		if m.at-*last > window {
+			return i
+		}
+		m.distance, *last = uint16(m.at-*last), m.at
+	}
+	return len(marks)
 }
 
 func (e *encoder) start(d *Dictionary, text []byte) {
@@ -80,12 +92,12 @@ func (e *encoder) start(d *Dictionary, text []byte) {
 		e.latest[i] = -1 << 30 // out of reach, whatever offset is added
 	}
 	clear(text[len(text) : len(text)+slack]) // it is hashed, and equal pages must give equal bytes
-	e.text, e.size, e.done, e.cursor, e.clean = bufferOf(text[:len(text)+slack]), len(text), 0, cursor{}, false
-	e.prepared, e.sampled, e.searched, e.due, e.gap = &d.code, 0, 0, 0, firstGap
-	e.openBlock(e.prepared)
+	e.text, e.size, e.done, e.cursor, e.clean = bufferOf(text[:len(text)+slack]), len(text), 0, cursor{out: bufferOf(e.out)}, false
+	e.dictionary, e.sampled, e.searched, e.due, e.gap = d, 0, 0, 0, firstGap
+	e.openBlock(&d.code)
 }
 
-func (e *encoder) put(w word) { e.cursor = e.cursor.add(w).flush(bufferOf(e.out)) }
+func (e *encoder) put(w word) { e.cursor = e.cursor.add(w).flush() }
 
 func (e *encoder) openBlock(c *code) {
 	e.code = c
@@ -96,7 +108,7 @@ func (e *encoder) openBlock(c *code) {
 
 // static writes a run that has not appeared within the window.
 func (e *encoder) static(run *Run) {
-	prepared := e.prepared
+	prepared := &e.dictionary.code
 	if e.code != prepared {
 		if len(run.text) < longRun {
 			e.dynamic(nil, e.done+len(run.text))
@@ -106,21 +118,17 @@ func (e *encoder) static(run *Run) {
 		e.openBlock(prepared)
 		e.due, e.gap = 0, firstGap
 	}
-	start, out, c := e.done, bufferOf(e.out), e.cursor
+	start, bits, c := e.done, bufferOf(e.dictionary.bits), e.cursor
 	for i := range run.steps {
 		s := &run.steps[i]
-		c = c.add(s.bits).flush(out)
-		if s.length == 0 {
-			continue
+		if c = c.copy(bits.from(int(s.from)), int(s.size)); s.length == 0 {
+			break
 		}
 		at := start + int(s.at)
 		if distance := at - e.latest[s.source] - int(s.offset); distance <= window {
-			c = c.add(prepared.lengths[uint8(s.length-minMatch)]).add(prepared.distance(distance)).flush(out)
-			continue
-		}
-		// The source is too far back, or not in this page.
-		for end := at + int(s.length); at < end; at++ {
-			c = c.add(prepared.literals[e.text.load8(at)]).flush(out)
+			c = c.add(prepared.length(int(s.length))).add(prepared.distance(distance)).flush()
+		} else { // the source is too far back, or not in this page
+			c = prepared.writeLiterals(c, e.text, at, at+int(s.length))
 		}
 	}
 	e.cursor, e.done = c, start+len(run.text)
@@ -129,7 +137,7 @@ func (e *encoder) static(run *Run) {
 // dynamic writes the text up to end, in which the marked runs are all repeats.
 func (e *encoder) dynamic(repeats []mark, end int) {
 	if len(repeats) == 0 && end-e.done < minSearch {
-		e.write(nil, end)
+		e.cursor, e.done = e.code.writeLiterals(e.cursor, e.text, e.done, end), end
 		return
 	}
 	if !e.clean {
@@ -137,51 +145,23 @@ func (e *encoder) dynamic(repeats []mark, end int) {
 		e.clean = true
 	}
 	for e.done < end {
-		reached, used := e.findAll(repeats, e.done, min(e.done+batch, end), end)
+		matches, reached, used := e.find(repeats, e.done, min(e.done+batch, end), end)
 		repeats = repeats[used:]
 		if e.searched += reached - e.done; e.searched > e.due {
-			e.review(reached, end)
+			e.review(matches, reached, end)
 		}
-		e.write(e.matches[:e.found], reached)
+		c, at := e.code.writeMatches(e.cursor, e.text, matches, e.done)
+		e.cursor, e.done = e.code.writeLiterals(c, e.text, at, reached), reached
 	}
-}
-
-// write writes matches and the literals around them, up to end.
-func (e *encoder) write(matches []match, end int) {
-	text, out, code, c, at := e.text, bufferOf(e.out), e.code, e.cursor, e.done
-	for i := 0; ; i++ {
-		to := end
-		if i < len(matches) {
-			to = matches[i].start
-		}
-		for ; at+3 <= to; at += 3 {
-			c = c.add(code.literals[text.load8(at)]).add(code.literals[text.load8(at+1)]).add(code.literals[text.load8(at+2)]).flush(out)
-		}
-		// Up to two are left. Masks, unlike branches, cost the same however many that is.
-		first, second := word((at-to)>>63), word((at+1-to)>>63)
-		c = c.add(code.literals[text.load8(at)] & first).add(code.literals[text.load8(at+1)] & second).flush(out)
-		if i >= len(matches) {
-			break
-		}
-		at = matches[i].stop
-		length, back := at-to, code.distance(matches[i].distance)
-		for length > maxMatch {
-			part := min(maxMatch, length-minMatch)
-			c = c.add(code.lengths[uint8(part-minMatch)]).add(back).flush(out)
-			length -= part
-		}
-		c = c.add(code.lengths[uint8(length-minMatch)]).add(back).flush(out)
-	}
-	e.cursor, e.done = c, end
 }
 
 // review adds the batch that reaches so far to the sample. Once that is large enough, it starts a block
 // with a new code if the sample suggests that one will pay. The dynamic text in hand goes on until end.
-func (e *encoder) review(reached, end int) {
+func (e *encoder) review(matches []match, reached, end int) {
 	if e.sampled == 0 {
 		e.counts = histogram{}
 	}
-	e.counts.add(e.text, e.matches[:e.found], e.done, reached)
+	e.counts.add(e.text, matches, e.done, reached)
 	if e.sampled += reached - e.done; e.sampled < sample {
 		return
 	}

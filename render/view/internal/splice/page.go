@@ -35,10 +35,11 @@ func (p *Page) Reset(d *Dictionary) {
 func (p *Page) WriteRun(run *Run) {
 	at := len(p.Bytes)
 	p.marks = append(p.marks, mark{at: at, id: run.id, length: uint16(len(run.text))})
-	if room := p.Bytes[at:cap(p.Bytes)]; len(run.text) <= len(run.head) && len(room) >= len(run.head) {
-		head := run.head
-		*(*[len(head)]byte)(room) = head
+	if end := at + headSize; len(run.text) <= headSize && end <= cap(p.Bytes) {
+		room := p.Bytes[at:end:end]
 		p.Bytes = p.Bytes[:at+len(run.text)]
+		*(*[16]byte)(room) = run.head[0]
+		*(*[16]byte)(room[16:]) = run.head[1]
 		return
 	}
 	p.Bytes = append(p.Bytes, run.text...)

@@ -13,6 +13,11 @@ type buffer struct{ start unsafe.Pointer }
 
 func bufferOf(b []byte) buffer { return buffer{unsafe.Pointer(unsafe.SliceData(b))} }
 
+func (b buffer) from(at int) buffer { return buffer{unsafe.Add(b.start, at)} }
+
+// since returns how far b, which came from the other by from, starts after it.
+func (b buffer) since(other buffer) int { return int(uintptr(b.start) - uintptr(other.start)) }
+
 func (b buffer) load8(at int) byte { return *(*byte)(unsafe.Add(b.start, at)) }
 
 func (b buffer) load64(at int) uint64 {
