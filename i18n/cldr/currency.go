@@ -91,6 +91,10 @@ func (m *money) plain(code string) currency {
 // An empty code means the currency of the tag's region, or of the language's likeliest one, or else "XXX".
 // A code that CLDR does not know stands for itself.
 func (l *Locale) AppendCurrency(dst []byte, n Number, code string) []byte {
+	c := l.money().currencies[keyOf(cmp.Or(code, l.currency))]
+	if places := -int(n.exponent); c != nil && n.flags&^padded == 0 && n.long == "" && 0 <= places && places <= int(c.fraction.max) {
+		return l.appendPrice(dst, n.coefficient, places, c)
+	}
 	return l.appendCurrency(dst, n, code, numberOptions{})
 }
 
@@ -100,9 +104,6 @@ func (l *Locale) appendCurrency(dst []byte, n Number, code string, o numberOptio
 	if c == nil {
 		plain := m.plain(code)
 		c = &plain
-	}
-	if places := -int(n.exponent); o.isDefault() && n.flags&^padded == 0 && n.long == "" && 0 <= places && places <= int(c.fraction.max) {
-		return l.appendPrice(dst, n.coefficient, places, c)
 	}
 	u, pattern := c.units[min(o.currency, currencyCode)], &c.layouts.standard
 	if o.accounting {
@@ -119,7 +120,7 @@ func (s *numerals) appendPrice(dst []byte, amount uint64, places int, c *currenc
 	l, u, shown := &c.layouts.standard, c.units[currencySymbol], int(c.fraction.max)
 	dst = s.appendCount(l.unsigned.appendPrefix(dst, u), amount/powersOfTen[places], l)
 	if shown > 0 {
-		dst = s.appendPadded(append(dst, l.decimal...), amount%powersOfTen[places]*powersOfTen[shown-places], shown)
+		dst = s.appendPadded(appendFew(dst, l.decimal), amount%powersOfTen[places]*powersOfTen[shown-places], shown)
 	}
 	return l.unsigned.appendSuffix(dst, u)
 }
@@ -142,9 +143,9 @@ func (a *affixes) appendSuffix(dst []byte, u unit) []byte {
 }
 
 func (a *affix) append(dst []byte, u unit) []byte {
-	dst = append(dst, a.text...)
+	dst = appendFew(dst, a.text)
 	if a.currency {
-		dst = append(append(dst, u.text...), a.after...)
+		dst = appendFew(appendFew(dst, u.text), a.after)
 	}
 	return dst
 }

@@ -141,6 +141,8 @@ func (l *Locale) AppendFormatted(dst []byte, n Number, f NumberFormat) []byte {
 	switch n = n.shift(f.shift); {
 	case f.measure.unit != 0:
 		return l.appendMeasure(dst, n, f.measure, f.options)
+	case f.currency && f.options.isDefault():
+		return l.AppendCurrency(dst, n, f.code)
 	case f.currency:
 		return l.appendCurrency(dst, n, f.code, f.options)
 	case f.percent:

@@ -1,6 +1,8 @@
 package cldr
 
 import (
+	"encoding/binary"
+	"math/bits"
 	"strconv"
 	"unicode/utf8"
 )
@@ -32,12 +34,15 @@ func newNumerals(t table) numerals {
 
 // AppendNumber appends n. It shows up to three fraction digits, with any trailing zeros that n was parsed with.
 func (l *Locale) AppendNumber(dst []byte, n Number) []byte {
-	return l.appendNumber(dst, n, numberOptions{})
+	if n.plain() && !n.is(negative) {
+		return l.appendCount(dst, n.coefficient, &l.standard)
+	}
+	return l.appendRounded(dst, n, n.defaultFraction(), &l.standard, unit{}, numberOptions{})
 }
 
 func (l *Locale) appendNumber(dst []byte, n Number, o numberOptions) []byte {
-	if n.plain() && !n.is(negative) && o.isDefault() {
-		return l.appendCount(dst, n.coefficient, &l.standard)
+	if o.isDefault() {
+		return l.AppendNumber(dst, n)
 	}
 	if o.notation != standardNotation {
 		return l.appendCompact(dst, n, l.compacts().numbers(o.notation), &l.standard, unit{}, o)
@@ -56,11 +61,8 @@ func (l *Locale) appendPercent(dst []byte, n Number, o numberOptions) []byte {
 
 // appendCount is the short way for whole numbers, which need no rounding.
 func (s *numerals) appendCount(dst []byte, count uint64, l *layout) []byte {
-	switch {
-	case count < 100:
+	if l.primary == 0 || count < powersOfTen[l.primary+s.minGrouping-1] {
 		return s.appendPadded(dst, count, 1)
-	case l.primary == 0 || count < powersOfTen[l.primary+s.minGrouping-1]:
-		return s.appendPadded(dst, count, 3)
 	}
 	return s.appendGroups(dst, count, l.primary, l)
 }
@@ -71,7 +73,7 @@ func (s *numerals) appendGroups(dst []byte, count uint64, size int, l *layout) [
 	if count < unit {
 		return s.appendPadded(dst, count, 1)
 	}
-	dst = append(s.appendGroups(dst, count/unit, l.secondary, l), l.group...)
+	dst = appendFew(s.appendGroups(dst, count/unit, l.secondary, l), l.group)
 	return s.appendPadded(dst, count%unit, size)
 }
 
@@ -129,21 +131,33 @@ func (s *numerals) appendWhole(dst []byte, d decimal, width int, l *layout, minG
 
 // appendPadded writes at least width digits, with no groups.
 func (s *numerals) appendPadded(dst []byte, v uint64, width int) []byte {
-	if v >= 100 || width > 2 {
-		dst, v, width = s.appendPadded(dst, v/100, width-2), v%100, 2
+	if v >= 1e4 || width > 4 {
+		dst, v, width = s.appendPadded(dst, v/1e4, width-4), v%1e4, 4
 	}
+	// The four digits are made at once, a byte each, the first in the lowest.
+	pairs := uint32(v)/100 | uint32(v)%100<<16
+	tens := pairs * 103 >> 10 & 0x000f_000f
+	digits := tens | (pairs-10*tens)<<8
+	zeros := min(bits.TrailingZeros32(digits|1<<24)/8, 4-width)
+	digits >>= 8 * zeros & 31
 	if s.zeroDigit == '0' {
-		if v >= 10 || width == 2 {
-			return append(dst, '0'+byte(v/10), '0'+byte(v%10))
-		}
-		return append(dst, '0'+byte(v))
+		dst = binary.LittleEndian.AppendUint32(dst, digits|0x30303030)
+		return dst[:len(dst)-zeros]
 	}
-	if v >= 10 || width == 2 {
-		dst = s.appendDigit(dst, byte(v/10))
+	for range 4 - zeros {
+		dst, digits = s.appendDigit(dst, byte(digits)), digits>>8
 	}
-	return s.appendDigit(dst, byte(v%10))
+	return dst
 }
 
 func (s *numerals) appendDigit(dst []byte, digit byte) []byte {
 	return utf8.AppendRune(dst, s.zeroDigit+rune(digit))
+}
+
+// appendFew is append for a separator or a symbol, which it copies without a call.
+func appendFew(dst []byte, s string) []byte {
+	for i := range len(s) {
+		dst = append(dst, s[i])
+	}
+	return dst
 }

@@ -117,30 +117,37 @@ func (c *calendar) bind(p pattern) pattern {
 
 func (l *Locale) appendPattern(dst []byte, t time.Time, p pattern) []byte {
 	// Shifting to UTC once spares each field the search for the zone's offset.
-	_, offset := t.Zone()
-	m := moment{system: l.system, wall: t.UTC().Add(time.Duration(offset) * time.Second)}
+	m := moment{system: l.system, wall: t}
+	if t.Location() != time.UTC {
+		_, offset := t.Zone()
+		m.wall = t.UTC().Add(time.Duration(offset) * time.Second)
+	}
 	m.date = l.system.date(m.wall)
 	for i := range p {
-		switch f := &p[i]; f.letter {
-		case 0:
-			dst = append(dst, f.text...)
-		case 'z', 'v', 'V', 'O', 'Z', 'X', 'x':
+		switch f := &p[i]; {
+		case f.letter == 0:
+			dst = appendFew(dst, f.text)
+		case f.names != nil:
+			dst = append(dst, f.names[m.value(f)]...)
+		case f.zone():
 			dst = l.appendZone(dst, t, f)
 		default:
-			dst = l.appendField(dst, m.value(f), f)
+			value := m.value(f)
+			if value < 0 {
+				dst, value = append(dst, '-'), -value
+			}
+			dst = l.appendPadded(dst, uint64(value), f.width)
 		}
 	}
 	return dst
 }
 
-func (l *Locale) appendField(dst []byte, value int, f *field) []byte {
-	if f.names != nil {
-		return append(dst, f.names[value]...)
+func (f *field) zone() bool {
+	switch f.letter {
+	case 'z', 'v', 'V', 'O', 'Z', 'X', 'x':
+		return true
 	}
-	if value < 0 {
-		dst, value = append(dst, '-'), -value
-	}
-	return l.appendPadded(dst, uint64(value), f.width)
+	return false
 }
 
 type moment struct {
