@@ -20,28 +20,52 @@ type pathText string
 var pathTextType = reflect.TypeFor[pathText]()
 
 func appendURL(e *env, dst []byte, args []reflect.Value) ([]byte, error) {
-	// The path is put together at the end of dst, and the URL then takes its place.
-	start, dots := len(dst), false
-	dst = append(dst, textOf(args[0])...)
+	u := e.newPath(textOf(args[0]))
 	for _, part := range args[1:] {
 		switch part = value.Concrete(part); {
 		case part.CanInt() && value.Plain(part):
-			dst = strconv.AppendInt(dst, part.Int(), 10)
+			u.addInt(part.Int())
 		case part.IsValid() && part.Type() == pathTextType:
-			dst = append(dst, part.String()...)
-		case bytes.IndexByte(dst[start:], '?') >= 0:
-			dst = append(dst, url.QueryEscape(textOf(part))...)
+			u.addVerbatim(part.String())
 		default:
-			text := url.PathEscape(textOf(part))
-			dst, dots = append(dst, text...), dots || text == "." || text == ".."
+			u.add(textOf(part))
 		}
 	}
-	if dots {
-		dst = append(dst[:start], disarmDots(string(dst[start:]))...)
+	return e.appendURL(dst, &u), nil
+}
+
+// A pathBuilder puts together the arguments of url.
+type pathBuilder struct {
+	path  []byte
+	query bool // the path has reached its query
+	dots  bool // a value is "." or ".."
+}
+
+func (e *env) newPath(start string) pathBuilder {
+	return pathBuilder{path: append(e.path[:0], start...), query: strings.Contains(start, "?")}
+}
+
+func (u *pathBuilder) addVerbatim(text string) {
+	u.path, u.query = append(u.path, text...), u.query || strings.Contains(text, "?")
+}
+
+func (u *pathBuilder) addInt(n int64) { u.path = strconv.AppendInt(u.path, n, 10) }
+
+func (u *pathBuilder) add(text string) {
+	if u.query {
+		u.path = append(u.path, url.QueryEscape(text)...)
+		return
 	}
-	end := len(dst)
-	dst = e.site.AppendURL(dst, e.Table.Locale(), value.Borrow(dst[start:]))
-	return e.absolute(append(dst[:start], dst[end:]...), start), nil
+	u.path, u.dots = append(u.path, url.PathEscape(text)...), u.dots || text == "." || text == ".."
+}
+
+func (e *env) appendURL(dst []byte, u *pathBuilder) []byte {
+	e.path = u.path
+	path := value.Borrow(u.path)
+	if u.dots {
+		path = disarmDots(path)
+	}
+	return e.absolute(e.site.AppendURL(dst, e.Table.Locale(), path), len(dst))
 }
 
 // absolute puts the scope's origin, if it has one, before the address at dst[start:], unless that has a host.

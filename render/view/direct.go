@@ -8,24 +8,27 @@ import (
 	"github.com/weir/weir/i18n/cldr"
 )
 
-// A directFunc compiles the usual call of a formatter, that of a field with constant options, so that
-// nothing is boxed or parsed as it runs. The code calls general for a value of another type.
-// The result is nil if the options are not ones that it takes.
-type directFunc func(x field, options []reflect.Value, general func(*frame)) func(*frame)
+// A directFunc compiles the usual call of a function, whose arguments are fields and constants, so that nothing
+// is boxed or parsed as it runs. The code calls general for a field of a type that it does not read.
+// The result is nil if the arguments are not ones that it takes.
+type directFunc func(args []expr, general func(*frame)) func(*frame)
 
 // direct returns general, or quicker code that writes the same.
 func (call *call) direct(general func(*frame)) func(*frame) {
-	if call.fn.direct == nil || call.args[0].field.member == nil || !allConstant(call.args[1:]) {
-		return general
-	}
-	var options []reflect.Value
-	for _, arg := range call.args[1:] {
-		options = append(options, arg.value)
-	}
-	if code := call.fn.direct(call.args[0].field, options, general); code != nil {
-		return code
+	if call.fn.direct != nil {
+		if code := call.fn.direct(call.args, general); code != nil {
+			return code
+		}
 	}
 	return general
+}
+
+// fieldAndOptions parts the arguments of a formatter, and reports whether they are a field and constants.
+func fieldAndOptions(args []expr) (x field, options []reflect.Value, ok bool) {
+	for _, arg := range args[1:] {
+		options = append(options, arg.value)
+	}
+	return args[0].field, options, args[0].field.member != nil && allConstant(args[1:])
 }
 
 func withDirect(fn *function, direct directFunc) *function {
@@ -43,7 +46,11 @@ func (x field) number(f *frame) (cldr.Number, bool) {
 	return cldr.Number{}, false
 }
 
-func directNumber(x field, _ []reflect.Value, general func(*frame)) func(*frame) {
+func directNumber(args []expr, general func(*frame)) func(*frame) {
+	x, _, ok := fieldAndOptions(args)
+	if !ok {
+		return nil
+	}
 	return func(f *frame) {
 		if n, ok := x.number(f); ok {
 			f.page.Bytes = f.env.locale.AppendNumber(f.page.Bytes, n)
@@ -53,11 +60,12 @@ func directNumber(x field, _ []reflect.Value, general func(*frame)) func(*frame)
 	}
 }
 
-func directCurrency(x field, options []reflect.Value, general func(*frame)) func(*frame) {
-	code := textOf(options[0])
-	if len(code) != len("EUR") {
+func directCurrency(args []expr, general func(*frame)) func(*frame) {
+	x, options, ok := fieldAndOptions(args)
+	if !ok || len(textOf(options[0])) != len("EUR") {
 		return nil
 	}
+	code := textOf(options[0])
 	return func(f *frame) {
 		if n, ok := x.number(f); ok {
 			f.page.Bytes = f.env.locale.AppendCurrency(f.page.Bytes, n, code)
@@ -68,9 +76,13 @@ func directCurrency(x field, options []reflect.Value, general func(*frame)) func
 }
 
 func directMoment(fallback string, format func(*cldr.Locale, []byte, time.Time, cldr.Style) []byte) directFunc {
-	return func(x field, options []reflect.Value, general func(*frame)) func(*frame) {
-		style, ok := cldr.ParseStyle(cmp.Or(option(options, 0), fallback))
+	return func(args []expr, general func(*frame)) func(*frame) {
+		x, options, ok := fieldAndOptions(args)
 		if !ok || len(options) > 1 {
+			return nil
+		}
+		style, ok := cldr.ParseStyle(cmp.Or(option(options, 0), fallback))
+		if !ok {
 			return nil
 		}
 		return func(f *frame) {
@@ -80,5 +92,39 @@ func directMoment(fallback string, format func(*cldr.Locale, []byte, time.Time, 
 				general(f)
 			}
 		}
+	}
+}
+
+func directURL(args []expr, general func(*frame)) func(*frame) {
+	if !args[0].constant {
+		return nil
+	}
+	type part struct {
+		field
+		verbatim string // if there is no field
+	}
+	start, parts := textOf(args[0].value), make([]part, len(args)-1)
+	for i, arg := range args[1:] {
+		if parts[i].field = arg.field; arg.value.IsValid() && arg.value.Type() == pathTextType {
+			parts[i].verbatim = arg.value.String()
+		} else if arg.field.member == nil {
+			return nil
+		}
+	}
+	return func(f *frame) {
+		u := f.env.newPath(start)
+		for i := range parts {
+			if p := &parts[i]; p.member == nil {
+				u.addVerbatim(p.verbatim)
+			} else if s := p.scalar(f); s.Kind == reflect.String {
+				u.add(s.Text)
+			} else if s.Kind == reflect.Int {
+				u.addInt(s.Int())
+			} else {
+				general(f)
+				return
+			}
+		}
+		f.page.Bytes = f.env.appendURL(f.page.Bytes, &u)
 	}
 }

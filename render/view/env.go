@@ -15,6 +15,7 @@ type env struct {
 	locale  *cldr.Locale
 	rtl     bool
 	folding *compiler       // set while the compiler folds, which then hears of each message used
+	path    []byte          // where url puts a path together
 	dicts   map[uintptr]any // made by dict in a strict render, and so not the page's data
 }
 

@@ -34,7 +34,7 @@ type field struct {
 	variable int
 }
 
-func (x field) scalar(f *frame) value.Scalar { return x.member.Scalar(f.variables[x.variable]) }
+func (x field) scalar(f *frame) value.Scalar { return x.member.Scalar(&f.variables[x.variable]) }
 
 func constant(v reflect.Value) expr {
 	return expr{constant: true, value: v, eval: func(*frame) reflect.Value { return v }}

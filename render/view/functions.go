@@ -70,7 +70,7 @@ var functions = withIsolating(map[string]*function{
 	"list":     formatter("list ITEMS [TYPE]", 1, 2, appendList),
 	"relative": {usage: "relative TIME, or relative NUMBER UNIT", min: 1, max: 2, needs: needsClock, text: unlessAbsent(appendRelative)},
 
-	"url":        {usage: "url PATH [PART]...", min: 1, max: -1, text: appendURL},
+	"url":        {usage: "url PATH [PART]...", min: 1, max: -1, text: appendURL, direct: directURL},
 	verbatim:     {min: 1, max: 1, needs: needsNothing, value: func(_ *env, args []reflect.Value) (any, error) { return pathText(args[0].String()), nil }},
 	"asset":      {usage: "asset PATH", min: 1, max: 1, text: appendAsset},
 	"absolute":   {usage: "absolute ADDRESS", min: 1, max: 1, needs: needsLinks, text: appendAbsolute, replaceable: true},

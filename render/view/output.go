@@ -16,7 +16,7 @@ func NewOutput() *Output { return outputs.Get().(*Output) }
 // Release gives o back to the pool. Neither o nor its Bytes may be used afterwards.
 func (o *Output) Release() {
 	o.reset()
-	if cap(o.frame.page.Bytes)+cap(o.frame.arena)+cap(o.frame.env.keys) <= maxPooled {
+	if cap(o.frame.page.Bytes)+cap(o.frame.arena)+cap(o.frame.env.keys)+cap(o.frame.env.path) <= maxPooled {
 		outputs.Put(o)
 	}
 }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/weir/weir/i18n"
 	"github.com/weir/weir/i18n/message"
-	"github.com/weir/weir/render/view/internal/escape"
 	"github.com/weir/weir/render/view/internal/splice"
 	"github.com/weir/weir/render/view/internal/value"
 )
@@ -86,7 +85,7 @@ func (f *frame) run(b *binding, dot reflect.Value) (err error) {
 	p := b.program
 	f.env.folded = p.keys
 	f.page.Reset(&p.dictionary)
-	f.page.Bytes = slices.Grow(f.page.Bytes, f.longest+escape.Room)
+	f.page.Bytes = slices.Grow(f.page.Bytes, f.longest)
 	f.reserve(p.main.variables, p.temporaries)
 	f.at, f.misses = p.root, b.misses
 	variables := f.variables

@@ -81,7 +81,10 @@ func WithQuery(address, query string) string {
 
 // appendOwnPath appends a path that is no page's. Browsers would read a second slash at its start as another host.
 func appendOwnPath(dst []byte, path string) []byte {
-	return append(append(dst, '/'), strings.TrimLeft(path, "/\\\t\r\n")...)
+	for path != "" && (path[0] == '/' || path[0] == '\\' || path[0] == '\t' || path[0] == '\r' || path[0] == '\n') {
+		path = path[1:]
+	}
+	return append(append(dst, '/'), path...)
 }
 
 // cutSuffix splits an address before its query or fragment.

@@ -101,11 +101,24 @@ func isSlash(r rune) bool { return r == '/' }
 // Decode undoes percent-encoding. It refuses what no page's address holds: bad escapes, invalid
 // UTF-8, control characters, and the segments "." and "..".
 func Decode(encoded string) (string, bool) {
+	if isPlain(encoded) {
+		return encoded, true
+	}
 	path, err := url.PathUnescape(encoded)
 	if err != nil || !Valid(path) {
 		return "", false
 	}
 	return path, true
+}
+
+// isPlain reports whether s is printable ASCII with no dot or percent sign, which leaves nothing to decode or refuse.
+func isPlain(s string) bool {
+	for i := range len(s) {
+		if c := s[i]; c < ' ' || c > '~' || c == '%' || c == '.' {
+			return false
+		}
+	}
+	return true
 }
 
 // Valid reports whether [Decode] could return path.

@@ -25,7 +25,7 @@ func checkText(t *testing.T, text string) {
 		if got := string(c.Append([]byte("<"), text)); got != want {
 			t.Fatalf("%v: Append(%q) = %q, want %q", escapers, text, got, want)
 		}
-		if got := string(c.Append(append(make([]byte, 0, Room+1), '<'), text)); got != want {
+		if got := string(c.Append(append(make([]byte, 0, 2*len(text)), '<'), text)); got != want {
 			t.Fatalf("%v: with room, Append(%q) = %q, want %q", escapers, text, got, want)
 		}
 		if got := string(c.Rewrite([]byte("<"+text), 1)); got != want {
@@ -53,10 +53,12 @@ func TestTextMatchesTheRealEscapers(t *testing.T) {
 	}
 }
 
-func TestTheLongestShortTextFitsItsRoom(t *testing.T) {
-	for _, b := range []string{"<", "'", " ", "\x00"} {
-		checkText(t, strings.Repeat(b, maxShort))
-		checkText(t, strings.Repeat(b, maxShort+1))
+func TestEscapesAtTheEdgeOfAPiece(t *testing.T) {
+	for _, b := range []string{"<", "'", " ", "\x00", "é", "\u2028", "%41"} {
+		checkText(t, strings.Repeat(b, piece+1))
+		for before := piece - 3; before <= piece; before++ {
+			checkText(t, "&"+strings.Repeat("a", before)+b+strings.Repeat("z", 3*piece+before)+b)
+		}
 	}
 }
 

@@ -38,7 +38,7 @@ func (c *Chain) AppendValue(dst []byte, v reflect.Value) ([]byte, error) {
 func (c *Chain) AppendNumber(dst []byte, s value.Scalar) ([]byte, bool) {
 	switch {
 	case c.first == jsValue && c.known && s.Kind == reflect.Int:
-		return append(appendInt(append(dst, c.pad...), s.Int()), c.pad...), true
+		return appendFew(appendInt(appendFew(dst, c.pad), s.Int()), c.pad), true
 	case !c.keepsNumbers:
 	case s.Kind == reflect.Int:
 		return appendInt(dst, s.Int()), true

@@ -69,7 +69,9 @@ func (t *tokenizer) run(id int32) []token {
 	return tokens
 }
 
-func (t *tokenizer) chain(at int) uint64 { return hash(uint64(load32(t.text, at)), 8) >> (64 - chainBits) }
+func (t *tokenizer) chain(at int) uint64 {
+	return hash(uint64(load32(t.text, at)), 8) >> (64 - chainBits)
+}
 
 // longest returns the longest match for the text at a position of run id, if any.
 func (t *tokenizer) longest(at int, id int32) (best token) {

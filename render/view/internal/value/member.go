@@ -26,9 +26,10 @@ type plan struct {
 	onValue   *Func
 	onPointer *Func
 
-	scalar reflect.Kind // of a direct field of a basic type
-	isTime bool         // the direct field is a time.Time
-	offset uintptr
+	scalar   reflect.Kind // of a direct field of a basic type
+	isTime   bool         // the direct field is a time.Time
+	readable bool         // it is either
+	offset   uintptr
 }
 
 var noPlan = &plan{direct: -1}
@@ -42,11 +43,7 @@ func NewMember(name string) *Member {
 
 // Get evaluates the member of v, without arguments.
 func (m *Member) Get(v reflect.Value) (reflect.Value, error) {
-	held := v
-	if held.Kind() == reflect.Pointer || held.Kind() == reflect.Interface {
-		held = held.Elem()
-	}
-	switch held.Kind() {
+	switch held := inside(v); held.Kind() {
 	case reflect.Struct:
 		if p := m.latest.Load(); p.direct >= 0 && sameType(p.typ, held.Type()) {
 			return held.Field(p.direct), nil
@@ -57,6 +54,14 @@ func (m *Member) Get(v reflect.Value) (reflect.Value, error) {
 		}
 	}
 	return m.GetBoxed(v)
+}
+
+// inside follows one pointer or interface, if v is one.
+func inside(v reflect.Value) reflect.Value {
+	if v.Kind() == reflect.Pointer || v.Kind() == reflect.Interface {
+		return v.Elem()
+	}
+	return v
 }
 
 // GetBoxed is Get without its shortcuts, which take map entries out of their interfaces.
@@ -138,6 +143,7 @@ func newPlan(t reflect.Type, name string) *plan {
 			if p.offset, p.isTime = field.Offset, field.Type == reflect.TypeFor[time.Time](); field.Type == basicTypes[field.Type.Kind()] {
 				p.scalar = field.Type.Kind()
 			}
+			p.readable = p.isTime || p.scalar != reflect.Invalid
 		}
 	}
 	return p

@@ -19,9 +19,9 @@ func entries(v reflect.Value) map[string]any {
 }
 
 // Scalar is Get for a JSON entry of a basic type. For anything else it gives the zero Scalar and does nothing.
-func (m *Member) Scalar(v reflect.Value) Scalar {
-	if v = Concrete(v); v.Kind() == reflect.Map {
-		return m.scalarEntry(v)
+func (m *Member) Scalar(v *reflect.Value) Scalar {
+	if held := inside(*v); held.Kind() == reflect.Map {
+		return m.scalarEntry(held)
 	}
 	return Scalar{}
 }

@@ -12,9 +12,17 @@ import (
 func Borrow(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
 
 // sameType is a == b without the call that comparing interfaces makes: every Type is a pointer of one type.
-func sameType(a, b reflect.Type) bool {
-	type words struct{ _, data unsafe.Pointer }
-	return (*words)(unsafe.Pointer(&a)).data == (*words)(unsafe.Pointer(&b)).data
+func sameType(a, b reflect.Type) bool { return typePointer(&a) == typePointer(&b) }
+
+func typePointer(t *reflect.Type) unsafe.Pointer { return (*[2]unsafe.Pointer)(unsafe.Pointer(t))[1] }
+
+// field returns where the plan's field is in v, or nil if v is not of the plan's type. A reflect.Value starts with
+// its type and, for a struct that is more than a pointer, its address.
+func (p *plan) field(v *reflect.Value) unsafe.Pointer {
+	if words := (*[2]unsafe.Pointer)(unsafe.Pointer(v)); words[0] == typePointer(&p.typ) && p.readable {
+		return unsafe.Add(words[1], p.offset)
+	}
+	return nil
 }
 
 // entries returns the map[string]any that v holds. A map is one pointer.
@@ -25,18 +33,19 @@ func entries(v reflect.Value) map[string]any {
 
 // Scalar is Get for a field or JSON entry of a basic type, which it reads
 // directly. For anything else it gives the zero Scalar and does nothing.
-func (m *Member) Scalar(v reflect.Value) Scalar {
-	if v.Kind() == reflect.Pointer || v.Kind() == reflect.Interface {
-		v = v.Elem()
-	}
-	if v.Kind() == reflect.Map {
-		return m.scalarEntry(v)
-	}
+func (m *Member) Scalar(v *reflect.Value) Scalar {
 	p := m.latest.Load()
-	if !v.CanAddr() || !sameType(v.Type(), p.typ) {
-		return Scalar{}
+	field := p.field(v)
+	if field == nil {
+		held := inside(*v)
+		if held.Kind() == reflect.Map {
+			return m.scalarEntry(held)
+		}
+		if field = p.field(&held); field == nil {
+			return Scalar{}
+		}
 	}
-	switch field := unsafe.Add(unsafe.Pointer(v.UnsafeAddr()), p.offset); p.scalar {
+	switch p.scalar {
 	case reflect.String:
 		return Scalar{Kind: reflect.String, Text: *(*string)(field)}
 	case reflect.Int:
@@ -53,11 +62,8 @@ func (m *Member) Scalar(v reflect.Value) Scalar {
 
 // Time is Scalar for a field that is a time.Time. For anything else it gives nil.
 func (m *Member) Time(v reflect.Value) *time.Time {
-	if v.Kind() == reflect.Pointer || v.Kind() == reflect.Interface {
-		v = v.Elem()
-	}
-	if p := m.latest.Load(); p.isTime && v.CanAddr() && sameType(v.Type(), p.typ) {
-		return (*time.Time)(unsafe.Add(unsafe.Pointer(v.UnsafeAddr()), p.offset))
+	if p, held := m.latest.Load(), inside(v); p.isTime {
+		return (*time.Time)(p.field(&held))
 	}
 	return nil
 }
