@@ -47,7 +47,7 @@ func printMemory(t testing.TB) {
 		rig.Check(build.Run())
 	}
 	rig.Heading("Resident memory in MiB, and times in ms. The reload follows a change to one catalog.",
-		"Site", "At start", "After a crawl", "Peak", "Start", "Reload", "Reload ÷ start", "Reload of the default locale")
+		"Site", "At start", "After a crawl", "Peak", "Start", "Reload", "Reload ÷ start", "Reload of the default locale", "Reload of the layout")
 	mid := site{dir: t.TempDir(), locales: allLocales[:50], messages: 10_000, views: 200}
 	mid.generate()
 	measure(t, mid)
@@ -82,11 +82,13 @@ func measure(t testing.TB, s site, env ...string) {
 	atStart, _ := r.memory()
 	r.crawl()
 	crawled, _ := r.memory()
-	reloaded, reloadedDefault := r.reload(s.locales[1]), r.reload(s.locales[0])
+	reloaded := r.reload(s.locales[1], func(mark string) { s.writeCatalog(s.locales[1], mark) })
+	reloadedDefault := r.reload(s.locales[0], func(mark string) { s.writeCatalog(s.locales[0], mark) })
+	reloadedLayout := r.reload(s.locales[0], s.writeLayout)
 	r.crawl()
 	_, peak := r.memory()
-	fmt.Printf("| %s | %d | %d | %d | %d | %d | %.2f | %d |\n", strings.Join(append([]string{s.String()}, env...), ", "),
-		atStart, crawled, peak, started.Milliseconds(), reloaded.Milliseconds(), reloaded.Seconds()/started.Seconds(), reloadedDefault.Milliseconds())
+	fmt.Printf("| %s | %d | %d | %d | %d | %d | %.2f | %d | %d |\n", strings.Join(append([]string{s.String()}, env...), ", "),
+		atStart, crawled, peak, started.Milliseconds(), reloaded.Milliseconds(), reloaded.Seconds()/started.Seconds(), reloadedDefault.Milliseconds(), reloadedLayout.Milliseconds())
 }
 
 func (r *run) memory() (residentMiB, peakMiB int64) {
@@ -95,12 +97,12 @@ func (r *run) memory() (residentMiB, peakMiB int64) {
 	return resident >> 20, peak >> 20
 }
 
-// reload returns the median time of three reloads, each after a change to one locale's file.
-func (r *run) reload(locale string) time.Duration {
+// reload returns the median time of three reloads, each after a change that puts a mark on the locale's pages.
+func (r *run) reload(locale string, change func(mark string)) time.Duration {
 	var times []time.Duration
 	for range 3 {
 		mark := fmt.Sprint(" #", time.Now().UnixNano())
-		r.writeCatalog(locale, mark)
+		change(mark)
 		request := rig.Must(http.NewRequest(http.MethodPost, "http://"+r.admin+"/api/invalidate", strings.NewReader("{}")))
 		request.Header = http.Header{"Authorization": {"Bearer " + adminToken}, "Content-Type": {"application/json"}}
 		begun := time.Now()

@@ -15,7 +15,7 @@ var allLocales = append(bigsite.Locales[:50:50], strings.Fields(`am as az be bs 
 	my nb ne nn or pa ps pt-PT sd si so sr tg tk tt ug uz wo xh yo zu zh-Hant es-419 fr-CA en-GB`)...)
 
 const layout = `<!doctype html><html lang="{{locale}}" dir="{{dir}}"><head><title>{{t %q}}</title></head>
-<body><main>{{block "content" .}}{{end}}</main></body></html>`
+<body><main>{{block "content" .}}{{end}}</main>%s</body></html>`
 
 // A site is a generated folder whose pages share out the messages.
 type site struct {
@@ -38,11 +38,15 @@ func (s site) generate() {
 	for _, locale := range s.locales {
 		s.writeCatalog(locale, "")
 	}
-	s.write("views/layouts/base.html", fmt.Appendf(nil, layout, bigsite.Key(0)))
+	s.writeLayout("")
 	for view := range s.views {
 		s.write(fmt.Sprintf("views/pages/p%d.html", view), bigsite.View(view, s.messages, s.views))
 		s.write(fmt.Sprintf("data/p%d.json", view), []byte(`{"Name": "Ada", "Count": 3}`))
 	}
+}
+
+func (s site) writeLayout(mark string) {
+	s.write("views/layouts/base.html", fmt.Appendf(nil, layout, bigsite.Key(0), mark))
 }
 
 // writeCatalog adds a mark to the title, which every page shows.
