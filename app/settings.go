@@ -104,6 +104,10 @@ func (s Setting) value(c *Config) reflect.Value {
 // yamlNoise is what the YAML library says of positions and Go types, which mean nothing to the reader here.
 var yamlNoise = regexp.MustCompile(`yaml: (unmarshal errors:\n\s*)?|line \d+: | in type \S+`)
 
+func (s Setting) explain(err error) error {
+	return fmt.Errorf("%s: %s", s.Name, yamlNoise.ReplaceAllString(err.Error(), ""))
+}
+
 // parse reads text, which is YAML unless the setting is a string.
 func (s Setting) parse(text string) (reflect.Value, error) {
 	value := reflect.New(s.value(&Config{}).Type()).Elem()
@@ -115,7 +119,7 @@ func (s Setting) parse(text string) (reflect.Value, error) {
 		decoder := yaml.NewDecoder(strings.NewReader(text))
 		decoder.KnownFields(true)
 		if err := decoder.Decode(value.Addr().Interface()); err != nil {
-			return value, fmt.Errorf("%s: %s", s.Name, yamlNoise.ReplaceAllString(err.Error(), ""))
+			return value, s.explain(err)
 		}
 	}
 	return value, nil
@@ -229,6 +233,13 @@ func (c *Config) applyKey(name string, node *yaml.Node) error {
 	if err != nil {
 		return err
 	}
+	if node.Kind == yaml.MappingNode && (name == "redirects" || name == "slugs") {
+		value, err := s.decodeLongMap(node)
+		if err == nil && !c.given[name] {
+			c.take(s, value, "")
+		}
+		return err
+	}
 	var text string
 	if s.value(c).Kind() == reflect.String {
 		if node.Decode(&text) != nil {
@@ -247,4 +258,21 @@ func (c *Config) applyKey(name string, node *yaml.Node) error {
 		c.take(s, value, text)
 	}
 	return err
+}
+
+// decodeLongMap decodes one pair at a time. The YAML library compares each key of a mapping with every other,
+// which for the thousands of addresses of a site that has moved takes seconds at each reload.
+func (s Setting) decodeLongMap(node *yaml.Node) (reflect.Value, error) {
+	value, seen := reflect.New(s.value(&Config{}).Type()), map[string]int{}
+	for pair := range slices.Chunk(node.Content, 2) {
+		key := pair[0]
+		if first, twice := seen[key.Value]; twice {
+			return value, fmt.Errorf("%s: %q is on lines %d and %d", s.Name, key.Value, first, key.Line)
+		}
+		seen[key.Value] = key.Line
+		if err := (&yaml.Node{Kind: yaml.MappingNode, Content: pair}).Decode(value.Interface()); err != nil {
+			return value, s.explain(err)
+		}
+	}
+	return value.Elem(), nil
 }

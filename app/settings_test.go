@@ -24,7 +24,10 @@ func TestAWrittenZeroIsNotTheDefault(t *testing.T) {
 }
 
 func TestUnusableSettingsAreRefused(t *testing.T) {
-	for line, want := range map[string]string{"max-connections: 0": "above zero", "admin-token: a": "at least 16 characters"} {
+	for line, want := range map[string]string{
+		"max-connections: 0": "above zero", "admin-token: a": "at least 16 characters",
+		"redirects:\n  /a: /b\n  /c: /b\n  /a: /d": `"/a" is on lines 2 and 4`, "slugs: {/a: /b}": "slugs: cannot unmarshal",
+	} {
 		if _, err := (app.Config{Files: shop("weir.yaml", line)}).Resolve(); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", line, err, want)
 		}
