@@ -12,6 +12,7 @@
 //	cached.go      answers from the page cache, or supplies the loader's data from it
 //	serve.go       gets a slot of the limiter, or else the busy page
 //	rendering.go   runs the loaders and the view, in that slot
+//	sharing.go     decides whether a proxy may keep the response
 //
 // Everything before the slot is cheap and bounded, and a warm page makes no Redis or SQL call.
 // A loader gets a [Request] that owns its data, never Fiber's context, because the client is answered

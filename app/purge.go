@@ -108,7 +108,7 @@ func (live *liveRelease) routesBelow(prefix string) (tags []string) {
 			if !p.ExistsIn(l.Locale) {
 				return false
 			}
-			path, _ := route.Decode(p.address(l, params))
+			path, _ := route.Decode(p.Address(l.Locale, params))
 			pattern, err := route.Parse(path)
 			return err == nil && address.Reaches(prefix, true, pattern)
 		}

@@ -32,7 +32,7 @@ func RedirectPermanently(location string) error {
 }
 
 func (r *redirection) send(c *fiber.Ctx) error {
-	if !c.Context().IsGet() && !c.Context().IsHead() {
+	if !reads(c) {
 		return c.Redirect(encodeLocation(r.location), http.StatusSeeOther)
 	}
 	return redirect(c, r.permanent, r.location)

@@ -154,6 +154,3 @@ func (s *Site) bindPages(live *liveRelease, declared declarations) {
 	}
 	live.memoizeLinks()
 }
-
-// address returns the path of a page in a locale in which it exists.
-func (p *page) address(l *locale, params []string) string { return p.Address(l.Locale, params) }

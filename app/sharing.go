@@ -11,8 +11,8 @@ import (
 )
 
 var (
-	setCookie = []byte(fiber.HeaderSetCookie)
-	cookies   = []byte(fiber.HeaderCookie)
+	setCookieHeader = []byte(fiber.HeaderSetCookie)
+	cookieHeader    = []byte(fiber.HeaderCookie)
 )
 
 // limitSharing decides whether a proxy may keep a finished response. What shows a visitor's session or
@@ -24,13 +24,13 @@ func (v *visit) limitSharing(h *fasthttp.ResponseHeader) {
 		return
 	}
 	personal := v.personal || v.session != nil && v.session.used
-	ours := v.passage == nil || v.passage.dispatched
-	if !personal && !v.guardedFile && (!ours || len(h.PeekCanonical(setCookie)) == 0) {
+	ownRoute := v.passage != nil && !v.passage.dispatched
+	if !personal && !v.guardedFile && (ownRoute || len(h.PeekCanonical(setCookieHeader)) == 0) {
 		return
 	}
 	directives := cacheDirectives(string(control))
 	if personal {
-		encoded.AddVary(h, cookies) // or a browser would show its copy after a sign-out
+		encoded.AddVary(h, cookieHeader) // or a browser would show its copy after a sign-out
 	} else if slices.Contains(directives, "public") || slices.Contains(directives, "no-store") {
 		return
 	}
