@@ -7,11 +7,13 @@ import (
 	"runtime/metrics"
 )
 
-// By default the heap doubles between garbage collections. A large site's is mostly catalogs and cached pages, which stay,
-// so it grows by headroom instead, or by leastPercent if that is more. Less would cost CPU; make bench-memory shows the gain.
+// By default the heap doubles between garbage collections, however large it is. The command lets it grow by headroom
+// instead, within two bounds. A large site's heap is mostly catalogs and cached pages, which stay, so doubling wastes
+// memory (make bench-memory). A small site's would be collected so often that it costs CPU (make bench-https).
 const (
 	headroom     = 32 << 20
 	leastPercent = 20
+	mostPercent  = 400
 )
 
 // limitHeadroom sets the collector's pace from the live heap, after each collection. GOGC overrides it.
@@ -32,4 +34,6 @@ func limitHeadroom() {
 	adjust(100)
 }
 
-func gcPercent(live uint64) int { return int(max(100*headroom/max(live, headroom), leastPercent)) }
+func gcPercent(live uint64) int {
+	return int(min(max(100*headroom/max(live, 1), leastPercent), mostPercent))
+}
