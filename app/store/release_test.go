@@ -100,6 +100,7 @@ func fillOtherTables(t *testing.T, s *store.Store) {
 		s.SetImportPreview(ctx, "file", "conflicts"),
 	))
 	must(s.DB().Exec(`INSERT INTO weir_ended_sessions VALUES (-9007199254740993, 1800000000000000, 4900000000000000);
+		INSERT INTO weir_revoked_tokens VALUES ('digest');
 		INSERT INTO weir_schedules VALUES ('schedule', 1800000000000000);
 		INSERT INTO weir_certificates VALUES ('https://acme.test/dir example.com', 'UEVN', 1800000000000000);
 		INSERT INTO weir_machine_runs VALUES ('es', 1, 0, 3, 2, 1, '')`))

@@ -30,7 +30,7 @@ type RestoreOptions struct {
 
 // Restore makes the database hold what a backup holds, wholly or not at all. It renews the epoch,
 // so that nothing cached from before is trusted, and ends the admin listener's sessions. It leaves the application's
-// own tables alone, and undoes neither a visitor's sign-out nor a rotation of the sessions' key.
+// own tables alone, and undoes no revocation of a token, no visitor's sign-out and no rotation of the sessions' key.
 func (s *Store) Restore(ctx context.Context, r io.Reader, opts RestoreOptions) (Summary, error) {
 	in, head, err := openBackup(r)
 	if err == nil {

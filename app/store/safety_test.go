@@ -13,6 +13,7 @@ import (
 
 	"github.com/weir/weir/app/store"
 	"github.com/weir/weir/i18n"
+	"github.com/weir/weir/internal/admin/access"
 	"github.com/weir/weir/internal/database"
 	"github.com/weir/weir/internal/testenv"
 	"github.com/weir/weir/internal/testenv/storetest"
@@ -114,5 +115,25 @@ func TestOldPurgesArePrunedAndEditsStay(t *testing.T) {
 		if len(events) != 4 || events[1].Previous.Text != "first" || events[2].Revision != 101 || must(s.Head(ctx)).Revision != 2100 {
 			t.Errorf("%d events, the third of them %+v", len(events), events[2])
 		}
+	})
+}
+
+func TestARestoreBringsBackNoRevokedToken(t *testing.T) {
+	storetest.Engines(t, func(t *testing.T, config store.Config) {
+		ctx, s := t.Context(), storetest.Open(t, config)
+		create := func(name string) string {
+			return must(keyring(s).Create(ctx, access.Token{Name: name, Role: "editor"}))
+		}
+		kept, leaked := create("kept"), create("leaked")
+		file := backup(t, s)
+		must(0, keyring(s).Revoke(ctx, "leaked"))
+		for range 2 {
+			must(s.Restore(ctx, bytes.NewReader(file), store.RestoreOptions{Replace: true}))
+			must(keyring(s).Authenticate(ctx, kept))
+			if _, err := keyring(s).Authenticate(ctx, leaked); err == nil {
+				t.Fatal("the revoked token works again")
+			}
+		}
+		must(keyring(s).Authenticate(ctx, create("leaked")))
 	})
 }

@@ -23,8 +23,8 @@ var (
 
 	// notBackedUp are the only weir_ tables that a backup leaves out. After a restore, people sign in to the admin listener again.
 	notBackedUp = []string{"weir_head", "weir_migrations", "weir_sessions"}
-	// incidental tables fill up by a server's merely running, so their rows do not stop a restore.
-	incidental = []string{"weir_provenance", "weir_source_texts", "weir_import_previews", "weir_secrets", "weir_certificates", "weir_schedules", "weir_job_keys", "weir_ended_sessions"}
+	// incidental tables fill up by a server's merely running, or outlast a restore, so their rows do not stop one.
+	incidental = []string{"weir_provenance", "weir_source_texts", "weir_import_previews", "weir_secrets", "weir_certificates", "weir_schedules", "weir_job_keys", "weir_ended_sessions", "weir_revoked_tokens"}
 )
 
 // insert returns a statement for Bulk.

@@ -89,6 +89,9 @@ func (k *Keyring) Revoke(ctx context.Context, name string) error {
 		return unknown
 	}
 	return k.db.Write(ctx, func(tx *sql.Tx) error {
+		if _, err := tx.ExecContext(ctx, `INSERT INTO weir_revoked_tokens SELECT digest FROM weir_tokens WHERE name = $1 ON CONFLICT DO NOTHING`, name); err != nil {
+			return err
+		}
 		if err := database.ExecOne(ctx, tx, unknown, `DELETE FROM weir_tokens WHERE name = $1`, name); err != nil {
 			return err
 		}
