@@ -27,15 +27,17 @@ func errorAt(node parse.Node, err error) *Error {
 	return &Error{file, line, err}
 }
 
-var location = regexp.MustCompile(`^(.+?):(\d+)(?::\d+)?(?:: |$)`)
-
 func position(node parse.Node) (file string, line int) {
 	text, _ := new(parse.Tree).ErrorContext(node)
-	file, line, _ = cutLocation(text)
-	return file, line
+	text = text[:strings.LastIndexByte(text, ':')] // of "file:line:column"
+	colon := strings.LastIndexByte(text, ':')
+	line, _ = strconv.Atoi(text[colon+1:])
+	return text[:colon], line
 }
 
-// cutLocation parts "file:line: rest", the only form in which text/template gives positions.
+var location = regexp.MustCompile(`^(.+?):(\d+)(?::\d+)?(?:: |$)`)
+
+// cutLocation parts "file:line: rest", the only form in which text/template's errors give positions.
 func cutLocation(text string) (file string, line int, rest string) {
 	found := location.FindStringSubmatch(text)
 	if found == nil {

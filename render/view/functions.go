@@ -98,10 +98,10 @@ var functions = withIsolating(map[string]*function{
 })
 
 func withIsolating(all map[string]*function) map[string]*function {
-	for _, name := range []string{"t", "tc", "rich"} {
+	for name, twin := range isolatingNames {
 		w := *all[name].style
 		w.isolate = true
-		all[isolating+name] = messageFunction(all[name].usage, w)
+		all[twin] = messageFunction(all[name].usage, w)
 	}
 	return all
 }

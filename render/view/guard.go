@@ -1,10 +1,12 @@
 package view
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 	"text/template/parse"
 
 	"github.com/weir/weir/render/view/internal/escape"
@@ -13,7 +15,7 @@ import (
 var errScriptURL = errors.New("a message must not supply a script's URL or a frame's markup, since translators can change it")
 
 var (
-	guardedTag = regexp.MustCompile(`(?i)<(?:script|base|embed|object|iframe)[\s/]`)
+	guardedElements = []string{"script", "base", "embed", "object", "iframe"}
 	// wholeTag allows any character in a quoted value.
 	wholeTag = regexp.MustCompile(`^<(?:[^"'>]|"[^"]*"|'[^']*')*>`)
 	// inSource matches a tag that is open inside an attribute that chooses code
@@ -124,19 +126,28 @@ func (g *guard) list(list *parse.ListNode, known taints) {
 	for _, node := range list.Nodes {
 		switch n := node.(type) {
 		case *parse.TextNode:
-			g.text(string(n.Text))
+			g.text(n.Text)
 		case *parse.TemplateNode:
 			g.template(n.Name, known.of(n.Pipe))
 		case *parse.ActionNode:
-			_, escapers := escape.Split(n.Pipe)
-			printed := len(known.bind(n.Pipe)) > 0 && len(n.Pipe.Decl) == 0
-			if printed && inSource.MatchString(g.openTag) && !slices.Contains(escapers, escape.URLQuery) {
-				g.faults = append(g.faults, errorAt(n.Pipe, errScriptURL))
-			}
+			g.action(n.Pipe, known)
 		}
 		if b := branchOf(node); b != nil {
 			g.branch(b, known)
 		}
+	}
+}
+
+func (g *guard) action(pipe *parse.PipeNode, known taints) {
+	if len(pipe.Decl) > 0 {
+		known.bind(pipe)
+		return
+	}
+	if g.openTag == "" || len(known.of(pipe)) == 0 || !inSource.MatchString(g.openTag) {
+		return
+	}
+	if _, escapers := escape.Split(pipe); !slices.Contains(escapers, escape.URLQuery) {
+		g.faults = append(g.faults, errorAt(pipe, errScriptURL))
 	}
 }
 
@@ -159,19 +170,30 @@ func (g *guard) branch(b *parse.BranchNode, known taints) {
 	}
 }
 
-func (g *guard) text(text string) {
-	text, g.openTag = g.openTag+text, ""
-	for {
-		start := guardedTag.FindStringIndex(text)
-		if start == nil {
-			return
-		}
-		text = text[start[0]:]
-		end := wholeTag.FindStringIndex(text)
-		if end == nil {
-			g.openTag = text
-			return
-		}
-		text = text[end[1]:]
+func (g *guard) text(text []byte) {
+	if g.openTag != "" {
+		text, g.openTag = append([]byte(g.openTag), text...), ""
 	}
+	for {
+		start := bytes.IndexByte(text, '<')
+		if start < 0 {
+			return
+		}
+		if text = text[start:]; !startsGuardedTag(text) {
+			text = text[1:]
+		} else if tag := wholeTag.Find(text); tag != nil {
+			text = text[len(tag):]
+		} else {
+			g.openTag = string(text)
+			return
+		}
+	}
+}
+
+// startsGuardedTag reports whether text, which starts with "<", goes on with a guarded element's name and room for attributes.
+func startsGuardedTag(text []byte) bool {
+	return slices.ContainsFunc(guardedElements, func(name string) bool {
+		end := 1 + len(name)
+		return end < len(text) && strings.IndexByte(" \t\n\f\r/", text[end]) >= 0 && strings.EqualFold(string(text[1:end]), name)
+	})
 }

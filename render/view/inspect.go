@@ -36,17 +36,20 @@ func (s *source) inspect() error {
 }
 
 func (s *source) inspectTree(tree *parse.Tree) (faults []error) {
-	for _, pipe := range find[*parse.PipeNode](tree.Root) {
-		for i, command := range pipe.Cmds {
-			faults = append(faults, s.inspectCall(command.Args[0], arguments(pipe, i)))
-			for _, operand := range command.Args[1:] {
-				faults = append(faults, s.inspectCall(operand, nil))
-			}
+	inspect := func(node parse.Node, args []parse.Node) {
+		if err := s.inspectCall(node, args); err != nil {
+			faults = append(faults, err)
 		}
 	}
-	for _, chain := range find[*parse.ChainNode](tree.Root) {
-		faults = append(faults, s.inspectCall(chain.Node, nil))
-	}
+	each(tree.Root, func(pipe *parse.PipeNode) {
+		for i, command := range pipe.Cmds {
+			inspect(command.Args[0], arguments(pipe, i))
+			for _, operand := range command.Args[1:] {
+				inspect(operand, nil)
+			}
+		}
+	})
+	each(tree.Root, func(chain *parse.ChainNode) { inspect(chain.Node, nil) })
 	return faults
 }
 
@@ -194,18 +197,19 @@ func inspectTag(args []parse.Node) error {
 }
 
 // whySlow names something in the escaped trees that the compiler does not take.
-func whySlow(trees map[string]*parse.Tree) string {
+func whySlow(trees map[string]*parse.Tree) (why string) {
+	note := func(at parse.Node, text string) { why = cmp.Or(why, errorAt(at, errors.New(text)).Error()) }
 	for _, name := range slices.Sorted(maps.Keys(trees)) {
-		for _, pipe := range find[*parse.PipeNode](trees[name].Root) {
+		each(trees[name].Root, func(pipe *parse.PipeNode) {
 			if callee(pipe.Cmds[0]) == "_eval_args_" {
-				return errorAt(pipe, errors.New("html or urlquery is called with arguments; remove it, since views escape values by themselves")).Error()
+				note(pipe, "html or urlquery is called with arguments; remove it, since views escape values by themselves")
 			}
-			for _, inner := range find[*parse.PipeNode](pipe)[1:] {
-				if len(inner.Decl) > 0 {
-					return errorAt(inner, errors.New("a variable is set inside parentheses; set it in an action of its own")).Error()
+			each(pipe, func(inner *parse.PipeNode) {
+				if inner != pipe && len(inner.Decl) > 0 {
+					note(inner, "a variable is set inside parentheses; set it in an action of its own")
 				}
-			}
-		}
+			})
+		})
 	}
-	return ""
+	return why
 }

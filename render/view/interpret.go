@@ -22,7 +22,7 @@ type interpreter struct {
 	template executor
 }
 
-// withViewFunctions returns the view functions, working on e, and the user's. e may be nil if they are never called.
+// withViewFunctions returns the view functions, working on e, and the user's. e may be nil if they are only to be parsed.
 func (u *userFuncs) withViewFunctions(e *env) template.FuncMap {
 	funcs := make(template.FuncMap, len(functions)+len(u.plain))
 	for name, fn := range functions {

@@ -33,26 +33,30 @@ func isolateMessages(root parse.Node) {
 	})
 }
 
-func canIsolate(command *parse.CommandNode) bool { return functions[isolating+callee(command)] != nil }
+// isolatingNames are the functions that have an isolating twin, and its name.
+var isolatingNames = map[string]string{"t": isolating + "t", "tc": isolating + "tc", "rich": isolating + "rich"}
+
+func canIsolate(command *parse.CommandNode) bool { return isolatingNames[callee(command)] != "" }
 
 func makeIsolating(command *parse.CommandNode) {
-	if canIsolate(command) {
-		command.Args[0].(*parse.IdentifierNode).Ident = isolating + callee(command)
+	if name := isolatingNames[callee(command)]; name != "" {
+		command.Args[0].(*parse.IdentifierNode).Ident = name
 	}
 }
 
 // printsText returns an action's own commands, and whether their value lands in HTML text.
 func printsText(action *parse.ActionNode) ([]*parse.CommandNode, bool) {
-	commands, escapers := escape.Split(action.Pipe)
-	return commands, slices.Equal(escapers, []string{escape.HTML})
+	commands := escape.Unescaped(action.Pipe)
+	escapers := action.Pipe.Cmds[len(commands):]
+	return commands, len(escapers) == 1 && callee(escapers[0]) == escape.HTML
 }
 
 // usedOutsideText names the variables, and the dot as ".", that do more below root than print as HTML text or decide an if.
 func usedOutsideText(root parse.Node) map[string]bool {
 	names, harmless := map[string]bool{}, map[parse.Node]bool{}
 	allow := func(commands []*parse.CommandNode) {
-		if len(commands) == 1 {
-			harmless[commands[0].Args[0]] = true
+		if head := commands[0].Args[0]; len(commands) == 1 && (head.Type() == parse.NodeVariable || head.Type() == parse.NodeDot) {
+			harmless[head] = true
 		}
 	}
 	walk(root, func(node parse.Node) bool {

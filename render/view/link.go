@@ -112,6 +112,7 @@ func (f *file) hasLayout(files map[string]*file) bool {
 const derivedMark = "$htmltemplate_"
 
 // prepare returns the view as a template that is ready to execute, and its trees as escaped.
+// The trees alone need no funcs.
 func (l *linked) prepare(funcs template.FuncMap) (executor, map[string]*parse.Tree, error) {
 	if l.files[0].contentType != HTML {
 		return l.prepareText(funcs)
@@ -174,21 +175,18 @@ func (l *linked) analyse(sources map[string]*parse.Tree, funcs template.FuncMap)
 
 // finish makes the last changes to an escaped tree.
 func finish(tree *parse.Tree) {
-	walk(tree.Root, markVerbatim)
-	for _, id := range find[*parse.IdentifierNode](tree.Root) {
+	each(tree.Root, markVerbatim)
+	each(tree.Root, func(id *parse.IdentifierNode) {
 		id.SetTree(tree) // those added since parsing have none, and so no position
-	}
+	})
 }
 
 // markVerbatim tells url which parts of an address the view itself spells out.
-func markVerbatim(node parse.Node) bool {
-	if n, ok := node.(*parse.CommandNode); ok {
-		for i := 2; i < len(n.Args) && callee(n) == "url"; i++ {
-			if literal, ok := n.Args[i].(*parse.StringNode); ok {
-				call := &parse.CommandNode{NodeType: parse.NodeCommand, Args: []parse.Node{parse.NewIdentifier(verbatim), literal}}
-				n.Args[i] = &parse.PipeNode{NodeType: parse.NodePipe, Cmds: []*parse.CommandNode{call}}
-			}
+func markVerbatim(n *parse.CommandNode) {
+	for i := 2; i < len(n.Args) && callee(n) == "url"; i++ {
+		if literal, ok := n.Args[i].(*parse.StringNode); ok {
+			call := &parse.CommandNode{NodeType: parse.NodeCommand, Args: []parse.Node{parse.NewIdentifier(verbatim), literal}}
+			n.Args[i] = &parse.PipeNode{NodeType: parse.NodePipe, Cmds: []*parse.CommandNode{call}}
 		}
 	}
-	return true
 }

@@ -27,7 +27,7 @@ type lazyProgram struct {
 
 func newSource(l *linked, funcs *userFuncs) (_ *source, err error) {
 	s := &source{linked: l, funcs: funcs}
-	if _, s.trees, err = l.prepare(funcs.withViewFunctions(nil)); err != nil {
+	if _, s.trees, err = l.prepare(nil); err != nil {
 		return nil, err
 	}
 	return s, s.inspect()

@@ -41,15 +41,19 @@ func walkEach[N parse.Node](nodes []N, visit func(parse.Node) bool) {
 	}
 }
 
-// find returns the nodes of one type at and below root, in order.
-func find[N parse.Node](root parse.Node) []N {
-	var found []N
+// each visits the nodes of one type at and below root, in order.
+func each[N parse.Node](root parse.Node, visit func(N)) {
 	walk(root, func(node parse.Node) bool {
 		if n, ok := node.(N); ok {
-			found = append(found, n)
+			visit(n)
 		}
 		return true
 	})
+}
+
+// find returns the nodes that each would visit.
+func find[N parse.Node](root parse.Node) (found []N) {
+	each(root, func(n N) { found = append(found, n) })
 	return found
 }
 

@@ -34,15 +34,24 @@ const (
 // IsEscaper reports whether a function is one that html/template adds.
 func IsEscaper(name string) bool { return strings.HasPrefix(name, prefix) }
 
-// Split parts an escaped pipeline into the view's commands and the escapers after them.
-func Split(pipe *parse.PipeNode) (commands []*parse.CommandNode, escapers []string) {
-	commands = pipe.Cmds
+// Unescaped returns the view's own commands in an escaped pipeline, without the escapers after them.
+func Unescaped(pipe *parse.PipeNode) []*parse.CommandNode {
+	commands := pipe.Cmds
 	for len(commands) > 1 {
 		last, ok := commands[len(commands)-1].Args[0].(*parse.IdentifierNode)
 		if !ok || !IsEscaper(last.Ident) {
 			break
 		}
-		commands, escapers = commands[:len(commands)-1], append([]string{last.Ident}, escapers...)
+		commands = commands[:len(commands)-1]
+	}
+	return commands
+}
+
+// Split parts an escaped pipeline into the view's commands and the names of the escapers.
+func Split(pipe *parse.PipeNode) (commands []*parse.CommandNode, escapers []string) {
+	commands = Unescaped(pipe)
+	for _, escaper := range pipe.Cmds[len(commands):] {
+		escapers = append(escapers, escaper.Args[0].(*parse.IdentifierNode).Ident)
 	}
 	return commands, escapers
 }
