@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/weir/weir/i18n/message"
 	"github.com/weir/weir/internal/provenance"
 )
 
@@ -45,21 +46,28 @@ func (r *recording) recordSources(ctx context.Context) error {
 	t := r.table(r.files.Default())
 	r.sources = make([]uint64, len(t.index.names))
 	r.seen, r.ids = make([]provenance.Link, 0, len(r.sources)), make([]int, 0, len(r.sources))
+	var changed []int // the others' texts were stored with the files recorded last
 	for id, n := range t.index.names {
 		if r.sources[id] = hashMessage(t.sourceMessage(id)); r.sources[id] == 0 {
 			continue
 		}
 		r.seen, r.ids = append(r.seen, provenance.Link{Source: r.sources[id]}), append(r.ids, id)
-		if r.last != nil && r.last.tables[0].sourceMessage(r.last.index.id(n)) == nil {
-			r.newSources = append(r.newSources, id)
+		var former *message.Message
+		if r.last != nil {
+			if former = r.last.tables[0].sourceMessage(r.last.index.id(n)); former == nil {
+				r.newSources = append(r.newSources, id)
+			}
+		}
+		if former != t.sourceMessage(id) {
+			changed = append(changed, id)
 		}
 	}
 	batch, recorded, err := r.batchOfSeen(ctx, t.locale)
 	if err != nil || recorded {
 		return err
 	}
-	texts := make(map[uint64]string, len(r.ids))
-	for _, id := range r.ids {
+	texts := make(map[uint64]string, len(changed))
+	for _, id := range changed {
 		texts[r.sources[id]] = t.sourceMessage(id).ICU()
 	}
 	return r.store.Add(ctx, batch, texts)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"github.com/weir/weir/i18n/message"
@@ -48,12 +49,14 @@ type assembler struct {
 	*loader
 	aliases  map[string]string
 	borrowed atomic.Int64
+	scratch  sync.Pool // of *[]spot, by name, which one locale leaves to the next
 }
 
 // assemble names every locale's messages, parses those that need others, and settles keys that are defined twice.
 // A locale whose files are unchanged is taken over, unless the default locale's have changed.
 func (l *loader) assemble(c *Catalogs, byLocale map[string][]*section) error {
 	a := assembler{loader: l, namer: newNamer(c.names, byLocale[l.source], byLocale)}
+	a.scratch.New = func() any { return new(make([]spot, len(a.names))) }
 	tags := slices.DeleteFunc(slices.Sorted(maps.Keys(byLocale)), func(tag string) bool { return tag == l.source })
 	tags = slices.Insert(tags, 0, l.source)
 	sameSource := len(byLocale[l.source]) > 0 && slices.Equal(l.previous.catalog(l.source).sections, byLocale[l.source])
@@ -133,7 +136,10 @@ func (a *assembler) finish(c *catalog, locale string, source *catalog) error {
 		c.findSpots(len(a.names))
 	}
 	compiler := compiler{locale: locale, own: a.index(c), source: a.index(source), borrowed: &a.borrowed}
-	former, first := a.formerPending(locale), make([]spot, len(a.names))
+	scratch := a.scratch.Get().(*[]spot)
+	defer a.scratch.Put(scratch)
+	former, first := a.formerPending(locale), *scratch
+	clear(first)
 	for j := range c.placements {
 		p := &c.placements[j]
 		parser := compiler.parser(p.part)
