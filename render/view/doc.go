@@ -34,6 +34,8 @@
 // A specialized program lists what it has folded (dependencies.go). When it
 // meets a new table, or a new Set inherits it through [Config.Previous], it
 // asks the same questions again, and is replaced only if an answer differs.
+// A view whose layout has changed keeps no program, but its own defines need not
+// be escaped again (reuse.go).
 //
 // # Spliced gzip
 //

@@ -42,7 +42,7 @@ func (v *View) interpret(out *Output, scope *Scope, data any) (err error) {
 	in, _ := v.interpreters.Get().(*interpreter)
 	if in == nil {
 		in = new(interpreter)
-		if in.template, _, err = v.linked.prepare(v.funcs.withViewFunctions(&in.env)); err != nil {
+		if in.template, err = v.linked.prepare(v.funcs.withViewFunctions(&in.env)); err != nil {
 			return err
 		}
 	}

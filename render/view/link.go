@@ -111,25 +111,33 @@ func (f *file) hasLayout(files map[string]*file) bool {
 // derivedMark is in the name that html/template gives its copy of a template for a context other than HTML text.
 const derivedMark = "$htmltemplate_"
 
-// prepare returns the view as a template that is ready to execute, and its trees as escaped.
-// The trees alone need no funcs.
-func (l *linked) prepare(funcs template.FuncMap) (executor, map[string]*parse.Tree, error) {
-	if l.files[0].contentType != HTML {
-		return l.prepareText(funcs)
+// prepare returns the view as a template that is ready to execute.
+func (l *linked) prepare(funcs template.FuncMap) (t executor, err error) {
+	if l.files[0].contentType == HTML {
+		t, _, err = l.prepareHTML(funcs, nil)
+	} else {
+		t, _, err = l.prepareText(funcs)
 	}
+	return t, err
+}
+
+// prepareHTML also returns the trees as escaped, which alone need no funcs. standIns replace the trees of their names.
+func (l *linked) prepareHTML(funcs template.FuncMap, standIns map[string]*parse.Tree) (executor, map[string]*parse.Tree, error) {
 	// The copies that html/template derives cannot be looked up, but it uses
 	// ours if they have the right names, which each round of analysis reveals.
 	sources := maps.Clone(l.trees)
+	maps.Copy(sources, standIns)
 	for {
 		t, trees, err := l.analyse(sources, funcs)
 		if err != nil {
 			return nil, nil, err
 		}
 		for _, tree := range trees {
-			for _, call := range find[*parse.TemplateNode](tree.Root) {
-				original, _, _ := strings.Cut(call.Name, derivedMark)
-				sources[call.Name] = l.trees[original]
-			}
+			each(tree.Root, func(call *parse.TemplateNode) {
+				if original := originalOf(call.Name); original != call.Name && original != probe {
+					sources[call.Name] = l.trees[original]
+				}
+			})
 		}
 		if len(sources) == len(trees) {
 			for _, tree := range trees {

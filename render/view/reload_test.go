@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"html/template"
 	"maps"
+	"math/rand/v2"
 	"runtime"
 	"strings"
 	"testing"
@@ -168,5 +169,60 @@ func TestTheBudgetCountsWhatProgramsHold(t *testing.T) {
 		}
 		runtime.KeepAlive(programs)
 		runtime.KeepAlive(p)
+	}
+}
+
+func TestAViewAfterAnyChangeIsAsIfLoadedAfresh(t *testing.T) {
+	choices := []struct {
+		file  string
+		texts []string
+	}{
+		{"layouts/base.html", []string{
+			`<p>{{template "a" .}}</p>{{template "b" .}}{{.}}`,
+			`<b>{{template "b" .}}{{template "a" .}}{{template "part" .}}</b>`,
+			`<title>{{template "a" .}}</title>{{template "b" .}}`,
+			`{{template "a" .}}<script>{{template "a" .}} /{{.}}/ 1</script>`,
+			`<a href="{{template "b" .}}{{.}}">{{template "b" .}}</a>`,
+			`{{template "b" .}}{{.}}">`,
+			`{{if .}}{{template "a" .}}{{end}}<i title={{template "part" .}}>`,
+		}},
+		{"part.html", []string{`{{.}}`, `x?{{t "hello" "name" .}}`, `<a title="`, `{{if not .}}{{template "a" .}}{{end}}`}},
+		{"page.html", []string{
+			`{{template "layouts/base" .}}{{define "a"}}{{.}}{{end}}{{define "b"}}/?{{template "part" .}}{{end}}`,
+			`{{template "layouts/base" .}}{{define "a"}}{{template "b" .}}{{end}}{{define "b"}}<u title="{{template "part" .}}">{{end}}`,
+			`{{template "layouts/base" .}}{{define "a"}}1{{end}}{{define "b"}}<a href="{{end}}`,
+		}},
+	}
+	const data = `javascript:<"a b">`
+	scope := Scope{Table: catalog(t, map[string]texts{"en": {"hello": "Hi {name}"}}).Table("en")}
+	r, files, kept := rand.New(rand.NewPCG(3, 4)), texts{}, 0
+	var previous *Set
+	for range 500 {
+		for i, c := range choices {
+			if files[c.file] == "" || r.IntN(1+4*i) == 0 {
+				files[c.file] = pick(r, c.texts...)
+			}
+		}
+		fresh, want := Load(Config{Files: folder(files)})
+		set, err := Load(Config{Files: folder(files), Previous: previous})
+		if fmt.Sprint(err) != fmt.Sprint(want) {
+			t.Fatalf("%q: the error is %v, want %v", files, err, want)
+		}
+		if err != nil {
+			continue
+		}
+		page := set.View("page")
+		if got, want := render(t, page, scope, data), render(t, fresh.View("page"), scope, data); got != want {
+			t.Fatalf("%q: got %q, want %q", files, got, want)
+		}
+		if previous != nil {
+			if old := previous.View("page"); old.source != page.source && page.trees["a"] != nil && old.trees["a"] == page.trees["a"] {
+				kept++
+			}
+		}
+		previous = set
+	}
+	if kept == 0 {
+		t.Error("no define was kept as it was escaped")
 	}
 }

@@ -86,13 +86,17 @@ func (s *Set) build(previous *Set) error {
 // newView makes a view, from what the previous one of that name has built if their files are the same.
 func (s *Set) newView(l *linked, previous *View) (_ *View, err error) {
 	v := &View{set: s, name: l.files[0].name}
-	if previous == nil || !slices.Equal(previous.linked.files, l.files) || !maps.Equal(previous.linked.trees, l.trees) {
-		if v.source, err = newSource(l, s.funcs); err != nil {
+	var former *source
+	if previous != nil {
+		former = previous.source
+	}
+	if former == nil || !slices.Equal(former.linked.files, l.files) || !maps.Equal(former.linked.trees, l.trees) {
+		if v.source, err = newSource(l, s.funcs, former); err != nil {
 			return nil, err
 		}
 		return v, nil
 	}
-	v.source = previous.source
+	v.source = former
 	v.inherit(previous)
 	for name, block := range previous.blocks.Range {
 		_, _ = v.addBlock(name.(string), block.(*View)) // if it is broken now, Block will say so

@@ -13,6 +13,9 @@ type source struct {
 	funcs  *userFuncs
 	trees  map[string]*parse.Tree // escaped
 
+	// selfContained has the defines that the next source may keep (reuse.go), and the trees that each reaches.
+	selfContained map[string][]string
+
 	info   Info
 	assets []assetUse
 
@@ -25,9 +28,10 @@ type lazyProgram struct {
 	atomic.Pointer[binding]
 }
 
-func newSource(l *linked, funcs *userFuncs) (_ *source, err error) {
+// newSource takes what it can from previous, which may be nil.
+func newSource(l *linked, funcs *userFuncs, previous *source) (*source, error) {
 	s := &source{linked: l, funcs: funcs}
-	if _, s.trees, err = l.prepare(nil); err != nil {
+	if err := s.escape(previous); err != nil {
 		return nil, err
 	}
 	return s, s.inspect()

@@ -19,7 +19,7 @@ const (
 
 var contentTypes = map[string]string{".html": HTML, ".txt": Text, ".xml": XML}
 
-// prepareText is escape for a view that is not HTML. Its values land in one context only,
+// prepareText is prepareHTML for a view that is not HTML. Its values land in one context only,
 // so every action ends in the same function.
 func (l *linked) prepareText(funcs template.FuncMap) (executor, map[string]*parse.Tree, error) {
 	set, trees := template.New("").Funcs(funcs), map[string]*parse.Tree{}
