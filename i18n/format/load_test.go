@@ -154,6 +154,7 @@ func TestLongFilesAreDecodedWhole(t *testing.T) {
 		expect(t, "", files{"de.json": saved}, "de k = Grüße 👋", "de last = ü")
 	}
 	refuse(t, "", files{"de.json": strings.Replace(text, `"ü"`, "\"\xfc\"", 1)}, "de.json:501:", "UTF-8")
+	refuse(t, "", files{"de.json": "\ufeff{\n\"a\": \"Gr\xfc\xdfe\"}"}, "de.json:2:", "UTF-8")
 }
 
 func inUTF16(text string) string {

@@ -6,6 +6,7 @@ import (
 	"io"
 	"path"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
@@ -200,7 +201,7 @@ var lineFeeds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 // decode returns the text of a file in the charset that it declares, or in UTF-8 if that is "".
 func decode(data []byte, charset string) (string, error) {
-	decoder := encoding.UTF8Validator
+	decoder := transform.Transformer(transform.Nop)
 	if charset != "" && !strings.EqualFold(charset, "utf-8") {
 		declared, err := htmlindex.Get(charset)
 		if err != nil {
@@ -209,8 +210,9 @@ func decode(data []byte, charset string) (string, error) {
 		decoder = declared.NewDecoder()
 	}
 	text, _, err := transform.String(unicode.BOMOverride(decoder), string(data))
-	if err != nil {
-		return "", errorAt(1+strings.Count(text, "\n"), "the text is not valid UTF-8: save the file as UTF-8")
+	if err != nil || !utf8.ValidString(text) {
+		valid, _, _ := transform.String(encoding.UTF8Validator, text)
+		return "", errorAt(1+strings.Count(valid, "\n"), "the text is not valid UTF-8: save the file as UTF-8")
 	}
 	return text, nil
 }
