@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/weir/weir/i18n"
 )
@@ -239,4 +240,16 @@ func TestAnExportLeavesOutAnEditThatNoLongerFits(t *testing.T) {
 	var file bytes.Buffer
 	is(t, "Export", c.Export(t.Context(), &file, i18n.ExportOptions{Locale: "de", Format: "json", Plain: true}), nil)
 	equal(t, "the file", strings.Join(strings.Fields(file.String()), " "), `{ "hello": "Hallo {user}" }`)
+}
+
+func TestDecomposedAccentsChangeNothing(t *testing.T) {
+	for _, format := range []string{"json", "po", "xliff", "csv"} {
+		c := open(t, i18n.Config{Files: folder("en.json", `{"a": "Open", "b": "Size"}`, "de.json", `{"a": "Öffnen", "b": "Größe"}`), Store: newStore(t)})
+		file := norm.NFD.String(export(t, c, format))
+		save(t, c, "de", "b", "Maße")
+		report, err := importFile(t, c, format, file, i18n.ImportOptions{})
+		if err != nil || report.Unchanged != 2 {
+			t.Errorf("%s: %+v, %v", format, report, err)
+		}
+	}
 }

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/weir/weir/i18n/format"
 	"github.com/weir/weir/i18n/message"
 )
@@ -94,6 +96,10 @@ func (m *merge) rowOf(unit format.Unit) row {
 		}
 	}
 	r.current = t.exportedText(r.id)
+	// Some tools save ö as o and a combining mark, which is no work of the translator's.
+	if composed := norm.NFC.String(r.Text); composed != r.Text && (composed == r.current || r.wasExportedAs(composed)) {
+		r.Text = composed
+	}
 	return r
 }
 
