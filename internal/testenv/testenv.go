@@ -59,8 +59,9 @@ func Corpus(t testing.TB, set string) string {
 // Eventually waits until done reports true, and fails the test with what if it never does.
 func Eventually(t testing.TB, what string, done func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(patience); !done(); time.Sleep(5 * time.Millisecond) {
-		if time.Now().After(deadline) {
+	// Asking less often as time passes leaves the processor to whatever is being waited for.
+	for start := time.Now(); !done(); time.Sleep(5*time.Millisecond + min(time.Since(start)/10, 100*time.Millisecond)) {
+		if time.Since(start) > patience {
 			t.Fatalf("gave up waiting until %s", what)
 		}
 	}
