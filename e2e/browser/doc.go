@@ -1,4 +1,4 @@
-// Package browser tests the editor, the dashboard and the public pages in Chromium.
+// Package browser tests the editor, the dashboard, the public pages and the busy page in Chromium.
 //
 // The accessibility test needs "npm ci" in the parent folder. To look at every screen:
 //

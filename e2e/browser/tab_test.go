@@ -41,13 +41,16 @@ func TestMain(m *testing.M) {
 	}
 }
 
+// extraRenderers are the features for which Chromium starts processes with each window that no test uses.
+const extraRenderers = "SpareRendererForSitePerProcess,PreloadTopChromeWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup"
+
 func launch(path string) {
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.WSURLReadTimeout(patience),
 		chromedp.IgnoreCertErrors, chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
-		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
+		chromedp.Flag("host-resolver-rules", "MAP shop.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
 		// A preview then shares its tab's process, and so its console. It is sandboxed all the same.
-		chromedp.Flag("disable-features", "Translate,IsolateSandboxedIframes"),
+		chromedp.Flag("disable-features", "Translate,IsolateSandboxedIframes,"+extraRenderers),
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0))
 	allocator, release := chromedp.NewExecAllocator(context.Background(), options...)
 	ctx, cancel := chromedp.NewContext(allocator)
@@ -118,7 +121,8 @@ func (b *tab) step(name string, run func()) {
 	})
 }
 
-func newTab(t *testing.T) *tab {
+// newWindow opens a window with its own cookies, which closes with the test.
+func newWindow(t *testing.T) context.Context {
 	t.Helper()
 	path := testenv.Program(t, "chromium")
 	chromium.once.Do(func() { launch(path) })
@@ -126,13 +130,24 @@ func newTab(t *testing.T) *tab {
 		t.Fatal(chromium.err)
 	}
 	ctx, cancel := chromedp.NewContext(chromium.ctx, chromedp.WithNewBrowserContext())
+	t.Cleanup(cancel)
+	if err := chromedp.Do(ctx); err != nil {
+		t.Fatal(err)
+	}
+	return ctx
+}
+
+func newTab(t *testing.T) *tab {
+	t.Helper()
+	var watching sync.WaitGroup
+	t.Cleanup(watching.Wait) // once the window has closed
+	ctx := newWindow(t)
 	b := &tab{t: t, ctx: ctx, driver: devTools{}}
 	if err := chromedp.Do(ctx, chromedp.EmulateViewport(1360, 850)); err != nil {
 		t.Fatal(err)
 	}
 	b.do(command(emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true}))
 	console := chromedp.Console(ctx)
-	var watching sync.WaitGroup
 	watching.Go(func() {
 		for m, err := range console {
 			if err == nil && (m.Type == chromedp.ConsoleError || m.IsException()) && !b.expects(m.Text) {
@@ -140,7 +155,6 @@ func newTab(t *testing.T) *tab {
 			}
 		}
 	})
-	t.Cleanup(func() { cancel(); watching.Wait() })
 	return b
 }
 

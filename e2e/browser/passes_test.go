@@ -1,4 +1,4 @@
-package busy
+package browser
 
 import (
 	"context"
@@ -25,25 +25,24 @@ import (
 )
 
 var (
-	visitors    = flag.Int("visitors", 1, "first visitors in the flood; with -v, each one's time is shown")
-	pageTime    = flag.Duration("page", 200*time.Millisecond, "how long a page holds one of four connections")
-	slowdown    = flag.Float64("slowdown", 1, "how many times slower Chromium's processor is made, as 4 for a phone")
-	screenshots = flag.String("screenshots", "", "a `folder` for pictures of the busy page")
+	visitors = flag.Int("visitors", 1, "first visitors in the flood; with -v, each one's time is shown")
+	pageTime = flag.Duration("page", 200*time.Millisecond, "how long a page holds one of four connections")
+	slowdown = flag.Float64("slowdown", 1, "how many times slower Chromium's processor is made, as 4 for a phone")
 )
 
 // patient stops the solver's clock, so that it does not give up on a machine that is busy with other tests.
 const patient = `performance.now = () => 0`
 
-// shop is a site under a strict policy, at an origin that Chromium does not count as secure.
-type shop struct {
+// strictShop is a site under a strict policy, at an origin that Chromium does not count as secure.
+type strictShop struct {
 	*sitetest.Site
 	origin   string
 	requests atomic.Int32 // of Chromium's, for pages
 	posted   chan string
 }
 
-func openShop(t *testing.T, limiter render.LimiterConfig, load app.Loader) *shop {
-	s := &shop{posted: make(chan string, 10)}
+func openShop(t *testing.T, limiter render.LimiterConfig, load app.Loader) *strictShop {
+	s := &strictShop{posted: make(chan string, 10)}
 	s.Site = sitetest.Start(t, app.Config{
 		Files: sitetest.Files("locales/en.json", "{}", "locales/pl.json", "{}",
 			"views/page.html", `<h1 id="served">{{.}}</h1>`,
@@ -69,7 +68,7 @@ func openShop(t *testing.T, limiter render.LimiterConfig, load app.Loader) *shop
 }
 
 // flood asks for the page with a browser's headers until the test ends. Half of it claims to browse.
-func (s *shop) flood(t *testing.T, every time.Duration) {
+func (s *strictShop) flood(t *testing.T, every time.Duration) {
 	client := &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 200}}
 	var all sync.WaitGroup
 	t.Cleanup(func() { all.Wait(); client.CloseIdleConnections() })
@@ -111,7 +110,7 @@ func photograph(ctx context.Context, t *testing.T, name string) {
 	if *screenshots != "" {
 		picture, err := chromedp.Run(ctx, chromedp.CaptureScreenshot())
 		if err == nil {
-			err = os.WriteFile(filepath.Join(*screenshots, name+".png"), picture, 0o644)
+			err = os.WriteFile(filepath.Join(*screenshots, "busy-"+name+".png"), picture, 0o644)
 		}
 		if err != nil {
 			t.Fatal(err)
@@ -120,7 +119,7 @@ func photograph(ctx context.Context, t *testing.T, name string) {
 }
 
 func TestPeopleGetInDuringATenfoldFlood(t *testing.T) {
-	ctx := browser(t)
+	ctx := newTimedWindow(t)
 	runFirst(ctx, t, patient)
 	if _, err := chromedp.Call(ctx, emulation.SetCPUThrottlingRate, emulation.SetCPUThrottlingRateParams{Rate: *slowdown}); err != nil {
 		t.Fatal(err)
@@ -165,7 +164,7 @@ func TestPeopleGetInDuringATenfoldFlood(t *testing.T) {
 }
 
 // fullShop returns a shop whose one slot and one place in the queue are taken until release is called.
-func fullShop(t *testing.T) (s *shop, release func()) {
+func fullShop(t *testing.T) (s *strictShop, release func()) {
 	open := make(chan struct{})
 	s = openShop(t, render.LimiterConfig{Slots: 1, Queue: 1, MaxWait: time.Hour, Deadline: time.Hour},
 		func(context.Context, *app.Request) (any, error) { <-open; return "held", nil })
@@ -183,14 +182,14 @@ func fullShop(t *testing.T) (s *shop, release func()) {
 	return s, release
 }
 
-func (s *shop) awaitStats(t *testing.T, want string) {
+func (s *strictShop) awaitStats(t *testing.T, want string) {
 	t.Helper()
 	testenv.Eventually(t, want, func() bool { return strings.Contains(s.Admin(http.MethodGet, "/api/stats", "").Body, want) })
 }
 
 func TestRefusedFormIsSentOnceWithWhatWasTyped(t *testing.T) {
 	t.Parallel()
-	ctx := browser(t)
+	ctx := newTimedWindow(t)
 	runFirst(ctx, t, patient)
 	s, release := fullShop(t)
 	do(ctx, t, chromedp.Navigate(s.origin+"/static/order.html"),
@@ -205,7 +204,7 @@ func TestRefusedFormIsSentOnceWithWhatWasTyped(t *testing.T) {
 
 func TestWithoutCookiesThePageRetriesAndThenOffersAButton(t *testing.T) {
 	t.Parallel()
-	ctx := browser(t)
+	ctx := newTimedWindow(t)
 	s, release := fullShop(t)
 	runFirst(ctx, t, `Object.defineProperty(document, "cookie", {get: () => "", set() {}});
 		const wait = setTimeout; setTimeout = (f, _, ...args) => wait(f, 0, ...args)`)
@@ -230,7 +229,7 @@ func TestWithoutCookiesThePageRetriesAndThenOffersAButton(t *testing.T) {
 
 func TestWithoutScriptsThePageRetriesToo(t *testing.T) {
 	t.Parallel()
-	ctx := browser(t)
+	ctx := newTimedWindow(t)
 	s, release := fullShop(t)
 	if _, err := chromedp.Call(ctx, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true}); err != nil {
 		t.Fatal(err)

@@ -1,11 +1,10 @@
-package busy
+package browser
 
 import (
 	"context"
 	"errors"
 	"log/slog"
 	"net"
-	"os"
 	"testing"
 	"time"
 
@@ -17,15 +16,15 @@ import (
 	"github.com/weir/weir/render"
 )
 
-type request struct {
+type seenRequest struct {
 	url      string
 	priority render.Priority
 	at       time.Time
 }
 
-// serve refuses the first two requests for /shop, under the strictest policies, and reports each.
-func serve(t *testing.T) (origin string, seen <-chan request) {
-	requests := make(chan request, 10)
+// refuseTwice refuses the first two requests for /shop, under the strictest policies, and reports each.
+func refuseTwice(t *testing.T) (origin string, seen <-chan seenRequest) {
+	requests := make(chan seenRequest, 10)
 	limiter, err := render.NewLimiter(render.LimiterConfig{
 		Pressure: render.PressureFunc(func() bool { return true }), Logger: slog.New(slog.DiscardHandler),
 	})
@@ -43,7 +42,7 @@ func serve(t *testing.T) (origin string, seen <-chan request) {
 		c.Set(fiber.HeaderContentSecurityPolicy, "default-src 'none'")
 		c.Set(fiber.HeaderReferrerPolicy, "no-referrer")
 		refusal, _ := errors.AsType[*render.Refusal](limiter.Serve(render.Ticket{Request: c}, nil))
-		requests <- request{c.OriginalURL(), refusal.Priority, time.Now()}
+		requests <- seenRequest{c.OriginalURL(), refusal.Priority, time.Now()}
 		if len(requests) <= 2 {
 			return busy.Send(c, refusal)
 		}
@@ -58,15 +57,9 @@ func serve(t *testing.T) (origin string, seen <-chan request) {
 	return "http://" + listener.Addr().String(), requests
 }
 
-func browser(t *testing.T) context.Context {
-	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
-	t.Cleanup(cancel)
-	ctx, cancel = chromedp.NewExecAllocator(ctx, append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(testenv.Program(t, "chromium")), chromedp.WSURLReadTimeout(time.Minute),
-		chromedp.Flag("host-resolver-rules", "MAP shop.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
-		chromedp.Flag("no-sandbox", os.Geteuid() == 0))...)
-	t.Cleanup(cancel)
-	ctx, cancel = chromedp.NewContext(ctx)
+// newTimedWindow is for pages that are refused on purpose, and so fill the console with errors.
+func newTimedWindow(t *testing.T) context.Context {
+	ctx, cancel := context.WithTimeout(newWindow(t), patience)
 	t.Cleanup(cancel)
 	return ctx
 }
@@ -79,7 +72,7 @@ func runFirst(ctx context.Context, t *testing.T, source string) {
 }
 
 // wantServed checks that the page arrives at its own address, and returns the three requests.
-func wantServed(ctx context.Context, t *testing.T, origin string, seen <-chan request, priority render.Priority) (all [3]request) {
+func wantServed(ctx context.Context, t *testing.T, origin string, seen <-chan seenRequest, priority render.Priority) (all [3]seenRequest) {
 	t.Helper()
 	testenv.Eventually(t, "the page is served", func() bool {
 		address, _ := chromedp.Run(ctx, chromedp.Evaluate[string](`document.getElementById("served") ? location.href : ""`))
@@ -95,8 +88,8 @@ func wantServed(ctx context.Context, t *testing.T, origin string, seen <-chan re
 
 func TestFirstVisitRetriesWithBackoffAndStaysAFirstVisit(t *testing.T) {
 	t.Parallel()
-	origin, seen := serve(t)
-	ctx := browser(t)
+	origin, seen := refuseTwice(t)
+	ctx := newTimedWindow(t)
 	if err := chromedp.Do(ctx, chromedp.Navigate(origin+"/shop?q=tea#top")); err != nil {
 		t.Fatal(err)
 	}
@@ -108,8 +101,8 @@ func TestFirstVisitRetriesWithBackoffAndStaysAFirstVisit(t *testing.T) {
 
 func TestNavigationKeepsItsClassWhenRetriedByHand(t *testing.T) {
 	t.Parallel()
-	origin, seen := serve(t)
-	ctx := browser(t)
+	origin, seen := refuseTwice(t)
+	ctx := newTimedWindow(t)
 	// The first busy page gets no timer, so that only the click can retry it.
 	runFirst(ctx, t, `if (!document.referrer.includes("weir-retry")) setTimeout = () => {}`)
 	if err := chromedp.Do(ctx, chromedp.Navigate(origin+"/"), chromedp.Click(chromedp.CSS("#shop")), chromedp.Click(chromedp.CSS("#again"))); err != nil {
