@@ -16,7 +16,7 @@ type Chain struct {
 	std     *template.Template
 	trusted func() *Chain // for a template.URL, if this chain is for URLs
 
-	changes      [256]uint8  // 1 for a byte that may not stand as it is
+	changes      [256]uint32 // 1 for a byte that may not stand as it is
 	replacements [256]string // empty where the byte alone does not decide
 	words        [256]uint64 // what each byte becomes
 	sizes        [256]uint32 // how long that is, or undecided

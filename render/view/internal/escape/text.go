@@ -64,7 +64,7 @@ func (c *Chain) Rewrite(buf []byte, from int) []byte {
 }
 
 // copyKept copies s to dst, which is as long, up to about the first byte that may not stand as it is.
-// It returns how much that was.
+// It returns how much that was, and may have copied more.
 func (c *Chain) copyKept(dst []byte, s string) int {
 	changes, last := &c.changes, len(s)-8
 	dst = dst[:len(s)]
@@ -77,13 +77,19 @@ func (c *Chain) copyKept(dst []byte, s string) int {
 		}
 		return len(s)
 	}
-	for at := 0; at < len(s); at += 8 {
-		from := min(at, last) // the last word overlaps the one before
-		w := s[from : from+8]
-		if changes[w[0]]|changes[w[1]]|changes[w[2]]|changes[w[3]]|changes[w[4]]|changes[w[5]]|changes[w[6]]|changes[w[7]] != 0 {
+	keeps := func(at int) bool {
+		w := s[at : at+8]
+		binary.LittleEndian.PutUint64(dst[at:at+8:at+8], binary.LittleEndian.Uint64([]byte(w)))
+		return changes[w[0]]|changes[w[1]]|changes[w[2]]|changes[w[3]]|changes[w[4]]|changes[w[5]]|changes[w[6]]|changes[w[7]] == 0
+	}
+	at := 0
+	for ; at < last; at += 8 {
+		if !keeps(at) {
 			return at
 		}
-		copy(dst[from:from+8:from+8], w)
+	}
+	if !keeps(last) { // it overlaps the word before
+		return at
 	}
 	return len(s)
 }

@@ -25,12 +25,15 @@ func (w word) then(next word) word { return (w&^63)>>next.size() + next + w&63 }
 type cursor struct {
 	out     buffer // from the first byte that is not complete
 	pending uint64 // the latest bits at the top, above leftovers
-	size    uint64 // only its lowest six bits count
+	size    uint64 // only its lowest byte counts
 }
 
 func (c cursor) add(w word) cursor {
 	return cursor{c.out, c.pending>>(w&63) | uint64(w), c.size + uint64(w)}
 }
+
+// holds reports whether words with that sum can be added without a flush.
+func (c cursor) holds(sum word) bool { return uint8(c.size+uint64(sum)) <= maxWord+7 }
 
 // flush writes the pending bits, and needs eight bytes of room.
 func (c cursor) flush() cursor {

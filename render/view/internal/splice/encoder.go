@@ -1,6 +1,7 @@
 package splice
 
 import (
+	"math"
 	"slices"
 	"sync"
 )
@@ -48,8 +49,9 @@ func (e *encoder) release() {
 }
 
 // deflate returns the compressed text, which is valid until release.
-func (e *encoder) deflate(d *Dictionary, text []byte, marks []mark) []byte {
-	e.start(d, text)
+func (e *encoder) deflate(d *Dictionary, p *Page) []byte {
+	text, marks := p.Bytes, p.marks
+	e.start(d, text, len(text)-p.static)
 	for {
 		n := e.countRepeats(marks)
 		if n == len(marks) {
@@ -82,7 +84,7 @@ func (e *encoder) countRepeats(marks []mark) int {
 	return len(marks)
 }
 
-func (e *encoder) start(d *Dictionary, text []byte) {
+func (e *encoder) start(d *Dictionary, text []byte, dynamic int) {
 	// A byte takes 16 bits at worst; the rest is for block headers.
 	if size := 3*len(text) + 1024; len(e.out) < size {
 		e.out = make([]byte, size+size/4)
@@ -94,6 +96,9 @@ func (e *encoder) start(d *Dictionary, text []byte) {
 	clear(text[len(text) : len(text)+slack]) // it is hashed, and equal pages must give equal bytes
 	e.text, e.size, e.done, e.cursor, e.clean = bufferOf(text[:len(text)+slack]), len(text), 0, cursor{out: bufferOf(e.out)}, false
 	e.dictionary, e.sampled, e.searched, e.due, e.gap = d, 0, 0, 0, firstGap
+	if 8*dynamic < worthwhile { // no new code could pay
+		e.due = math.MaxInt
+	}
 	e.openBlock(&d.code)
 }
 

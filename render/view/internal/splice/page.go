@@ -13,6 +13,7 @@ type Page struct {
 
 	dictionary *Dictionary
 	marks      []mark
+	static     int // how many of the bytes are runs
 }
 
 // A mark is an appearance of a run.
@@ -28,13 +29,14 @@ var emptyDictionary Dictionary
 
 // Reset empties the page, which will hold runs of d only. d may be nil.
 func (p *Page) Reset(d *Dictionary) {
-	p.Bytes, p.marks, p.dictionary = p.Bytes[:0], p.marks[:0], d
+	p.Bytes, p.marks, p.static, p.dictionary = p.Bytes[:0], p.marks[:0], 0, d
 }
 
 // WriteRun appends a run of the page's dictionary.
 func (p *Page) WriteRun(run *Run) {
 	at := len(p.Bytes)
 	p.marks = append(p.marks, mark{at: at, id: run.id, length: uint16(len(run.text))})
+	p.static += len(run.text)
 	if end := at + headSize; len(run.text) <= headSize && end <= cap(p.Bytes) {
 		room := p.Bytes[at:end:end]
 		p.Bytes = p.Bytes[:at+len(run.text)]
@@ -56,7 +58,7 @@ func (p *Page) AppendGzip(dst []byte) []byte {
 	p.Bytes = slices.Grow(p.Bytes, slack)
 	e := encoders.Get().(*encoder)
 	dst = append(dst, "\x1f\x8b\x08\x00\x00\x00\x00\x00\x00\xff"...) // deflate; no name, time or system
-	dst = append(dst, e.deflate(d, p.Bytes, p.marks)...)
+	dst = append(dst, e.deflate(d, p)...)
 	e.release()
 	dst = binary.LittleEndian.AppendUint32(dst, crc32.ChecksumIEEE(p.Bytes))
 	return binary.LittleEndian.AppendUint32(dst, uint32(len(p.Bytes)))

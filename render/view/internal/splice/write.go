@@ -13,23 +13,24 @@ func (code *code) writeLiterals(c cursor, text buffer, at, end int) cursor {
 }
 
 // writeMatches writes the matches and the literals before each, from a position on, and returns the end of the last.
-// It uses the matches up.
 func (code *code) writeMatches(c cursor, text buffer, matches []match, at int) (cursor, int) {
 	literals := &code.literals
-	for i := 0; i < len(matches); i++ {
-		m := &matches[i]
+	for _, m := range matches {
 		for ; m.start-at > 3; at += 3 {
 			c = c.add(literals[text.load8(at)]).add(literals[text.load8(at+1)]).add(literals[text.load8(at+2)]).flush()
 		}
 		keep := &firstOfThree[(m.start-at)&3]
-		c = c.add(literals[text.load8(at)] & keep[0]).add(literals[text.load8(at+1)] & keep[1]).add(literals[text.load8(at+2)] & keep[2]).flush()
-		length := m.stop - m.start
-		if at = m.stop; length > maxMatch { // the rest takes another turn
-			length = min(maxMatch, length-minMatch)
-			m.start += length
-			at, i = m.start, i-1
+		c = c.add(literals[text.load8(at)] & keep[0]).add(literals[text.load8(at+1)] & keep[1]).add(literals[text.load8(at+2)] & keep[2])
+		length, back := m.stop-m.start, code.distance(m.distance)
+		for length > maxMatch {
+			part := min(maxMatch, length-minMatch)
+			c, length = c.flush().add(code.length(part)).add(back), length-part
 		}
-		c = c.add(code.length(length)).add(code.distance(m.distance)).flush()
+		last := code.length(length)
+		if !c.holds(last + back) { // it nearly always does
+			c = c.flush()
+		}
+		c, at = c.add(last).add(back).flush(), m.stop
 	}
 	return c, at
 }
