@@ -1,4 +1,5 @@
 MODULES  := . benchmarks e2e
+PACKAGES := $(MODULES:%=./%/...)
 GOLANGCI := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 LINTER   ?= $(CURDIR)/bin/golangci-lint
 BENCHES  := https roundtrips overload lookups jobs editor capacity outage soak content sitemap memory
@@ -42,11 +43,12 @@ test-e2e:
 	cd e2e && go test -vet off -p 2 $(ARGS) ./...
 	cd benchmarks && go test -vet off $(ARGS) ./...
 
-# In one workspace, the libraries that the modules share are analysed once. The linter includes go vet.
+# In one workspace, the libraries that the modules share are analysed once.
 lint: export GOWORK := $(CURDIR)/bin/go.work
 lint: $(LINTER) ## Type-check and lint all code, tests too
 	@mkdir -p bin && rm -f $(GOWORK) && go work init $(abspath $(MODULES))
-	GOGC=200 $(LINTER) run --build-tags chaos $(MODULES:%=./%/...)
+	go vet -tags chaos $(PACKAGES)
+	GOGC=200 $(LINTER) run --build-tags chaos $(PACKAGES)
 
 $(CURDIR)/bin/golangci-lint:
 	GOFLAGS= GOWORK=off GOBIN=$(CURDIR)/bin go install $(GOLANGCI)
