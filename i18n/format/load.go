@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/zeebo/xxh3"
 	"golang.org/x/sync/errgroup"
@@ -191,6 +192,8 @@ func (l *loader) readFile(name string, at location) (*parsedFile, error) {
 	return parsed, nil
 }
 
+var copyBuffers = sync.Pool{New: func() any { return new([32 << 10]byte) }}
+
 // digest streams a file, so that finding it unchanged takes no memory. It is zero if the file cannot be read.
 func (l *loader) digest(name string) xxh3.Uint128 {
 	opened, err := l.fsys.Open(name)
@@ -198,8 +201,9 @@ func (l *loader) digest(name string) xxh3.Uint128 {
 		return xxh3.Uint128{}
 	}
 	defer opened.Close()
-	hash := xxh3.New()
-	if _, err := io.Copy(hash, io.LimitReader(opened, MaxFileSize+1)); err != nil {
+	hash, buffer := xxh3.New(), copyBuffers.Get().(*[32 << 10]byte)
+	defer copyBuffers.Put(buffer)
+	if _, err := io.CopyBuffer(hash, io.LimitReader(opened, MaxFileSize+1), buffer[:]); err != nil {
 		return xxh3.Uint128{}
 	}
 	return hash.Sum128()

@@ -68,7 +68,7 @@ func readDataFile(files fs.FS, name string, previous dataFile) (dataFile, error)
 		return dataFile{}, err
 	}
 	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), maxDataSize+1))
+	text, err := io.ReadAll(io.LimitReader(file, maxDataSize+1))
 	if err != nil {
 		return dataFile{}, fmt.Errorf("%s: %w", name, err)
 	}
@@ -78,6 +78,9 @@ func readDataFile(files fs.FS, name string, previous dataFile) (dataFile, error)
 	hash := xxh3.Hash(text)
 	if hash == previous.hash {
 		return previous, nil
+	}
+	if text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text); err != nil {
+		return dataFile{}, fmt.Errorf("%s: %w", name, err)
 	}
 	value, err := decodeData(name, text)
 	return dataFile{hash, value}, err
