@@ -63,10 +63,18 @@ func (c *conn) Read(p []byte) (int, error) {
 	}
 }
 
-// send writes all of the pieces, in one system call if the socket has room.
-func (c *conn) send(first, second []byte) (sent int, err error) {
-	c.sending.Lock()
-	defer c.sending.Unlock()
+// send writes all of p. It does without writev, which the race detector does not take for synchronization.
+func (c *conn) send(p []byte) (sent int, err error) {
+	for {
+		n, err := c.TCPConn.Write(p[sent:])
+		if sent += n; err == nil || !c.writing.isEarly(err, c.TCPConn.SetWriteDeadline) {
+			return sent, err
+		}
+	}
+}
+
+// sendBoth writes all of the pieces, in one system call if the socket has room.
+func (c *conn) sendBoth(first, second []byte) (sent int, err error) {
 	c.pieces = [2][]byte{first, second}
 	c.unsent = c.pieces[:]
 	for {

@@ -69,3 +69,16 @@ func TestAMovedDeadlineStillEndsAWait(t *testing.T) {
 		t.Fatalf("%v, %v before the deadline", err, time.Until(wanted))
 	}
 }
+
+// Users' tests look at what a handler did once they have its response. The race detector accepts that after a write, but not after a writev.
+func TestTheRaceDetectorSeesAResponseFollowItsHandler(t *testing.T) {
+	server, client := connect(t)
+	handled := false
+	go func() {
+		handled = true
+		_, _ = server.Write([]byte("x"))
+	}()
+	if _, err := client.Read(make([]byte, 1)); err != nil || !handled {
+		t.Fatal(handled, err)
+	}
+}

@@ -41,7 +41,7 @@ func JoinWrites(server *fasthttp.Server) {
 func (c *conn) Write(p []byte) (int, error) {
 	if held := c.held.Swap(nil); held != nil {
 		defer recycle(held)
-		n, err := c.send(held.Bytes(), p)
+		n, err := c.sendBoth(held.Bytes(), p)
 		return max(n-held.Len(), 0), err
 	}
 	if from := c.holdFrom.Swap(0); from > 0 && len(p) >= int(from) {
@@ -49,5 +49,5 @@ func (c *conn) Write(p []byte) (int, error) {
 		defer c.held.Store(held)
 		return held.Write(p)
 	}
-	return c.send(nil, p)
+	return c.send(p)
 }

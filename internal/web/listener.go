@@ -46,9 +46,8 @@ type conn struct {
 
 	reading, writing deadline
 
-	sending sync.Mutex
-	pieces  [2][]byte // the room for unsent, which would cost each page two allocations
-	unsent  net.Buffers
+	pieces [2][]byte // the room for unsent, which would cost each page two allocations
+	unsent net.Buffers
 }
 
 // ReadClosed reports whether the listener has shut the reading side. The limiter asks, because
